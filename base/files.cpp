@@ -1,0 +1,129 @@
+#include "base/files.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+
+#include "base/error.h"
+#include "base/strings.h"
+
+namespace riddle {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A symbolic link stays a link: the file that it names is the one replaced.
+fs::path resolve(const std::string& path) {
+  std::error_code error;
+  fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
+  if (error) fail("{}: cannot write: {}", path, error.message());
+  return target;
+}
+
+void copy_ownership(const fs::path& old_file, int descriptor, mode_t new_mode) {
+  struct stat old{};
+  const bool exists = ::stat(old_file.c_str(), &old) == 0;
+  // Only root may give a file away, but anyone may keep a group that they are in.
+  if (exists && ::fchown(descriptor, old.st_uid, old.st_gid) != 0) {
+    std::ignore = ::fchown(descriptor, static_cast<uid_t>(-1), old.st_gid);
+  }
+  if (::fchmod(descriptor, exists ? old.st_mode & 0777 : new_mode) != 0) {
+    fail_errno(old_file.native(), "cannot set the mode");
+  }
+}
+
+}  // namespace
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) ::close(number_);
+}
+
+Descriptor open_for_reading(const std::string& path) {
+  Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (file.get() < 0) fail_errno(path, "cannot read");
+  return file;
+}
+
+std::size_t read_some(int descriptor, char* buffer, std::size_t size, std::string_view path) {
+  const ssize_t count = TEMP_FAILURE_RETRY(::read(descriptor, buffer, size));
+  if (count < 0) fail_errno(path, "cannot read");
+  return count;
+}
+
+void write_all(int descriptor, std::string_view bytes, std::string_view path) {
+  while (!bytes.empty()) {
+    const ssize_t count = TEMP_FAILURE_RETRY(::write(descriptor, bytes.data(), bytes.size()));
+    if (count < 0) fail_errno(path, "cannot write");
+    bytes.remove_prefix(count);
+  }
+}
+
+std::string read_text_file(const std::string& path, std::size_t max_megabytes) {
+  const Descriptor file = open_for_reading(path);
+  std::string text;
+  std::string block(1 << 16, '\0');
+  while (const std::size_t count = read_some(file.get(), block.data(), block.size(), path)) {
+    text.append(block, 0, count);
+    if (text.size() > max_megabytes << 20) {
+      fail("{}: larger than the limit of {} MB; split it", path, max_megabytes);
+    }
+  }
+  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] != '\r') {
+      text[kept++] = text[i];
+    } else if (text[i + 1] != '\n') {
+      text[kept++] = '\n';
+    }
+  }
+  text.resize(kept);
+
+  const std::string_view good(text.data(), std::min(utf8_prefix(text), text.find('\0')));
+  if (good.size() < text.size()) {
+    fail("{}:{}:{}: this is not UTF-8 text; save the file as UTF-8", path,
+         std::ranges::count(good, '\n') + 1,
+         count_characters(good.substr(good.rfind('\n') + 1)) + 1);
+  }
+  return text;
+}
+
+void require_replaceable(const std::string& path) {
+  const fs::path target = resolve(path);
+  std::error_code ignored;
+  if (fs::exists(target, ignored) && !fs::is_regular_file(target, ignored)) {
+    fail("{}: cannot write: it is not a regular file", path);
+  }
+  if (::access(target.parent_path().c_str(), W_OK | X_OK) != 0) fail_errno(path, "cannot write");
+}
+
+void replace_file(const std::string& path, std::string_view content, mode_t mode) {
+  require_replaceable(path);
+  const fs::path target = resolve(path);
+  std::string draft = target.parent_path() / ("." + target.filename().native() + ".XXXXXX");
+  const Descriptor file(::mkostemp(draft.data(), O_CLOEXEC));
+  if (file.get() < 0) fail_errno(path, "cannot write");
+  try {
+    copy_ownership(target, file.get(), mode);
+    write_all(file.get(), content, path);
+    if (::fsync(file.get()) != 0 || ::rename(draft.c_str(), target.c_str()) != 0) {
+      fail_errno(path, "cannot write");
+    }
+  } catch (...) {
+    ::unlink(draft.c_str());
+    throw;
+  }
+  const Descriptor folder(::open(target.parent_path().c_str(), O_RDONLY | O_CLOEXEC));
+  ::fsync(folder.get());
+}
+
+std::string beside(const std::string& file, const std::string& path) {
+  return fs::path(file).parent_path() / path;
+}
+
+}  // namespace riddle

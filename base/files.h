@@ -1,0 +1,50 @@
+// Files and descriptors. Every failure is an Error that names the path.
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace riddle {
+
+/// Owns an open descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(other.release()) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+
+  int get() const { return number_; }
+  int release() { return std::exchange(number_, -1); }
+
+ private:
+  int number_;
+};
+
+Descriptor open_for_reading(const std::string& path);
+
+/// Reads once, and returns 0 at the end of the file.
+std::size_t read_some(int descriptor, char* buffer, std::size_t size, std::string_view path);
+void write_all(int descriptor, std::string_view bytes, std::string_view path);
+
+/// A whole UTF-8 file, without its byte-order mark and with LF line ends.
+std::string read_text_file(const std::string& path, std::size_t max_megabytes);
+
+/// Fails now if `replace_file` could not create a file beside `path`.
+void require_replaceable(const std::string& path);
+
+/// Replaces `path` in one step: after any failure or crash it holds the old or the new content.
+/// An existing file keeps its owner and mode; a new one gets `mode`.
+void replace_file(const std::string& path, std::string_view content, mode_t mode);
+
+/// `path` as seen from the folder that holds `file`.
+std::string beside(const std::string& file, const std::string& path);
+
+}  // namespace riddle

@@ -1,0 +1,177 @@
+#include "base/strings.h"
+
+#include <fmt/core.h>
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+
+namespace riddle {
+
+std::size_t ascii_prefix(std::string_view text) {
+  std::size_t length = 0;
+  for (std::uint64_t word = 0; length + sizeof word <= text.size(); length += sizeof word) {
+    std::memcpy(&word, text.data() + length, sizeof word);
+    if ((word & 0x8080808080808080U) != 0) break;
+  }
+  while (length < text.size() && is_ascii(text[length])) ++length;
+  return length;
+}
+
+std::size_t utf8_prefix(std::string_view text) {
+  std::size_t valid = ascii_prefix(text);
+  for (std::size_t next = valid; next < text.size() && next_character(text, next) >= 0;) {
+    valid = next;
+  }
+  return valid;
+}
+
+// ICU's macros narrow integers and branch deeply.
+// NOLINTBEGIN
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wconversion"
+int next_character(std::string_view text, std::size_t& position) {
+  UChar32 character = 0;
+  U8_NEXT(text.data(), position, text.size(), character);
+  return character;
+}
+
+void append_character(std::string& text, int character) {
+  std::array<char, U8_MAX_LENGTH> bytes{};
+  std::size_t length = 0;
+  U8_APPEND_UNSAFE(bytes, length, character);
+  text.append(bytes.data(), length);
+}
+#pragma GCC diagnostic pop
+// NOLINTEND
+
+std::size_t count_characters(std::string_view text) {
+  return text.size() - std::ranges::count_if(text, is_utf8_tail);
+}
+
+std::string_view truncate(std::string_view text, std::size_t bytes) {
+  if (text.size() <= bytes) return text;
+  while (bytes > 0 && is_utf8_tail(text[bytes])) --bytes;
+  return text.substr(0, bytes);
+}
+
+std::string lower(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) c = to_lower(c);
+  return result;
+}
+
+bool equals_ignoring_case(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b, {}, to_lower, to_lower);
+}
+
+std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
+    end = text.find(separator);
+    parts.push_back(text.substr(0, end));
+  }
+  return parts;
+}
+
+std::string percent_decode(std::string_view text) {
+  std::string bytes;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '%' && i + 2 < text.size() && hex_value(text[i + 1]) >= 0 &&
+        hex_value(text[i + 2]) >= 0) {
+      bytes += static_cast<char>(hex_value(text[i + 1]) * 16 + hex_value(text[i + 2]));
+      i += 2;
+    } else {
+      bytes += text[i];
+    }
+  }
+  return bytes;
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc() || end != text.end() || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+std::string printable(std::string_view text) {
+  constexpr auto kUnprintable = U_GC_CC_MASK | U_GC_CF_MASK | U_GC_ZL_MASK | U_GC_ZP_MASK;
+  std::string result;
+  for (std::size_t next = 0; next < text.size();) {
+    const std::size_t start = next;
+    const int character = next_character(text, next);
+    const std::string_view bytes = text.substr(start, next - start);
+    if (character >= 0 && (U_GET_GC_MASK(character) & kUnprintable) == 0) {
+      result += bytes;
+    } else if (character == '\n') {
+      result += "\\n";
+    } else if (character == '\t') {
+      result += "\\t";
+    } else if (character >= 0x80) {
+      result += fmt::format("\\u{{{:x}}}", character);
+    } else {
+      for (const char c : bytes) result += fmt::format("\\x{:02x}", static_cast<unsigned char>(c));
+    }
+  }
+  return result;
+}
+
+std::string in_quotes(std::string_view text) {
+  constexpr std::size_t kMaxShown = 80;
+  return fmt::format("\"{}{}\"", printable(truncate(text, kMaxShown)),
+                     text.size() > kMaxShown ? "…" : "");
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  const std::size_t width = b.size() + 1;
+  std::vector<std::size_t> table((a.size() + 1) * width);
+  const auto at = [&](std::size_t i, std::size_t j) -> auto& { return table[i * width + j]; };
+  for (std::size_t i = 0; i <= a.size(); ++i) {
+    for (std::size_t j = 0; j <= b.size(); ++j) {
+      if (i == 0 || j == 0) {
+        at(i, j) = i + j;
+        continue;
+      }
+      const std::size_t replaced = at(i - 1, j - 1) + (a[i - 1] == b[j - 1] ? 0 : 1);
+      at(i, j) = std::min({at(i - 1, j) + 1, at(i, j - 1) + 1, replaced});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        at(i, j) = std::min(at(i, j), at(i - 2, j - 2) + 1);
+      }
+    }
+  }
+  return at(a.size(), b.size());
+}
+
+std::string suggest(std::string_view word, std::span<const std::string_view> choices) {
+  const std::string typed = lower(truncate(word, 64));
+  std::string_view best;
+  std::size_t best_distance = std::max<std::size_t>(1, typed.size() / 3) + 1;
+  for (const std::string_view choice : choices) {
+    const std::size_t distance = edit_distance(typed, choice);
+    if (distance < best_distance) {
+      best = choice;
+      best_distance = distance;
+    }
+  }
+  if (!best.empty()) return fmt::format("; did you mean \"{}\"?", best);
+  return "; use one of: " + join(choices, ", ");
+}
+
+std::string count_of(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+}  // namespace riddle

@@ -1,0 +1,89 @@
+// ASCII helpers for protocol syntax, and the wording of messages.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace riddle {
+
+constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
+constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
+constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
+constexpr bool is_alpha(char c) { return is_upper(c) || is_lower(c); }
+constexpr bool is_alnum(char c) { return is_alpha(c) || is_digit(c); }
+constexpr bool is_graphic(char c) { return c > ' ' && c < 0x7f; }
+constexpr bool is_utf8_tail(char c) { return (static_cast<unsigned char>(c) & 0xc0) == 0x80; }
+constexpr char to_lower(char c) { return is_upper(c) ? static_cast<char>(c + ('a' - 'A')) : c; }
+constexpr bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+constexpr bool is_one_of(char c, std::string_view set) {
+  return set.find(c) != std::string_view::npos;
+}
+
+/// The value of a hexadecimal digit, or -1.
+constexpr int hex_value(char c) {
+  if (is_digit(c)) return c - '0';
+  const char letter = to_lower(c);
+  return letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : -1;
+}
+
+/// How many bytes at the start of `text` are ASCII.
+std::size_t ascii_prefix(std::string_view text);
+inline bool is_ascii(std::string_view text) { return ascii_prefix(text) == text.size(); }
+
+/// How many bytes at the start of `text` are valid UTF-8.
+std::size_t utf8_prefix(std::string_view text);
+
+/// Decodes the character at `position` and steps past it. Negative if it is not valid UTF-8.
+int next_character(std::string_view text, std::size_t& position);
+void append_character(std::string& text, int character);
+std::size_t count_characters(std::string_view text);
+
+/// At most `bytes` bytes from the start of `text`, never cutting a character.
+std::string_view truncate(std::string_view text, std::size_t bytes);
+
+std::string lower(std::string_view text);
+bool equals_ignoring_case(std::string_view a, std::string_view b);
+std::string_view trim(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::string percent_decode(std::string_view text);
+
+template <class Strings>
+std::string join(const Strings& parts, std::string_view separator) {
+  std::string joined;
+  std::string_view gap;
+  for (const auto& part : parts) {
+    joined.append(gap).append(part);
+    gap = separator;
+  }
+  return joined;
+}
+
+/// A finite decimal number that is the whole of `text`.
+std::optional<double> parse_number(std::string_view text);
+
+/// `text` made safe for a terminal or a log: one line of valid UTF-8, with control characters,
+/// invisible characters and stray bytes written as escapes.
+std::string printable(std::string_view text);
+
+/// `text` in double quotes, printable and cut to a length that suits a message.
+std::string in_quotes(std::string_view text);
+
+/// Insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`.
+std::size_t edit_distance(std::string_view a, std::string_view b);
+
+/// `; did you mean "x"?` for a choice close to `word`, else `; use one of: …`.
+std::string suggest(std::string_view word, std::span<const std::string_view> choices);
+
+/// "1 rule", "2 rules".
+std::string count_of(std::size_t count, std::string_view noun);
+
+}  // namespace riddle

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "mail/capitals.h"
+#include "mail/context.h"
+#include "mail/field.h"
+#include "mail/html_text.h"
+#include "mail/part.h"
+#include "mail/url.h"
+
+namespace riddle {
+
+/// Turns the parts of a message into fields.
+class BodyFields : private HtmlTextListener {
+ public:
+  BodyFields(ParseContext& context, FieldSink& sink);
+
+  void part(const Part& part);
+
+  /// False if the sink wants nothing that comes from text parts.
+  bool wants_text() const { return wants_text_; }
+  void begin_text(const Part& part);
+  /// Bytes in the part's charset, in any chunks.
+  void text(std::string_view bytes);
+  void end_text();
+
+  void finish();
+
+ private:
+  void visible_text(std::string_view text) override;
+  void hidden_text(std::string_view text) override;
+  void tag(std::string_view name) override;
+  void link(std::string_view url) override;
+  void decoded(std::string_view text);
+  void attachment(const Part& part);
+
+  ParseContext& context_;
+  FieldSink& sink_;
+  bool wants_links_;
+  bool wants_capitals_;
+  bool wants_text_;
+
+  CharsetDecoder charset_;
+  HtmlText html_;
+  UrlFinder url_finder_;
+  bool in_html_ = false;
+
+  bool has_type_ = false;
+  bool has_charset_ = false;
+  Capitals capitals_;
+  std::size_t links_ = 0;
+  std::size_t attachments_ = 0;
+  std::string last_host_;
+};
+
+}  // namespace riddle

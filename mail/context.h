@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+
+#include "mail/defect.h"
+#include "mail/encoded_words.h"
+#include "mail/options.h"
+
+namespace riddle {
+
+/// What the stages that read one message share. It cannot be moved.
+struct ParseContext {
+  explicit ParseContext(const ParserOptions& parser_options)
+      : options(parser_options), header_decoder(options.default_charset, defects) {}
+  ParseContext(const ParseContext&) = delete;
+  ParseContext& operator=(const ParseContext&) = delete;
+
+  const ParserOptions& options;
+  Defects defects;
+  HeaderDecoder header_decoder;
+  std::size_t parts = 0;
+};
+
+}  // namespace riddle

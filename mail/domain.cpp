@@ -1,0 +1,63 @@
+#include "mail/domain.h"
+
+#include <libpsl.h>
+#include <unicode/bytestream.h>
+#include <unicode/idna.h>
+
+#include <memory>
+#include <stdexcept>
+
+#include "base/strings.h"
+
+namespace riddle {
+namespace {
+
+const icu::IDNA& idna() {
+  static const std::unique_ptr<const icu::IDNA> kInstance = [] {
+    UErrorCode status = U_ZERO_ERROR;
+    std::unique_ptr<const icu::IDNA> instance(icu::IDNA::createUTS46Instance(
+        UIDNA_NONTRANSITIONAL_TO_ASCII | UIDNA_NONTRANSITIONAL_TO_UNICODE, status));
+    if (!instance) throw std::runtime_error("ICU has no IDNA data");
+    return instance;
+  }();
+  return *kInstance;
+}
+
+// ICU marks a label that breaks IDNA's rules with U+FFFD; such a name is better left as written.
+template <class Conversion>
+std::string convert(const std::string& domain, Conversion conversion) {
+  std::string result;
+  icu::StringByteSink<std::string> sink(&result);
+  icu::IDNAInfo outcome;
+  UErrorCode status = U_ZERO_ERROR;
+  (idna().*conversion)(domain, sink, outcome, status);
+  if (result.ends_with('.')) result.pop_back();
+  return U_FAILURE(status) != 0 || contains(result, "\ufffd") ? domain : result;
+}
+
+}  // namespace
+
+DomainSpellings spellings_of(std::string_view domain) {
+  if (domain.ends_with('.')) domain.remove_suffix(1);
+  const std::string name = lower(domain);
+  if (is_ascii(name) && !contains(name, "xn--")) return {name, name};
+  return {convert(name, &icu::IDNA::nameToASCII_UTF8),
+          convert(name, &icu::IDNA::nameToUnicodeUTF8)};
+}
+
+std::string registered_domain(const std::string& ascii_host) {
+  if (ascii_host.empty() || is_digit(ascii_host.back()) || ascii_host.back() == ']') {
+    return ascii_host;
+  }
+  const char* registered = psl_registrable_domain(psl_builtin(), ascii_host.c_str());
+  return registered == nullptr ? ascii_host : registered;
+}
+
+void emit_domain(FieldKind kind, std::string_view domain, FieldSink& sink) {
+  if (domain.empty() || !sink.wants(kind)) return;
+  const auto [ascii, unicode] = spellings_of(domain);
+  sink.text(kind, unicode);
+  if (ascii != unicode) sink.text(kind, ascii);
+}
+
+}  // namespace riddle

@@ -1,0 +1,41 @@
+// What the MTA knows of a message besides its content.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "mail/field.h"
+
+namespace riddle {
+
+/// What is left unset is not known, as in stored mail. Empty text is known to be absent.
+struct Envelope {
+  std::optional<std::string> client_ip;
+  std::optional<std::string> client_name;
+  std::optional<std::string> helo;
+  std::optional<std::string> auth_user;
+  std::optional<std::string> mail_from;
+  /// Not known if there are none.
+  std::vector<std::string> recipients;
+  /// Names are in lower case, without braces.
+  std::vector<std::pair<std::string, std::string>> macros;
+  bool macros_known = false;
+};
+
+// Each of these emits the fields that are known, and returns their kinds.
+
+/// The client, its HELO and login, and the sender.
+FieldKinds emit_sender(const Envelope& envelope, FieldSink& sink);
+/// Only rcpt and rcpt.domain, for one recipient.
+FieldKinds emit_recipient(std::string_view path, FieldSink& sink);
+FieldKinds emit_recipients(const Envelope& envelope, FieldSink& sink);
+FieldKinds emit_macros(const Envelope& envelope, FieldSink& sink);
+FieldKinds emit_envelope(const Envelope& envelope, FieldSink& sink);
+
+/// `a@example.org` for the SMTP path `<a@example.org>`. Local submissions come without brackets.
+std::string bare_address(std::string_view path);
+
+}  // namespace riddle

@@ -1,0 +1,119 @@
+// The one list of the fields that rules can test.
+#pragma once
+
+#include <bitset>
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace riddle {
+
+/// The points of an SMTP transaction at which more fields are complete.
+enum class Stage : std::uint8_t { connect, helo, mail, recipients, headers, end };
+constexpr std::size_t kStageCount = 6;
+
+enum class FieldType : std::uint8_t { text, address, domain, ip, number, raw };
+
+/// What the learner may take from a field.
+enum class Learn : std::uint8_t { nothing, words, phrases, values, category, number };
+
+// clang-format off
+enum class FieldKind : std::uint8_t {
+  client_ip, client_name, helo, auth_user, mail_from, mail_from_domain,
+  rcpt, rcpt_domain, rcpt_every, rcpt_count, macro,
+  header, raw_header, subject, subject_capitals, subject_length,
+  from, from_name, from_domain, from_tld,
+  reply_to, reply_to_name, reply_to_domain,
+  to, to_name, to_domain, to_count,
+  cc, cc_name, cc_domain, cc_count,
+  auth_spf, auth_dkim, auth_dmarc,
+  body, raw_body, body_type, body_charset, body_size, body_capitals,
+  url, url_domain, url_count, html_tag, html_hidden, content_type,
+  attachment_name, attachment_extension, attachment_type, attachment_count,
+  size, defect,
+};
+// clang-format on
+constexpr std::size_t kFieldKindCount = static_cast<std::size_t>(FieldKind::defect) + 1;
+
+struct FieldInfo {
+  FieldKind kind;
+  /// Ends in a dot if the rule supplies the rest, as in `header.list-id`.
+  std::string_view name;
+  FieldType type;
+  /// No value arrives after this stage.
+  Stage closes;
+  /// Whether well-formed mail has at most one value.
+  bool single;
+  Learn learn;
+  std::string_view summary;
+
+  bool takes_name() const { return name.ends_with('.'); }
+  bool in_envelope() const { return closes < Stage::headers; }
+  /// Whether values arrive in pieces, because they can be as long as the message.
+  bool streamed() const { return kind == FieldKind::body || kind == FieldKind::raw_body; }
+};
+
+std::span<const FieldInfo> field_table();
+inline const FieldInfo& info(FieldKind kind) {
+  return field_table()[static_cast<std::size_t>(kind)];
+}
+
+/// A field whose name, if it takes one, is held by someone else.
+struct FieldRef {
+  // NOLINTNEXTLINE(google-explicit-constructor): most fields are just their kind.
+  FieldRef(FieldKind field_kind, std::string_view field_name = {})
+      : kind(field_kind), name(field_name) {}
+
+  FieldKind kind;
+  std::string_view name;
+};
+
+struct Field {
+  FieldKind kind = FieldKind::body;
+  /// The name of the header or macro, in lower case.
+  std::string name;
+
+  FieldRef ref() const { return {kind, name}; }
+  auto operator<=>(const Field&) const = default;
+};
+
+class FieldKinds {
+ public:
+  bool has(FieldKind kind) const { return kinds_[static_cast<std::size_t>(kind)]; }
+  void add(FieldKind kind) { kinds_[static_cast<std::size_t>(kind)] = true; }
+  bool has_all(const FieldKinds& other) const { return (other.kinds_ & ~kinds_).none(); }
+  FieldKinds& operator|=(const FieldKinds& other) {
+    kinds_ |= other.kinds_;
+    return *this;
+  }
+
+ private:
+  std::bitset<kFieldKindCount> kinds_;
+};
+
+const FieldKinds& fields_closing_at(Stage stage);
+
+/// Reads a field as rules spell it.
+std::optional<Field> parse_field(std::string_view text);
+std::string to_string(const Field& field);
+std::string_view to_string(Stage stage);
+
+/// Receives the fields of one message. Text is valid UTF-8, except in raw fields.
+class FieldSink {
+ public:
+  virtual ~FieldSink() = default;
+
+  /// Lets the parser skip work. A sink must still put up with fields that it does not want.
+  virtual bool wants(FieldRef field) const = 0;
+  virtual void text(FieldRef field, std::string_view value) = 0;
+  virtual void number(FieldKind kind, double value) = 0;
+  /// The next piece of a streamed field's value. Text is never cut inside a character.
+  virtual void append(FieldKind kind, std::string_view piece) = 0;
+  virtual void end_value(FieldKind kind) = 0;
+};
+
+}  // namespace riddle

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "mail/field.h"
+
+namespace riddle {
+
+/// Keeps every field of a message, for showing it. Its memory grows with the message.
+class FieldValues : public FieldSink {
+ public:
+  /// Numbers are kept as their shortest exact text.
+  const std::map<Field, std::vector<std::string>>& all() const { return values_; }
+  const std::vector<std::string>& of(const Field& field) const;
+
+  bool wants(FieldRef /*field*/) const override { return true; }
+  void text(FieldRef field, std::string_view value) override;
+  void number(FieldKind kind, double value) override;
+  void append(FieldKind kind, std::string_view piece) override;
+  void end_value(FieldKind kind) override;
+
+ private:
+  std::map<Field, std::vector<std::string>> values_;
+  std::map<FieldKind, std::string> unfinished_;
+};
+
+}  // namespace riddle

@@ -1,0 +1,123 @@
+#include "mail/fold.h"
+
+#include <unicode/bytestream.h>
+#include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
+
+#include <array>
+#include <stdexcept>
+
+#include "base/strings.h"
+
+namespace riddle {
+namespace {
+
+// Zero for the control characters, which are dropped.
+constexpr auto kFoldedAscii = [] {
+  std::array<char, 128> table{};
+  for (std::size_t i = 0; i < table.size(); ++i) {
+    const auto c = static_cast<char>(i);
+    if (is_graphic(c)) table[i] = to_lower(c);
+    if (is_space(c)) table[i] = ' ';
+  }
+  return table;
+}();
+
+// Sorting combining marks is quadratic, so a run is cut at a length that no language reaches.
+constexpr unsigned kMaxMarks = 30;
+constexpr std::size_t kMaxHeld = 512;
+constexpr int kBrailleBlank = 0x2800;
+
+const icu::Normalizer2& normalizer() {
+  static const icu::Normalizer2* const kInstance = [] {
+    UErrorCode status = U_ZERO_ERROR;
+    const auto* instance = icu::Normalizer2::getNFKCCasefoldInstance(status);
+    if (instance == nullptr) throw std::runtime_error("ICU has no case folding data");
+    return instance;
+  }();
+  return *kInstance;
+}
+
+}  // namespace
+
+std::string_view TextFolder::fold(std::string_view piece, bool last) {
+  output_.assign(space_owed_ ? 1 : 0, ' ');
+  while (!piece.empty()) {
+    std::size_t length = ascii_prefix(piece);
+    if (length > 0) {
+      release();
+      append_ascii(piece.substr(0, length - 1));
+      held_ = piece[length - 1];
+      marks_ = 0;
+    } else {
+      const int character = next_character(piece, length);
+      hold(character, piece.substr(0, length));
+    }
+    piece.remove_prefix(length);
+  }
+  if (last) release();
+  space_owed_ = output_.ends_with(' ');
+  if (space_owed_) output_.pop_back();
+  if (last) {
+    space_owed_ = false;
+    after_space_ = true;
+    marks_ = 0;
+  }
+  return output_;
+}
+
+void TextFolder::hold(int character, std::string_view bytes) {
+  const bool starts_anew = normalizer().hasBoundaryBefore(character) != 0 || marks_ == kMaxMarks;
+  if (starts_anew && (marks_ == kMaxMarks || held_.size() >= kMaxHeld)) release();
+  marks_ = starts_anew ? 0 : marks_ + 1;
+  held_ += bytes;
+}
+
+void TextFolder::release() {
+  if (is_ascii(held_)) {
+    append_ascii(held_);
+    held_.clear();
+    return;
+  }
+  normalized_.clear();
+  icu::StringByteSink<std::string> sink(&normalized_);
+  UErrorCode status = U_ZERO_ERROR;
+  normalizer().normalizeUTF8(0, held_, sink, nullptr, status);
+  held_.clear();
+
+  const std::string_view text = normalized_;
+  for (std::size_t next = 0; next < text.size();) {
+    const std::size_t start = next;
+    const int character = next_character(text, next);
+    if (character < 0x80) {
+      append_ascii(text.substr(start, 1));
+    } else if (u_isUWhiteSpace(character) != 0 || character == kBrailleBlank) {
+      append_ascii(" ");
+    } else if (character >= 0xa0) {
+      output_ += text.substr(start, next - start);
+      after_space_ = false;
+    }
+  }
+}
+
+void TextFolder::append_ascii(std::string_view text) {
+  const std::size_t start = output_.size();
+  output_.resize(start + text.size());
+  char* out = output_.data() + start;
+  bool after_space = after_space_;
+  // Spaces come at random, so this writes every byte and does not branch on them.
+  for (const char c : text) {
+    const char folded = kFoldedAscii[c & 0x7f];
+    if (folded == 0) continue;
+    const bool space = folded == ' ';
+    *out = folded;
+    out += 1 - (static_cast<int>(space) & static_cast<int>(after_space));
+    after_space = space;
+  }
+  after_space_ = after_space;
+  output_.resize(out - output_.data());
+}
+
+std::string fold(std::string_view text) { return std::string(TextFolder().finish(text)); }
+
+}  // namespace riddle

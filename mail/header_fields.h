@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "mail/capitals.h"
+#include "mail/context.h"
+#include "mail/field.h"
+
+namespace riddle {
+
+/// Turns the headers of the message itself into fields.
+class HeaderFields {
+ public:
+  HeaderFields(ParseContext& context, FieldSink& sink) : context_(context), sink_(sink) {}
+
+  /// `name` is in lower case, and `value` is unfolded.
+  void add(std::string_view name, std::string_view value);
+  void finish();
+
+ private:
+  struct AddressKinds {
+    FieldKind address;
+    FieldKind name;
+    FieldKind domain;
+  };
+
+  void add_subject(std::string_view value);
+  /// Returns how many addresses there are.
+  std::size_t add_addresses(const AddressKinds& kinds, std::string_view value, bool needed);
+
+  ParseContext& context_;
+  FieldSink& sink_;
+  bool has_subject_ = false;
+  bool has_from_ = false;
+  bool has_tld_ = false;
+  Capitals subject_capitals_;
+  std::size_t subject_length_ = 0;
+  std::size_t to_count_ = 0;
+  std::size_t cc_count_ = 0;
+};
+
+}  // namespace riddle

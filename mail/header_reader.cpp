@@ -1,0 +1,103 @@
+#include "mail/header_reader.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/strings.h"
+#include "mail/options.h"
+
+namespace riddle {
+namespace {
+
+// This much of a line tells whether it is a header, so a long line of text is never held whole.
+constexpr std::size_t kMaxNameLength = 998;
+
+}  // namespace
+
+std::string_view header_name_in(std::string_view line) {
+  line = line.substr(0, kMaxNameLength);
+  std::size_t end = 0;
+  while (end < line.size() && is_graphic(line[end]) && line[end] != ':') ++end;
+  std::size_t colon = end;
+  while (colon < line.size() && is_blank(line[colon])) ++colon;
+  // A MIME boundary may have a colon in it.
+  if (colon == line.size() || line[colon] != ':' || line.starts_with("--")) return {};
+  return line.substr(0, end);
+}
+
+void HeaderReader::begin(bool of_message) {
+  bytes_ = 0;
+  from_line_allowed_ = of_message;
+}
+
+bool HeaderReader::feed(std::string_view& input) {
+  while (!input.empty()) {
+    const std::size_t newline = input.find('\n');
+    std::string_view line = input.substr(0, std::min(newline, input.size() - 1) + 1);
+    input.remove_prefix(line.size());
+    if (!line_.empty() || newline == std::string_view::npos) line = line_ += line;
+    if (newline == std::string_view::npos && line.size() < kMaxNameLength) return false;
+
+    const bool continues = !name_.empty() && is_blank(line.front());
+    const bool from_line = from_line_allowed_ && line.starts_with("From ");
+    if (!continues && !from_line && header_name_in(line).empty()) {
+      if (line != "\n" && !line.starts_with("--")) defects_.add(Defect::bad_header_line);
+      line_ = std::string(line == "\n" ? "" : line);
+      return true;
+    }
+    if (!take_line(line)) return false;
+    line_.clear();
+  }
+  return false;
+}
+
+// False if the line is not whole yet.
+bool HeaderReader::take_line(std::string_view line) {
+  count(line.size());
+  if (!line.ends_with('\n')) {
+    bytes_ -= line.size();
+    return false;
+  }
+  line.remove_suffix(1);
+  from_line_allowed_ = false;
+  if (is_blank(line.front())) {
+    value_ += line;
+  } else {
+    deliver();
+    name_ = header_name_in(line);
+    value_ = line.substr(line.find(':') + 1);
+  }
+  return true;
+}
+
+void HeaderReader::add(std::string_view name, std::string_view folded_value) {
+  count(name.size() + folded_value.size() + 2);
+  name_ = trim(name);
+  value_ = folded_value;
+  std::erase_if(value_, [](char c) { return c == '\n' || c == '\r'; });
+  deliver();
+}
+
+std::string HeaderReader::finish() {
+  const bool ends_inside_header =
+      !line_.empty() && (!header_name_in(line_).empty() || (!name_.empty() && is_blank(line_[0])));
+  if (ends_inside_header) take_line(std::exchange(line_, {}) + '\n');
+  deliver();
+  return std::exchange(line_, {});
+}
+
+void HeaderReader::count(std::size_t bytes) {
+  bytes_ += bytes;
+  if (bytes_ > max_bytes_) {
+    fail<LimitExceeded>("headers are larger than the limit of {} bytes", max_bytes_);
+  }
+}
+
+void HeaderReader::deliver() {
+  if (name_.empty()) return;
+  for (char& c : name_) c = to_lower(c);
+  receiver_(name_, trim(value_));
+  name_.clear();
+}
+
+}  // namespace riddle

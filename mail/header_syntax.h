@@ -1,0 +1,49 @@
+// Quoted strings and comments, which all structured headers share (RFC 5322, 3.2).
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace riddle {
+
+/// Removes the quoted string or nested comment that `text` starts with, and returns its content.
+/// One that is never closed runs to the end.
+inline std::string take_enclosed(std::string_view& text) {
+  const bool comment = text.front() == '(';
+  std::string content;
+  std::size_t depth = 1;
+  std::size_t i = 1;
+  while (i < text.size()) {
+    const char c = text[i++];
+    if (c == '\\' && i < text.size()) {
+      content += text[i++];
+      continue;
+    }
+    if (comment && c == '(') ++depth;
+    if (c == (comment ? ')' : '"') && --depth == 0) break;
+    content += c;
+  }
+  text.remove_prefix(i);
+  return content;
+}
+
+/// Removes and returns what `text` has before the first of `stops`, without its comments and with
+/// quoted strings unquoted. The stop stays in `text`.
+inline std::string take_until(std::string_view& text, std::string_view stops) {
+  std::string taken;
+  while (!text.empty() && stops.find(text.front()) == std::string_view::npos) {
+    if (text.front() == '"') {
+      taken += take_enclosed(text);
+    } else if (text.front() == '(') {
+      take_enclosed(text);
+      taken += ' ';
+    } else {
+      taken += text.front();
+      text.remove_prefix(1);
+    }
+  }
+  return taken;
+}
+
+}  // namespace riddle

@@ -1,0 +1,126 @@
+#include "mail/html_text.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "base/strings.h"
+
+namespace riddle {
+namespace {
+
+// All three are sorted.
+constexpr auto kBlocks = std::to_array<std::string_view>(
+    {"address", "article",  "aside", "blockquote", "br",      "button", "caption",  "center",
+     "dd",      "details",  "dir",   "div",        "dl",      "dt",     "fieldset", "figcaption",
+     "figure",  "footer",   "form",  "h1",         "h2",      "h3",     "h4",       "h5",
+     "h6",      "header",   "hr",    "legend",     "li",      "main",   "menu",     "nav",
+     "ol",      "option",   "p",     "pre",        "section", "select", "summary",  "table",
+     "td",      "textarea", "th",    "tr",         "ul"});
+constexpr auto kVoid = std::to_array<std::string_view>(
+    {"area", "base", "basefont", "bgsound", "br", "col", "embed", "frame", "hr", "image", "img",
+     "input", "keygen", "link", "meta", "param", "source", "track", "wbr"});
+// Elements that can hide text and that only an end tag closes. Browsers close or ignore others in
+// ways that need a full parser, and a wrong guess would keep shown text from the rules.
+constexpr auto kCanHide = std::to_array<std::string_view>(
+    {"b", "center", "div", "em", "font", "i", "section", "small", "span", "strong", "u"});
+
+constexpr std::size_t kMaxHiddenDepth = 64;
+constexpr std::size_t kMaxHiddenValue = 1 << 14;
+
+template <class Names>
+bool is_among(std::string_view name, const Names& sorted) {
+  return std::ranges::binary_search(sorted, name);
+}
+
+// Only a plain, single `display: none` counts.
+bool style_hides(std::string_view style) {
+  std::string packed = lower(style);
+  std::erase_if(packed, is_space);
+  const std::size_t last = packed.rfind("display:");
+  if (last == std::string::npos || (last > 0 && packed[last - 1] != ';')) return false;
+  const std::string_view value = std::string_view(packed).substr(last + 8);
+  return value.substr(0, value.find_first_of(";!")) == "none" && packed.find("display:") == last &&
+         !contains(packed, "/*");
+}
+
+}  // namespace
+
+void HtmlText::feed(std::string_view html) {
+  tokenizer_.feed(html);
+  flush_visible();
+}
+
+bool HtmlText::finish() {
+  const bool complete = tokenizer_.finish();
+  flush_visible();
+  end_hidden();
+  at_line_start_ = true;
+  next_tag_hides_ = false;
+  return complete;
+}
+
+void HtmlText::characters(std::string_view text) {
+  if (hiding_.empty()) {
+    visible_ += text;
+    at_line_start_ = text.back() == '\n';
+    return;
+  }
+  hidden_ += text;
+  while (hidden_.size() > kMaxHiddenValue) {
+    const std::string_view full = truncate(hidden_, kMaxHiddenValue);
+    listener_.hidden_text(full);
+    hidden_.erase(0, full.size());
+  }
+}
+
+void HtmlText::attribute(std::string_view name, std::string_view value) {
+  if (name == "href" || name == "src" || name == "action" || name == "background") {
+    // Keeps links in the order of the document, wherever the pieces were cut.
+    flush_visible();
+    std::string url(trim(value));
+    std::erase_if(url, [](char c) { return c == '\t' || c == '\n' || c == '\r'; });
+    listener_.link(url);
+  } else if (name == "style") {
+    next_tag_hides_ = style_hides(value);
+  } else if (name == "hidden") {
+    next_tag_hides_ = true;
+  }
+}
+
+void HtmlText::start_tag(std::string_view name) {
+  listener_.tag(name);
+  const bool hides = std::exchange(next_tag_hides_, false) && is_among(name, kCanHide);
+  const bool block = is_among(name, kBlocks);
+  // A block may close an element around the hidden one, and that ends the hiding.
+  const bool may_close_outer = block && name != "br" && name != "div" &&
+                               std::ranges::count(hiding_, "table") == 0 && name != "table";
+  if (may_close_outer || hiding_.size() == kMaxHiddenDepth) end_hidden();
+  if ((hides || !hiding_.empty()) && !is_among(name, kVoid)) hiding_.emplace_back(name);
+  if (block) break_line();
+}
+
+void HtmlText::end_tag(std::string_view name) {
+  const auto open = std::find(hiding_.rbegin(), hiding_.rend(), name);
+  const bool was_hidden = open != hiding_.rend();
+  hiding_.erase(was_hidden ? open.base() - 1 : hiding_.begin(), hiding_.end());
+  if (hiding_.empty()) end_hidden();
+  if (is_among(name, kBlocks) && (!was_hidden || !hiding_.empty())) break_line();
+}
+
+void HtmlText::break_line() {
+  if (!hiding_.empty() || !at_line_start_) characters("\n");
+}
+
+void HtmlText::flush_visible() {
+  if (!visible_.empty()) listener_.visible_text(visible_);
+  visible_.clear();
+}
+
+void HtmlText::end_hidden() {
+  if (!trim(hidden_).empty()) listener_.hidden_text(trim(hidden_));
+  hidden_.clear();
+  hiding_.clear();
+}
+
+}  // namespace riddle

@@ -1,0 +1,128 @@
+#include "mail/input.h"
+
+#include <archive.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/error.h"
+#include "base/strings.h"
+#include "mail/header_reader.h"
+
+namespace riddle {
+namespace {
+
+constexpr std::size_t kBlockSize = 1 << 16;
+
+constexpr auto kHeadersOfMail = std::to_array<std::string_view>(
+    {"received", "return-path", "from", "to", "subject", "date", "message-id", "mime-version",
+     "content-type", "delivered-to", "reply-to", "cc", "sender", "content-transfer-encoding",
+     "authentication-results"});
+
+}  // namespace
+
+// Lets libarchive recognise and undo the compression.
+class Input::Decompressor {
+ public:
+  Decompressor(int descriptor, std::string already_read, const std::string& name)
+      : descriptor_(descriptor), block_(std::move(already_read)), name_(name) {
+    archive_read_support_filter_bzip2(archive_.get());
+    archive_read_support_filter_gzip(archive_.get());
+    archive_read_support_filter_xz(archive_.get());
+    archive_read_support_filter_zstd(archive_.get());
+    archive_read_support_format_raw(archive_.get());
+    archive_read_support_format_empty(archive_.get());
+    archive_entry* entry = nullptr;
+    if (archive_read_open(archive_.get(), this, nullptr, supply, nullptr) != ARCHIVE_OK) give_up();
+    const int status = archive_read_next_header(archive_.get(), &entry);
+    if (status < ARCHIVE_OK) give_up();
+    empty_ = status == ARCHIVE_EOF;
+  }
+
+  std::size_t read(char* buffer, std::size_t size) {
+    const la_ssize_t count = empty_ ? 0 : archive_read_data(archive_.get(), buffer, size);
+    if (count < 0) give_up();
+    return count;
+  }
+
+ private:
+  static la_ssize_t supply(archive* /*archive*/, void* self_pointer, const void** data) {
+    auto& self = *static_cast<Decompressor*>(self_pointer);
+    auto count = static_cast<la_ssize_t>(self.block_.size());
+    if (std::exchange(self.started_, true)) {
+      self.block_.resize(kBlockSize);
+      count = TEMP_FAILURE_RETRY(::read(self.descriptor_, self.block_.data(), kBlockSize));
+    }
+    *data = self.block_.data();
+    return count;
+  }
+
+  [[noreturn]] void give_up() const {
+    const char* reason = archive_error_string(archive_.get());
+    fail("{}: cannot decompress: {}", name_, reason == nullptr ? "it is damaged" : reason);
+  }
+
+  int descriptor_;
+  std::string block_;
+  const std::string& name_;
+  bool started_ = false;
+  bool empty_ = false;
+  std::unique_ptr<archive, int (*)(archive*)> archive_{archive_read_new(), archive_read_free};
+};
+
+bool looks_like_mail(std::string_view head) {
+  if (head.starts_with("From ")) head.remove_prefix(std::min(head.find('\n'), head.size() - 1) + 1);
+  for (bool first = true; !head.empty(); first = false) {
+    const std::string_view name = header_name_in(head);
+    if (name.empty() && (first || !is_blank(head.front()))) return false;
+    const auto is_name = [&](std::string_view known) { return equals_ignoring_case(known, name); };
+    if (std::ranges::any_of(kHeadersOfMail, is_name)) return true;
+    head.remove_prefix(std::min(head.find('\n'), head.size() - 1) + 1);
+  }
+  return false;
+}
+
+Input::Input(Descriptor file, std::string name) : file_(std::move(file)), name_(std::move(name)) {
+  // Setting up libarchive costs more than reading a message, so plain mail goes around it.
+  if (const std::string_view head = peek(kBlockSize); !head.empty() && !looks_like_mail(head)) {
+    decompressor_ = std::make_unique<Decompressor>(file_.get(), std::exchange(buffer_, {}), name_);
+    ended_ = false;
+    skip_lead_in();
+  }
+}
+
+Input::~Input() = default;
+
+void Input::skip_lead_in() {
+  const std::string_view head = peek(kBlockSize);
+  const std::size_t after_mark = head.starts_with("\xef\xbb\xbf") ? 3 : 0;
+  skip(std::min(head.find_first_not_of("\r\n", after_mark), head.size()));
+}
+
+std::string_view Input::peek(std::size_t size) {
+  while (buffer_.size() - start_ < size && !ended_) {
+    buffer_.erase(0, std::exchange(start_, 0));
+    std::array<char, kBlockSize> block;  // NOLINT(*-member-init): filled before it is read.
+    const std::size_t count = decompressor_
+                                  ? decompressor_->read(block.data(), block.size())
+                                  : read_some(file_.get(), block.data(), block.size(), name_);
+    buffer_.append(block.data(), count);
+    ended_ = count == 0;
+  }
+  return std::string_view(buffer_).substr(start_);
+}
+
+std::string Input::take_rest() {
+  require_within_limit(peek((kMaxStoredMegabytes << 20) + 1).size());
+  buffer_.erase(0, std::exchange(start_, 0));
+  return std::exchange(buffer_, {});
+}
+
+void Input::require_within_limit(std::size_t size) const {
+  if (size > kMaxStoredMegabytes << 20) {
+    fail("{}: a message is larger than the limit of {} MB", name_, kMaxStoredMegabytes);
+  }
+}
+
+}  // namespace riddle

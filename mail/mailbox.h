@@ -1,0 +1,42 @@
+// Finds the files behind a path that the user calls a mailbox. Nothing is ever written there.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/files.h"
+
+namespace riddle {
+
+struct MailFile {
+  /// What the user is shown.
+  std::string name;
+  /// False if the file may be an mbox.
+  bool one_message = false;
+  /// For standard input and pipes: the stream, or a copy of it.
+  std::shared_ptr<const Descriptor> stream;
+  bool rewind = false;
+
+  Descriptor open() const;
+};
+
+struct MailboxOptions {
+  /// Also read the folders inside, except those for trash, drafts, sent mail and junk.
+  bool subfolders = false;
+  /// Copy a pipe to a temporary file, so that the mailbox can be read more than once.
+  bool read_again = false;
+};
+
+struct Mailbox {
+  /// As the user gave it.
+  std::string path;
+  /// In the order of their names.
+  std::vector<MailFile> files;
+};
+
+/// `path` is a Maildir, an mbox, a folder of messages, a message, a glob of these, or `-`.
+/// Throws Error if it is missing or has no files.
+Mailbox find_mailbox(const std::string& path, const MailboxOptions& options = {});
+
+}  // namespace riddle

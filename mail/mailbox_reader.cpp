@@ -1,0 +1,159 @@
+#include "mail/mailbox_reader.h"
+
+#include <memory>
+#include <optional>
+
+#include "base/error.h"
+#include "mail/input.h"
+#include "mail/mbox.h"
+#include "mail/options.h"
+
+namespace riddle {
+namespace {
+
+constexpr std::size_t kBatchMessages = 32;
+constexpr std::size_t kBatchBytes = 1 << 20;
+constexpr std::size_t kHeadBytes = 1 << 16;
+
+// A message on its way through a batch, or the reason why there is none.
+struct Item {
+  StoredMessage message;
+  /// Set if a worker is still to read the bytes.
+  const MailFile* unread = nullptr;
+  bool is_mail = true;
+  std::string failure;
+  Delivery delivery;
+};
+
+// Walks through the files. An mbox can only be cut up in order, so that happens here.
+class Cursor {
+ public:
+  explicit Cursor(std::span<const Mailbox> mailboxes) : mailboxes_(mailboxes) {}
+
+  std::optional<Item> next() {
+    if (!mbox_ && !advance()) return std::nullopt;
+    Item item{.message = {.source = file_->name, .mailbox = mailbox_}};
+    try {
+      if (file_->one_message) {
+        item.unread = file_;
+      } else {
+        read_from_file(item);
+      }
+    } catch (const Error& error) {
+      item.failure = error.what();
+      mbox_.reset();
+    }
+    return item;
+  }
+
+ private:
+  bool advance() {
+    while (mailbox_ < mailboxes_.size() && next_file_ == mailboxes_[mailbox_].files.size()) {
+      ++mailbox_;
+      next_file_ = 0;
+    }
+    if (mailbox_ == mailboxes_.size()) return false;
+    file_ = &mailboxes_[mailbox_].files[next_file_++];
+    return true;
+  }
+
+  void read_from_file(Item& item) {
+    if (!mbox_) {
+      auto input = std::make_unique<Input>(file_->open(), file_->name);
+      const std::string_view head = input->peek(kHeadBytes);
+      item.is_mail = looks_like_mail(head);
+      if (!item.is_mail) return;
+      if (!head.starts_with("From ")) {
+        item.message.bytes = input->take_rest();
+        return;
+      }
+      mbox_ = std::move(input);
+      number_ = 0;
+    }
+    item.message.bytes = take_mbox_message(*mbox_).value_or("");
+    if (mbox_->peek(1).empty()) mbox_.reset();
+    if (++number_ > 1 || mbox_) item.message.source += ":" + std::to_string(number_);
+  }
+
+  std::span<const Mailbox> mailboxes_;
+  std::size_t mailbox_ = 0;
+  std::size_t next_file_ = 0;
+  const MailFile* file_ = nullptr;
+  std::unique_ptr<Input> mbox_;
+  std::size_t number_ = 0;
+};
+
+void process(Item& item, const MessageHandler& handle) {
+  try {
+    if (item.unread != nullptr) {
+      Input input(item.unread->open(), item.unread->name);
+      item.is_mail = looks_like_mail(input.peek(kHeadBytes));
+      if (item.is_mail) item.message.bytes = input.take_rest();
+    }
+  } catch (const Error& error) {
+    item.failure = error.what();
+  }
+  try {
+    if (item.is_mail && item.failure.empty()) item.delivery = handle(item.message);
+  } catch (const LimitExceeded& error) {
+    item.failure = item.message.source + ": " + error.what();
+  }
+  std::string().swap(item.message.bytes);
+}
+
+std::vector<Item> take_batch(Cursor& cursor) {
+  std::vector<Item> batch;
+  std::size_t bytes = 0;
+  while (batch.size() < kBatchMessages && bytes < kBatchBytes) {
+    std::optional<Item> item = cursor.next();
+    if (!item) break;
+    bytes += item->message.bytes.size();
+    batch.push_back(std::move(*item));
+  }
+  return batch;
+}
+
+struct MailboxTally {
+  std::size_t messages = 0;
+  std::string first_failure;
+};
+
+void deliver(Item& item, ReadReport& report, MailboxTally& tally) {
+  if (!item.failure.empty()) {
+    if (tally.first_failure.empty()) tally.first_failure = item.failure;
+    report.failures.push_back(std::move(item.failure));
+  } else if (!item.is_mail) {
+    report.not_mail.push_back(std::move(item.message.source));
+  } else {
+    ++report.messages;
+    ++tally.messages;
+    if (item.delivery) item.delivery();
+  }
+}
+
+}  // namespace
+
+ReadReport read_mailboxes(std::span<const Mailbox> mailboxes, unsigned threads,
+                          const MessageHandler& handle) {
+  ReadReport report;
+  std::vector<MailboxTally> tallies(mailboxes.size());
+  Cursor cursor(mailboxes);
+  run_in_order(threads, [&]() -> Job {
+    const auto batch = std::make_shared<std::vector<Item>>(take_batch(cursor));
+    if (batch->empty()) return nullptr;
+    return [&, batch]() -> Delivery {
+      for (Item& item : *batch) process(item, handle);
+      return [&, batch] {
+        for (Item& item : *batch) deliver(item, report, tallies[item.message.mailbox]);
+      };
+    };
+  });
+  for (std::size_t i = 0; i < mailboxes.size(); ++i) {
+    if (tallies[i].messages > 0) continue;
+    if (!tallies[i].first_failure.empty()) throw Error(tallies[i].first_failure);
+    fail("{}: the mailbox is empty, or what it holds is not mail", mailboxes[i].path);
+  }
+  return report;
+}
+
+}  // namespace riddle

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "base/error.h"
+
+namespace riddle {
+
+/// Bounds on the structure of a message, all far above real mail.
+struct MessageLimits {
+  std::size_t mime_depth = 100;
+  std::size_t mime_parts = 10'000;
+  /// For the headers of the message, and again for those of each part.
+  std::size_t header_bytes = 1 << 20;
+};
+
+/// A message went past a limit, which the text names in plain ASCII.
+class LimitExceeded : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The settings that change how a message is read.
+struct ParserOptions {
+  /// For text that declares no charset, or one that is not known.
+  std::string default_charset = "utf-8";
+  std::vector<std::string> trusted_authserv_ids;
+  MessageLimits limits;
+};
+
+}  // namespace riddle

@@ -1,0 +1,122 @@
+#include "mail/parser.h"
+
+#include <algorithm>
+
+#include "mail/header_fields.h"
+#include "mail/line_ends.h"
+#include "mail/part_reader.h"
+
+namespace riddle {
+
+class MessageParser::Stages {
+ public:
+  Stages(const ParserOptions& options, FieldSink& sink)
+      : sink_(sink),
+        context_(options),
+        header_reader_(options.limits.header_bytes, context_.defects,
+                       [this](std::string_view name, std::string_view value) {
+                         header_fields_.add(name, value);
+                         part_headers_.add(name, value, context_.defects);
+                       }),
+        header_fields_(context_, sink),
+        body_fields_(context_, sink),
+        part_reader_(context_, body_fields_) {
+    header_reader_.begin(true);
+  }
+
+  void header(std::string_view name, std::string_view value) {
+    size_ += name.size() + value.size() - std::ranges::count(value, '\r') + 2;
+    header_reader_.add(name, value);
+  }
+
+  void end_separate_headers() {
+    if (in_body_) return;
+    ++size_;
+    end_headers();
+  }
+
+  void feed(std::string_view bytes) {
+    // Slices keep every stage's buffer small and in cache.
+    constexpr std::size_t kSlice = 1 << 14;
+    for (std::size_t start = 0; start < bytes.size(); start += kSlice) {
+      feed_slice(line_ends_.feed(bytes.substr(start, kSlice)));
+    }
+  }
+
+  void finish() {
+    // SMTP ends the last line, so a file that does not must read the same.
+    if (!at_line_start_) feed_slice("\n");
+    end_separate_headers();
+    part_reader_.splitter().finish();
+    body_fields_.finish();
+    sink_.end_value(FieldKind::raw_body);
+    sink_.number(FieldKind::body_size, static_cast<double>(body_size_));
+    sink_.number(FieldKind::size, static_cast<double>(size_));
+    for (std::size_t i = 0; i < kDefectNames.size(); ++i) {
+      if (context_.defects.has(static_cast<Defect>(i))) {
+        sink_.text(FieldKind::defect, kDefectNames[i]);
+      }
+    }
+  }
+
+ private:
+  void feed_slice(std::string_view bytes) {
+    if (bytes.empty()) return;
+    size_ += bytes.size();
+    at_line_start_ = bytes.back() == '\n';
+    if (!in_body_ && header_reader_.feed(bytes)) end_headers();
+    feed_body(bytes);
+  }
+
+  void end_headers() {
+    in_body_ = true;
+    const std::string body_start = header_reader_.finish();
+    header_fields_.finish();
+    part_reader_.splitter().begin_body(
+        part_headers_.describe("text/plain", context_.header_decoder, context_.defects), 0);
+    feed_body(body_start);
+  }
+
+  void feed_body(std::string_view bytes) {
+    if (bytes.empty()) return;
+    body_size_ += bytes.size();
+    sink_.append(FieldKind::raw_body, bytes);
+    part_reader_.splitter().feed(bytes);
+  }
+
+  FieldSink& sink_;
+  ParseContext context_;
+  LineEnds line_ends_;
+  HeaderReader header_reader_;
+  HeaderFields header_fields_;
+  PartHeaders part_headers_;
+  BodyFields body_fields_;
+  PartReader part_reader_;
+  bool in_body_ = false;
+  bool at_line_start_ = true;
+  std::size_t size_ = 0;
+  std::size_t body_size_ = 0;
+};
+
+MessageParser::MessageParser(const ParserOptions& options, FieldSink& sink)
+    : stages_(std::make_unique<Stages>(options, sink)) {}
+
+MessageParser::~MessageParser() = default;
+
+void MessageParser::header(std::string_view name, std::string_view value) {
+  stages_->header(name, value);
+}
+
+void MessageParser::end_headers() { stages_->end_separate_headers(); }
+
+void MessageParser::feed(std::string_view bytes) { stages_->feed(bytes); }
+
+void MessageParser::finish() { stages_->finish(); }
+
+void parse_message(std::string_view message, const ParserOptions& options, FieldSink& sink) {
+  MessageParser parser(options, sink);
+  parser.feed(message);
+  parser.finish();
+}
+
+}  // namespace riddle

@@ -1,0 +1,38 @@
+// The streaming reader of a message: bytes in, fields out.
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "mail/field.h"
+#include "mail/options.h"
+
+namespace riddle {
+
+/// Reads one message in linear time and bounded memory. The fields do not depend on how the bytes
+/// are cut into chunks, nor on whether lines end in LF or CRLF.
+///
+/// Every call may throw LimitExceeded, after which the parser can only be destroyed.
+class MessageParser {
+ public:
+  /// Both arguments must outlive the parser.
+  MessageParser(const ParserOptions& options, FieldSink& sink);
+  ~MessageParser();
+
+  /// For headers that the MTA has cut out; the body then goes to `feed`. `value` is all that
+  /// follows the colon.
+  void header(std::string_view name, std::string_view value);
+  void end_headers();
+
+  /// The next bytes of the message.
+  void feed(std::string_view bytes);
+  void finish();
+
+ private:
+  class Stages;
+  std::unique_ptr<Stages> stages_;
+};
+
+void parse_message(std::string_view message, const ParserOptions& options, FieldSink& sink);
+
+}  // namespace riddle

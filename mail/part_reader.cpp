@@ -1,0 +1,42 @@
+#include "mail/part_reader.h"
+
+namespace riddle {
+namespace {
+
+// Each encoded message is one more pass over its bytes, so it uses up more of the depth limit.
+constexpr std::size_t kLevelsPerEncodedMessage = 10;
+
+}  // namespace
+
+void PartReader::part(const Part& part) { fields_.part(part); }
+
+void PartReader::begin_content(const Part& part, std::size_t depth) {
+  decoder_.begin(part.encoding);
+  if (part.is_message()) {
+    attached_ = std::make_unique<PartReader>(context_, fields_);
+    attached_->splitter_.begin_message(depth + kLevelsPerEncodedMessage);
+    attached_line_ends_ = {};
+  } else if (part.is_text() && fields_.wants_text()) {
+    fields_.begin_text(part);
+    in_text_ = true;
+  }
+}
+
+void PartReader::content(std::string_view bytes) {
+  if (in_text_ || attached_) decoded(decoder_.feed(bytes));
+}
+
+void PartReader::end_content() {
+  decoded(decoder_.finish());
+  if (in_text_) fields_.end_text();
+  if (attached_) attached_->splitter_.finish();
+  in_text_ = false;
+  attached_.reset();
+}
+
+void PartReader::decoded(std::string_view bytes) {
+  if (in_text_) fields_.text(bytes);
+  if (attached_) attached_->splitter_.feed(attached_line_ends_.feed(bytes));
+}
+
+}  // namespace riddle
