@@ -1,0 +1,46 @@
+#include "config/disposition.h"
+
+namespace riddle {
+
+Disposition disposition_of(const Verdict& verdict, const Settings& settings) {
+  Disposition disposition;
+  std::vector<const Handling*> by_rank;
+  for (const Rule* rule : verdict.rules) {
+    if (rule->handling != Handling{}) by_rank.push_back(&rule->handling);
+  }
+  if (const auto found = settings.actions.find(verdict.label); found != settings.actions.end()) {
+    disposition.label = &found->second;
+    by_rank.push_back(&found->second.handling);
+  }
+  for (const Handling* handling : by_rank) {
+    if (!handling->action) continue;
+    disposition.action = *handling->action;
+    disposition.redirect_to = handling->redirect_to;
+    break;
+  }
+  if (disposition.action != Action::reject && disposition.action != Action::tempfail) {
+    return disposition;
+  }
+  std::string_view wording;
+  for (const Handling* handling : by_rank) {
+    const bool suits = handling->action.value_or(disposition.action) == disposition.action;
+    if (suits && wording.empty()) wording = handling->reply;
+  }
+  disposition.reply = reply_for(disposition.action, wording);
+  return disposition;
+}
+
+Reply reply_for(Action action, std::string_view wording) {
+  const bool final = action == Action::reject;
+  Reply reply = parse_reply(wording);
+  // A rule that leaves the action to the settings may have a code of the other class.
+  if (!reply.code.starts_with(final ? '5' : '4')) {
+    reply.code = final ? "550" : "451";
+    reply.enhanced_code.clear();
+  }
+  if (reply.enhanced_code.empty()) reply.enhanced_code = final ? "5.7.1" : "4.7.1";
+  if (reply.text.empty()) reply.text = final ? "Refused by the mail filter" : "Try again later";
+  return reply;
+}
+
+}  // namespace riddle

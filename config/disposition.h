@@ -1,0 +1,27 @@
+// From a verdict to what is done about it.
+#pragma once
+
+#include <string_view>
+
+#include "config/settings.h"
+#include "rules/verdict.h"
+
+namespace riddle {
+
+/// Points into the settings and the rules.
+struct Disposition {
+  Action action = Action::tag;
+  /// Complete, for reject and tempfail.
+  Reply reply;
+  std::string_view redirect_to;
+  /// Null if the settings say nothing of the label.
+  const LabelSettings* label = nullptr;
+};
+
+/// The action is that of the strongest responsible rule that names one, else the label's, else tag.
+Disposition disposition_of(const Verdict& verdict, const Settings& settings);
+
+/// `wording` with whatever it lacks for `action`, which is reject or tempfail.
+Reply reply_for(Action action, std::string_view wording);
+
+}  // namespace riddle

@@ -1,0 +1,16 @@
+# Settings for `riddle serve`. Paths are relative to this file. Changes apply within a second.
+version: 1
+
+listen: inet:127.0.0.1:8895
+
+# The first file that decides wins, so your own rules go before the learned ones.
+rules:
+  - local.yaml
+  # - learned.yaml
+
+# Every label is only tagged with an X-Riddle header, unless you say otherwise here.
+# actions:
+#   spam: {action: tag, subject_prefix: "[SPAM]", headers: {X-Spam-Flag: "YES"}}
+
+# The names that your own OpenDKIM, OpenDMARC or Rspamd put in Authentication-Results.
+# trusted_authserv_ids: [mx.example.org]

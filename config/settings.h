@@ -1,0 +1,71 @@
+// riddle.yaml.
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "config/socket_address.h"
+#include "mail/options.h"
+#include "rules/diagnostics.h"
+#include "rules/handling.h"
+
+namespace riddle {
+
+constexpr auto kSettingsKeys = std::to_array<std::string_view>(
+    {"version", "listen", "rules", "actions", "dry_run", "on_error", "on_limit", "limits",
+     "default_charset", "trusted_authserv_ids", "threads"});
+constexpr auto kLabelKeys = std::to_array<std::string_view>(
+    {"action", "reply", "redirect_to", "subject_prefix", "headers"});
+constexpr auto kLimitKeys = std::to_array<std::string_view>(
+    {"mime_depth", "mime_parts", "header_bytes", "packet_bytes", "connections", "idle_seconds"});
+constexpr auto kOnErrorNames = std::to_array<std::string_view>({"accept", "tempfail"});
+constexpr auto kOnLimitNames =
+    std::to_array<std::string_view>({"accept", "quarantine", "tempfail", "reject"});
+
+/// The header that carries the verdict.
+constexpr std::string_view kVerdictHeader = "X-Riddle";
+
+/// What is done with mail of one label, unless the rule says otherwise.
+struct LabelSettings {
+  Handling handling;
+  std::string subject_prefix;
+  std::vector<std::pair<std::string, std::string>> headers;
+};
+
+struct ConnectionLimits {
+  std::size_t packet_bytes = 1 << 20;
+  std::size_t connections = 10'000;
+  /// An MTA is silent while a client uploads, which can take long.
+  std::chrono::seconds idle{7200};
+};
+
+struct Settings {
+  SocketAddress listen;
+  /// Paths are resolved against the settings file.
+  std::vector<std::string> rules;
+  std::map<std::string, LabelSettings, std::less<>> actions;
+  bool dry_run = false;
+  Action on_error = Action::accept;
+  Action on_limit = Action::reject;
+  ParserOptions parser;
+  ConnectionLimits limits;
+  /// Zero for one to each core.
+  unsigned threads = 0;
+};
+
+/// The result may be used only if no error was reported.
+Settings load_settings(const std::string& path, Diagnostics& diagnostics);
+
+/// Throws an Error that lists every fault.
+Settings load_settings(const std::string& path);
+
+/// Tells settings from rules by their keys. False also for a file that cannot be read.
+bool is_settings_file(const std::string& path);
+
+}  // namespace riddle

@@ -1,0 +1,57 @@
+#include "config/socket_address.h"
+
+#include <charconv>
+
+#include "base/error.h"
+#include "base/strings.h"
+
+namespace riddle {
+namespace {
+
+bool remove_prefix(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+}  // namespace
+
+SocketAddress parse_socket_address(std::string_view text) {
+  std::string_view rest = trim(text);
+  SocketAddress address;
+  if (remove_prefix(rest, "unix:") || remove_prefix(rest, "local:") || rest.starts_with('/')) {
+    if (rest.empty()) fail("{} has no path; write unix:/run/riddle/milter.sock", in_quotes(text));
+    address.path = rest;
+    return address;
+  }
+  if (remove_prefix(rest, "inet6:")) address.host = "::1";
+  remove_prefix(rest, "inet:");
+
+  std::string_view host;
+  std::string_view port = rest;
+  if (const std::size_t at_sign = rest.find('@'); at_sign != std::string_view::npos) {
+    port = rest.substr(0, at_sign);
+    host = rest.substr(at_sign + 1);
+  } else if (const std::size_t colon = rest.rfind(':'); colon != std::string_view::npos) {
+    host = rest.substr(0, colon);
+    port = rest.substr(colon + 1);
+  }
+  const auto [end, error] = std::from_chars(port.begin(), port.end(), address.port);
+  if (error != std::errc() || end != port.end()) {
+    fail(
+        "{} is not a socket address; write inet:HOST:PORT, inet:PORT@HOST or unix:PATH, with a "
+        "port up to 65535",
+        in_quotes(text));
+  }
+  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
+  if (!host.empty()) address.host = host;
+  return address;
+}
+
+std::string to_string(const SocketAddress& address) {
+  if (address.is_unix()) return "unix:" + address.path;
+  const bool is_v6 = contains(address.host, ":");
+  return fmt::format("inet:{}:{}", is_v6 ? "[" + address.host + "]" : address.host, address.port);
+}
+
+}  // namespace riddle

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace riddle {
+
+/// Where a milter listens: a path, or else a host and a port.
+struct SocketAddress {
+  std::string path;
+  std::string host = "127.0.0.1";
+  std::uint16_t port = 8895;
+
+  bool is_unix() const { return !path.empty(); }
+  bool operator==(const SocketAddress&) const = default;
+};
+
+/// Takes Postfix's `inet:HOST:PORT`, Sendmail's `inet:PORT@HOST`, and `unix:PATH`. Without a host
+/// it is loopback. Throws Error.
+SocketAddress parse_socket_address(std::string_view text);
+
+/// As Postfix spells it.
+std::string to_string(const SocketAddress& address);
+
+}  // namespace riddle

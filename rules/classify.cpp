@@ -1,0 +1,16 @@
+#include "rules/classify.h"
+
+#include "mail/parser.h"
+
+namespace riddle {
+
+Scan scan_message(const Matcher& matcher, std::string_view message, const Reading& reading) {
+  Scan scan(matcher);
+  scan.close(emit_envelope(reading.envelope, scan));
+  parse_message(message, reading.options, scan);
+  scan.close(Stage::headers);
+  scan.close(Stage::end);
+  return scan;
+}
+
+}  // namespace riddle

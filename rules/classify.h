@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+#include "mail/envelope.h"
+#include "mail/options.h"
+#include "rules/scan.h"
+
+namespace riddle {
+
+/// How stored mail is read: with the site's settings, and with as much envelope as the user gave.
+struct Reading {
+  ParserOptions options;
+  Envelope envelope;
+};
+
+/// Runs a whole message through the matcher. Throws LimitExceeded.
+Scan scan_message(const Matcher& matcher, std::string_view message, const Reading& reading);
+
+}  // namespace riddle

@@ -1,0 +1,96 @@
+#include "rules/condition_tester.h"
+
+#include <algorithm>
+
+#include "base/strings.h"
+#include "mail/words.h"
+#include "rules/operand.h"
+
+namespace riddle {
+
+ConditionTester::ConditionTester(const Condition& condition)
+    : condition_(condition), operands_(comparable_operands(condition)) {
+  const FieldType type = info(condition.field.kind).type;
+  std::vector<Pattern> patterns;
+  for (const std::string& operand : operands_) {
+    if (condition.op == Operator::has) {
+      const std::vector<std::string> words = words_of(operand);
+      if (!words.empty()) by_start_[words.front()].push_back(words);
+    } else if (condition.op == Operator::matches) {
+      patterns.push_back({0, operand, true});
+    } else if (const auto network = type == FieldType::ip ? parse_network(operand) : std::nullopt) {
+      networks_.push_back(*network);
+    } else {
+      by_start_.try_emplace(operand);
+    }
+  }
+  if (!patterns.empty()) regexes_.emplace(patterns, type == FieldType::raw, false);
+}
+
+bool ConditionTester::holds(std::string_view value) const {
+  return regexes_ ? regexes_->end_of_match(value).has_value() : find(value).has_value();
+}
+
+std::optional<Span> ConditionTester::find(std::string_view value) const {
+  if (condition_.op == Operator::has) return find_phrase(value);
+  if (condition_.op == Operator::matches) return find_regex(value);
+  if (condition_.op == Operator::contains) {
+    for (const std::string& operand : operands_) {
+      const std::size_t begin = value.find(operand);
+      if (begin != std::string_view::npos) return Span{begin, begin + operand.size()};
+    }
+    return std::nullopt;
+  }
+  return holds_for_whole(value) ? std::optional(Span{0, value.size()}) : std::nullopt;
+}
+
+bool ConditionTester::holds_for_whole(std::string_view value) const {
+  if (condition_.op == Operator::exists) return true;
+  if (compares_numbers(condition_.op)) {
+    return compare(parse_number(value).value_or(0), condition_.op, condition_.bound);
+  }
+  if (condition_.op == Operator::under) {
+    bool found = false;
+    for_each_parent_domain(value,
+                           [&](std::string_view name) { found |= by_start_.contains(name); });
+    return found;
+  }
+  if (const auto address = networks_.empty() ? std::nullopt : parse_network(value)) {
+    return std::ranges::any_of(networks_,
+                               [&](const Network& net) { return net.includes(*address); });
+  }
+  return by_start_.contains(value);
+}
+
+std::optional<Span> ConditionTester::find_phrase(std::string_view value) const {
+  WordSplitter splitter;
+  const WordSplitter::Words words = splitter.finish(value);
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const auto begun = by_start_.find(words[i]);
+    if (begun == by_start_.end()) continue;
+    for (const std::vector<std::string>& phrase : begun->second) {
+      const auto here = words.subspan(i, std::min(phrase.size(), words.size() - i));
+      if (!std::ranges::equal(phrase, here)) continue;
+      return Span{static_cast<std::size_t>(here.front().begin() - value.begin()),
+                  static_cast<std::size_t>(here.back().end() - value.begin())};
+    }
+  }
+  return std::nullopt;
+}
+
+// Hyperscan tells only where a match ends. The shortest text before that point which still
+// matches stands for the match.
+std::optional<Span> ConditionTester::find_regex(std::string_view value) const {
+  constexpr std::size_t kMaxTried = 256;
+  const auto end = regexes_ ? regexes_->end_of_match(value) : std::nullopt;
+  if (!end) return std::nullopt;
+  std::size_t begin = *end;
+  while (begin > 0) {
+    --begin;
+    if (begin > 0 && is_utf8_tail(value[begin])) continue;
+    if (*end - begin > kMaxTried || holds(value.substr(begin, *end - begin))) break;
+  }
+  return Span{begin, *end};
+}
+
+}  // namespace riddle

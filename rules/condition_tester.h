@@ -1,0 +1,49 @@
+// One condition against one value. Far slower than a Scan, but it tells where the match is.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/hash.h"
+#include "rules/network.h"
+#include "rules/pattern_set.h"
+#include "rules/rule.h"
+
+namespace riddle {
+
+struct Span {
+  std::size_t begin;
+  std::size_t end;
+};
+
+class ConditionTester {
+ public:
+  /// `condition` must outlive the tester.
+  explicit ConditionTester(const Condition& condition);
+
+  const Condition& condition() const { return condition_; }
+  /// In comparable form.
+  const std::vector<std::string>& operands() const { return operands_; }
+
+  /// The part of a value in comparable form that satisfies the condition.
+  std::optional<Span> find(std::string_view value) const;
+  /// Like `find`, but quicker for a regex.
+  bool holds(std::string_view value) const;
+
+ private:
+  bool holds_for_whole(std::string_view value) const;
+  std::optional<Span> find_phrase(std::string_view value) const;
+  std::optional<Span> find_regex(std::string_view value) const;
+
+  const Condition& condition_;
+  std::vector<std::string> operands_;
+  /// For `has`, the phrases by their first word; otherwise the operands, as a set.
+  StringMap<std::vector<std::vector<std::string>>> by_start_;
+  std::vector<Network> networks_;
+  std::optional<PatternSet> regexes_;
+};
+
+}  // namespace riddle

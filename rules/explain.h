@@ -1,0 +1,50 @@
+// Why a rule did, or did not, trigger on a message.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "mail/field_values.h"
+#include "rules/scan.h"
+
+namespace riddle {
+
+/// A short stretch of a value in comparable form. It comes from mail and is not printable yet.
+struct Excerpt {
+  std::string before;
+  std::string match;
+  std::string after;
+};
+
+/// The outcome of a rule's condition, or of a group of them.
+struct Finding {
+  const Expression* expression = nullptr;
+  Truth truth = Truth::unknown;
+  /// For a true condition, the text that satisfied it.
+  std::optional<Excerpt> evidence;
+  /// For a false condition, the first values that the field had instead.
+  std::vector<std::string> instead;
+  std::vector<Finding> children;
+};
+
+/// Truths come from the scan itself, so they cannot differ from its verdict.
+class Explainer {
+ public:
+  /// `scan` and `values` are of the same message. All three must outlive the explainer.
+  Explainer(const Matcher& matcher, const Scan& scan, const FieldValues& values)
+      : matcher_(matcher), scan_(scan), values_(values) {}
+
+  Finding explain(const Rule& rule);
+
+ private:
+  Finding explain(NodeId id);
+  const std::vector<std::string>& comparable_values(const Field& field);
+
+  const Matcher& matcher_;
+  const Scan& scan_;
+  const FieldValues& values_;
+  std::map<Field, std::vector<std::string>> comparable_;
+};
+
+}  // namespace riddle

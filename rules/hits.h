@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace riddle {
+
+/// The number of a distinct condition within a Matcher.
+using ConditionId = std::uint32_t;
+
+/// The indexes append the conditions that a value makes true, in any order and with repeats.
+using Hits = std::vector<ConditionId>;
+
+}  // namespace riddle

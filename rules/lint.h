@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+
+#include "rules/diagnostics.h"
+#include "rules/rule.h"
+
+namespace riddle {
+
+/// Warns of what is valid but is likely a slip, such as a header name one letter from a common one.
+void warn_of_slips(std::span<const RuleSet> sets, Diagnostics& diagnostics);
+
+}  // namespace riddle

@@ -1,0 +1,126 @@
+// All rule files, compiled.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/bits.h"
+#include "base/hash.h"
+#include "rules/pattern_set.h"
+#include "rules/phrase_index.h"
+#include "rules/rule.h"
+#include "rules/truth.h"
+#include "rules/value_index.h"
+
+namespace riddle {
+
+/// All conditions on one field.
+struct FieldIndex {
+  PhraseIndex phrases;
+  ValueIndex values;
+  std::optional<PatternSet> patterns;
+};
+
+/// A rule that loaded, but that Hyperscan cannot compile. The text starts with its place.
+class RuleRefused : public Error {
+ public:
+  RuleRefused(const std::string& path, Location where, std::string_view reason)
+      : Error(fmt::format("{}:{}:{}: this pattern cannot be used: {}", path, where.line,
+                          where.column, reason)),
+        path_bytes_(path.size()) {}
+  std::string path() const { return {what(), path_bytes_}; }
+
+ private:
+  std::size_t path_bytes_;
+};
+
+/// The number of a rule within a Matcher. Rules are numbered in file order, shadow rules last.
+using RuleId = std::uint32_t;
+using NodeId = std::uint32_t;
+
+/// Immutable, and safe to share between threads. A Scan applies it to one message.
+class Matcher {
+ public:
+  /// An Expression, flattened.
+  struct Node {
+    Expression::Kind kind;
+    /// For a condition: its field, and its id. Otherwise `first` is the first child.
+    FieldKind field;
+    std::uint32_t first;
+    std::uint32_t children;
+    const Expression* source;
+  };
+
+  struct CompiledRule {
+    const Rule* rule;
+    const RuleSet* set;
+    NodeId root;
+  };
+
+  struct RuleRange {
+    RuleId begin;
+    RuleId end;
+  };
+
+  /// The sets must have loaded without error. Throws RuleRefused.
+  explicit Matcher(std::vector<RuleSet> sets);
+  Matcher(const Matcher&) = delete;
+  Matcher& operator=(const Matcher&) = delete;
+
+  std::span<const RuleSet> sets() const { return sets_; }
+  std::span<const CompiledRule> rules() const { return rules_; }
+  /// The rules of a file that can decide.
+  RuleRange rules_of(std::size_t set) const { return {starts_[set], starts_[set + 1]}; }
+  RuleRange shadow_rules() const { return {starts_.back(), static_cast<RuleId>(rules_.size())}; }
+
+  std::span<const Condition* const> conditions() const { return conditions_; }
+  std::span<const RuleId> rules_using(ConditionId condition) const { return users_[condition]; }
+  const Node& node(NodeId id) const { return nodes_[id]; }
+
+  /// Null if no condition tests the field.
+  const FieldIndex* index_of(FieldRef field) const;
+  /// The headers or macros that conditions test, sorted.
+  std::vector<std::string> names_tested(FieldKind kind) const;
+
+  /// The rules that are not false after `closed` stages even though none of their conditions is
+  /// true. Only these, and the users of true conditions, ever need a look.
+  const Bits& open_without_hits(std::size_t closed) const { return open_without_hits_[closed]; }
+
+  /// `truth_of` gives the truth of a condition's node.
+  template <class TruthOf>
+  Truth evaluate(NodeId id, const TruthOf& truth_of) const {
+    const Node& at = nodes_[id];
+    if (at.kind == Expression::Kind::condition) return truth_of(at);
+    if (at.kind == Expression::Kind::negation) return !evaluate(at.first, truth_of);
+    const Truth decisive = at.kind == Expression::Kind::all ? Truth::no : Truth::yes;
+    Truth result = !decisive;
+    for (NodeId child = at.first; child < at.first + at.children; ++child) {
+      const Truth truth = evaluate(child, truth_of);
+      if (truth == decisive) return truth;
+      if (truth == Truth::unknown) result = truth;
+    }
+    return result;
+  }
+
+ private:
+  void add_rule(const Rule& rule, const RuleSet& set, StringMap<ConditionId>& ids);
+  void flatten(const Expression& expression, NodeId id, StringMap<ConditionId>& ids);
+  void index_conditions();
+  FieldIndex& index_for(const Field& field);
+  void find_open_rules();
+
+  std::vector<RuleSet> sets_;
+  std::vector<CompiledRule> rules_;
+  std::vector<RuleId> starts_;
+  std::vector<Node> nodes_;
+  std::vector<const Condition*> conditions_;
+  std::vector<std::vector<RuleId>> users_;
+  std::array<std::optional<FieldIndex>, kFieldKindCount> plain_fields_;
+  std::array<StringMap<FieldIndex>, kFieldKindCount> named_fields_;
+  std::array<Bits, kStageCount + 1> open_without_hits_;
+};
+
+}  // namespace riddle

@@ -1,0 +1,64 @@
+#include "rules/network.h"
+
+#include <arpa/inet.h>
+
+#include <charconv>
+
+#include "base/strings.h"
+
+namespace riddle {
+namespace {
+
+constexpr unsigned kMappedBits = 96;
+
+std::string to_text(const std::array<std::uint8_t, 16>& address) {
+  std::array<char, INET6_ADDRSTRLEN> text{};
+  return ::inet_ntop(AF_INET6, address.data(), text.data(), text.size());
+}
+
+}  // namespace
+
+Network Network::widened(unsigned bits) const {
+  Network block{address, bits};
+  for (unsigned i = bits / 8; i < address.size(); ++i) {
+    block.address[i] &= i == bits / 8 ? static_cast<std::uint8_t>(0xff00 >> (bits % 8)) : 0;
+  }
+  return block;
+}
+
+std::string Network::key() const {
+  return std::string(address.begin(), address.end()) + static_cast<char>(prefix);
+}
+
+std::string Network::first_address() const { return to_text(address); }
+
+std::string Network::last_address() const {
+  auto last = address;
+  for (unsigned bit = prefix; bit < kBits; ++bit) {
+    last[bit / 8] |= static_cast<std::uint8_t>(0x80 >> (bit % 8));
+  }
+  return to_text(last);
+}
+
+std::optional<Network> parse_network(std::string_view text) {
+  const std::size_t slash = text.find('/');
+  std::string host = lower(text.substr(0, slash));
+  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
+  if (host.starts_with("ipv6:")) host.erase(0, 5);
+  const bool is_v4 = !contains(host, ":");
+  if (is_v4) host.insert(0, "::ffff:");
+
+  Network network;
+  if ((is_v4 && !contains(host, ".")) || contains(host, {"\0", 1}) ||
+      ::inet_pton(AF_INET6, host.c_str(), network.address.data()) != 1) {
+    return std::nullopt;
+  }
+  if (slash == std::string_view::npos) return network;
+  std::uint8_t typed = 0;
+  const auto [end, error] = std::from_chars(text.begin() + slash + 1, text.end(), typed);
+  const unsigned bits = typed + (is_v4 ? kMappedBits : 0);
+  if (error != std::errc() || end != text.end() || bits > Network::kBits) return std::nullopt;
+  return network.widened(bits);
+}
+
+}  // namespace riddle

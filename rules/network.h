@@ -1,0 +1,33 @@
+// IPv4 and IPv6 addresses and CIDR blocks.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace riddle {
+
+/// IPv4 is held as IPv4-mapped IPv6, so one kind of comparison serves both.
+struct Network {
+  static constexpr unsigned kBits = 128;
+
+  std::array<std::uint8_t, 16> address{};
+  unsigned prefix = kBits;
+
+  /// The block of the first `bits` bits.
+  Network widened(unsigned bits) const;
+  bool includes(const Network& other) const {
+    return prefix <= other.prefix && other.widened(prefix).address == address;
+  }
+  /// Equal only for equal blocks.
+  std::string key() const;
+  std::string first_address() const;
+  std::string last_address() const;
+};
+
+/// Reads `192.0.2.1`, `192.0.2.0/24` or `2001:db8::/32`, also in an MTA's `[…]` or `IPv6:`.
+std::optional<Network> parse_network(std::string_view text);
+
+}  // namespace riddle

@@ -1,0 +1,152 @@
+#include "rules/operand.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/strings.h"
+#include "mail/defect.h"
+#include "mail/domain.h"
+#include "mail/fold.h"
+#include "mail/words.h"
+#include "rules/network.h"
+#include "rules/pattern_set.h"
+#include "rules/yaml_reader.h"
+
+namespace riddle {
+namespace {
+
+constexpr std::size_t kMaxOperandBytes = 8192;
+
+// People write a domain with what stands before it in the names that they mean.
+std::string_view without_lead(std::string_view text) {
+  text = trim(text);
+  for (const std::string_view lead : {"*.", "*@", ".", "@"}) {
+    if (text.starts_with(lead)) return text.substr(lead.size());
+  }
+  return text;
+}
+
+// Folds what is not ASCII, so that a regex for `Straße` finds the folded `strasse`. Hyperscan
+// ignores ASCII case itself.
+std::string fold_regex(std::string_view regex) {
+  std::string folded;
+  bool in_class = false;
+  for (std::size_t next = 0; next < regex.size();) {
+    const std::size_t start = next;
+    const int character = next_character(regex, next);
+    if (character == '\\' && next < regex.size()) next_character(regex, next);
+    if (character == '[' || character == ']') in_class = character == '[';
+    const std::string_view typed = regex.substr(start, next - start);
+    const std::string simple = character < 0x80 || in_class ? std::string(typed) : fold(typed);
+    folded += simple == typed || simple.empty() ? std::string(typed) : "(?:\\Q" + simple + "\\E)";
+  }
+  return folded;
+}
+
+std::string comparable_operand(const Condition& condition, const std::string& operand) {
+  const FieldType type = info(condition.field.kind).type;
+  if (type == FieldType::raw || type == FieldType::ip) return operand;
+  if (type == FieldType::number) return fmt::format("{}", parse_quantity(operand).value_or(0));
+  if (condition.op == Operator::matches) return fold_regex(operand);
+  if (condition.op == Operator::under) return fold(spellings_of(without_lead(operand)).unicode);
+
+  const bool whole = compares_whole_values(condition.op);
+  const bool extension = whole && condition.field.kind == FieldKind::attachment_extension;
+  std::string folded = fold(extension ? without_lead(operand) : operand);
+  if (whole && type == FieldType::domain && folded.ends_with('.')) folded.pop_back();
+  if (condition.op == Operator::contains && !folded.empty()) {
+    if (is_space(operand.front())) folded.insert(0, " ");
+    if (is_space(operand.back())) folded += ' ';
+  }
+  return folded;
+}
+
+std::string phrase_problem(const std::string& operand) {
+  const std::vector<std::string> words = words_of(operand);
+  if (words.empty()) return "has no word in it, and \"has\" compares words; use \"contains\"";
+  const auto too_long = [](const std::string& word) { return word.size() > kMaxWordBytes; };
+  if (words.size() > kMaxPhraseWords || std::ranges::any_of(words, too_long)) {
+    return fmt::format("is past the limit of {} words, or of {} bytes a word; use \"contains\"",
+                       kMaxPhraseWords, kMaxWordBytes);
+  }
+  return {};
+}
+
+std::string regex_problem(const Condition& condition, const std::string& operand) {
+  if (contains(operand, "\b") || contains(operand, {"\0", 1})) {
+    return "has a control character, from an escape in double quotes; use 'single quotes'";
+  }
+  const bool raw = info(condition.field.kind).type == FieldType::raw;
+  const std::string reason = why_refused(comparable_operand(condition, operand), raw);
+  return reason.empty() ? "" : "is a regex that cannot be used: " + reason;
+}
+
+std::string name_problem(const Condition& condition, const std::string& operand) {
+  const bool is_under = condition.op == Operator::under;
+  const std::string_view name = is_under ? without_lead(operand) : operand;
+  const FieldKind kind = condition.field.kind;
+  // A client may say anything in HELO, and a login name has no fixed form.
+  if (!is_under && (kind == FieldKind::helo || kind == FieldKind::auth_user)) return {};
+  if (name.starts_with('<')) return "has angle brackets; leave them out (a bounce is \"\")";
+  if (name.starts_with('*') || name.starts_with('.') || name.starts_with('@')) {
+    return "looks like a wildcard, but is compared as it stands; use \"under\" for a whole domain";
+  }
+  const bool wants_domain = is_under || info(kind).type == FieldType::domain;
+  if (wants_domain &&
+      (name.find_first_of("@/ \t,;*\"") != std::string_view::npos || (is_under && name.empty()))) {
+    return "is not a domain; write one name, such as example.org";
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string operand_problem(const Condition& condition, const std::string& operand) {
+  const FieldType type = info(condition.field.kind).type;
+  if (operand.size() > kMaxOperandBytes) {
+    return fmt::format("is longer than the limit of {} bytes", kMaxOperandBytes);
+  }
+  if (type == FieldType::ip) {
+    return parse_network(operand) ? "" : "is not an IP address or a block such as 192.0.2.0/24";
+  }
+  if (type == FieldType::number) return parse_quantity(operand) ? "" : "is not a number";
+  if (condition.op == Operator::has) return phrase_problem(operand);
+  if (condition.op == Operator::matches) return regex_problem(condition, operand);
+  if (condition.op == Operator::contains) {
+    return comparable_operand(condition, operand).empty()
+               ? "is empty once invisible characters are removed; test a raw field for those"
+               : "";
+  }
+  if (condition.field.kind == FieldKind::defect &&
+      std::ranges::count(kDefectNames, lower(operand)) == 0) {
+    return "is not the name of a defect" + suggest(operand, kDefectNames);
+  }
+  const bool is_name = type == FieldType::domain || type == FieldType::address;
+  return is_name ? name_problem(condition, operand) : "";
+}
+
+std::vector<std::string> comparable_operands(const Condition& condition) {
+  std::vector<std::string> forms;
+  forms.reserve(condition.operands().size());
+  for (const std::string& operand : condition.operands()) {
+    forms.push_back(comparable_operand(condition, operand));
+    // An address keeps the IDNA spelling that it came with.
+    if (condition.op == Operator::under && !is_ascii(forms.back())) {
+      forms.push_back(spellings_of(without_lead(operand)).ascii);
+    }
+  }
+  return forms;
+}
+
+std::string comparable(FieldType type, std::string_view value) {
+  return type == FieldType::raw ? std::string(value) : fold(value);
+}
+
+bool compare(double value, Operator op, double bound) {
+  if (op == Operator::gt) return value > bound;
+  if (op == Operator::ge) return value >= bound;
+  return op == Operator::lt ? value < bound : value <= bound;
+}
+
+}  // namespace riddle

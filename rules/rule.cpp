@@ -1,0 +1,70 @@
+#include "rules/rule.h"
+
+#include <fmt/core.h>
+
+#include <tuple>
+
+namespace riddle {
+namespace {
+
+void collect(const Expression& expression, std::vector<const Condition*>& found) {
+  if (expression.kind == Expression::Kind::condition) found.push_back(&expression.condition);
+  for (const Expression& child : expression.children) collect(child, found);
+}
+
+}  // namespace
+
+bool applies_to(Operator op, FieldType type) {
+  if (compares_numbers(op)) return type == FieldType::number;
+  if (op == Operator::exists || compares_whole_values(op)) return true;
+  if (op == Operator::under) return type == FieldType::domain || type == FieldType::address;
+  if (type == FieldType::raw) return op != Operator::has;
+  return type != FieldType::number && type != FieldType::ip;
+}
+
+std::string Condition::key() const {
+  std::string key = to_string(field);
+  key.append(" ").append(to_string(op == Operator::in ? Operator::is : op));
+  if (compares_numbers(op)) key += fmt::format(" {}", bound);
+  if (list) key.append(" file ").append(list->path);
+  for (const std::string& operand : typed) key += fmt::format(" {}:{}", operand.size(), operand);
+  return key;
+}
+
+bool Condition::operator==(const Condition& other) const {
+  return field == other.field && op == other.op && bound == other.bound &&
+         operands() == other.operands() && !list == !other.list;
+}
+
+Expression expression_of(Condition condition) {
+  return {.kind = Expression::Kind::condition, .condition = std::move(condition)};
+}
+
+Expression negation_of(Expression expression) {
+  Expression negation{.kind = Expression::Kind::negation};
+  negation.children.push_back(std::move(expression));
+  return negation;
+}
+
+std::vector<const Condition*> conditions_in(const Expression& expression) {
+  std::vector<const Condition*> found;
+  collect(expression, found);
+  return found;
+}
+
+bool Rule::operator==(const Rule& other) const {
+  const auto content = [](const Rule& rule) {
+    return std::tie(rule.id, rule.description, rule.when, rule.label, rule.handling, rule.shadow,
+                    rule.weight, rule.accuracy, rule.coverage, rule.covered, rule.correct,
+                    rule.examples);
+  };
+  return content(*this) == content(other);
+}
+
+double RuleSet::vote_of(const Rule& rule) const {
+  if (weighting == Weighting::equal) return 1;
+  if (weighting == Weighting::weight && rule.weight) return *rule.weight;
+  return rule.accuracy.value_or(1);
+}
+
+}  // namespace riddle

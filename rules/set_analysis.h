@@ -1,0 +1,27 @@
+// What follows from the logic of the rules, before any mail is seen. Shadow rules are left out of
+// all but the question whether a rule can trigger.
+#pragma once
+
+#include <cstddef>
+
+#include "rules/diagnostics.h"
+#include "rules/matcher.h"
+
+namespace riddle {
+
+struct SetProperties {
+  /// No possible message triggers two rules.
+  Truth mutually_exclusive = Truth::unknown;
+  /// Two rules that one message can trigger, if the answer above is `no`.
+  const Rule* first = nullptr;
+  const Rule* second = nullptr;
+  /// Every message triggers a rule other than the default rule.
+  Truth exhaustive = Truth::unknown;
+};
+
+SetProperties properties_of(const Matcher& matcher, std::size_t set);
+
+/// Warns of rules that can never trigger, or that an earlier rule or default always comes before.
+void warn_of_idle_rules(const Matcher& matcher, Diagnostics& diagnostics);
+
+}  // namespace riddle

@@ -1,0 +1,43 @@
+// The operators that look at a whole value: `is`, `in`, `under`, `exists` and the comparisons.
+#pragma once
+
+#include <cstddef>
+#include <set>
+#include <string_view>
+#include <vector>
+
+#include "base/hash.h"
+#include "rules/hits.h"
+#include "rules/rule.h"
+
+namespace riddle {
+
+/// Holds those conditions of one field. A value costs a few hash look-ups, whatever a list's size.
+class ValueIndex {
+ public:
+  void add(const Condition& condition, ConditionId id);
+
+  /// `value` is in comparable form.
+  void match(std::string_view value, Hits& hits) const;
+  void match(double value, Hits& hits) const;
+
+  /// A longer value matches nothing but `exists`, unless the field is a name or an address.
+  std::size_t longest_operand() const { return longest_operand_; }
+
+ private:
+  struct Comparison {
+    Operator op;
+    double bound;
+    ConditionId id;
+  };
+
+  Hits exists_;
+  StringMap<Hits> values_;
+  StringMap<Hits> domains_;
+  StringMap<Hits> networks_;
+  std::set<unsigned> prefixes_;
+  std::vector<Comparison> comparisons_;
+  std::size_t longest_operand_ = 0;
+};
+
+}  // namespace riddle
