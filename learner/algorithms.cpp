@@ -1,0 +1,93 @@
+#include "learner/algorithms.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/strings.h"
+#include "learner/c45.h"
+#include "learner/c50.h"
+#include "learner/chaid.h"
+#include "learner/covering.h"
+#include "learner/pruning.h"
+#include "learner/ripper.h"
+#include "learner/splits.h"
+#include "learner/tree_to_rules.h"
+
+namespace riddle {
+namespace {
+
+// clang-format off
+constexpr auto kAlgorithms = std::to_array<Algorithm>({
+  {"ripper", "a short list of rules, pruned and optimised", {}, learn_ripper},
+  {"covering", "plain sequential covering", {.significance = 0.001}, learn_by_covering},
+  {"hunt", "a plain tree", {}, nullptr, {choose_by_impurity}},
+  {"id3", "a tree by information gain", {}, nullptr, {choose_by_information_gain}},
+  {"c4.5", "a tree by gain ratio, pruned pessimistically",
+   {.min_leaf = 2, .pruning = Pruning::pessimistic}, nullptr, {choose_by_gain_ratio, true}},
+  {"cart", "a binary tree by Gini, pruned by cost-complexity",
+   {.splits = NominalSplits::subsets, .pruning = Pruning::cost_complexity}, nullptr, {choose_by_impurity}},
+  {"chaid", "a tree by chi-square tests", {.min_leaf = 2}, nullptr, {choose_by_chi_square}},
+  {"c5.0", "C4.5 with rule sets, winnowing and boosting",
+   {.mode = Mode::vote, .min_leaf = 2, .pruning = Pruning::pessimistic}, learn_c50},
+});
+// clang-format on
+
+void require_consistent(const Algorithm& algorithm, const Parameters& parameters,
+                        const std::map<std::string, std::string>& chosen) {
+  if (parameters.alpha && parameters.pruning != Pruning::cost_complexity) {
+    fail("--alpha is for --prune cost-complexity");
+  }
+  const bool always_tests = algorithm.name == "covering" || algorithm.name == "chaid";
+  if (chosen.contains("significance") && !always_tests &&
+      parameters.pruning != Pruning::chi_square) {
+    fail("with {}, --significance is for --prune chi-square", algorithm.name);
+  }
+  if (parameters.trials > 1 && parameters.mode != Mode::vote) fail("--trials needs --mode vote");
+}
+
+}  // namespace
+
+Model Algorithm::learn(const Dataset& data, const Examples& examples,
+                       const Parameters& parameters) const {
+  if (learn_rules != nullptr) return learn_rules(data, examples, parameters);
+  Counter counter(data);
+  return rules_from_tree(learn_tree(counter, examples, induction, parameters), data, examples,
+                         parameters);
+}
+
+bool Algorithm::takes(const ParameterInfo& parameter) const {
+  return std::ranges::count(split(parameter.algorithms, ' '), name) != 0;
+}
+
+std::span<const Algorithm> algorithms() { return kAlgorithms; }
+
+const Algorithm& find_algorithm(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Algorithm& algorithm : kAlgorithms) {
+    if (equals_ignoring_case(algorithm.name, name)) return algorithm;
+    names.push_back(algorithm.name);
+  }
+  fail("unknown algorithm {}{}", in_quotes(name), suggest(name, names));
+}
+
+Parameters configure(const Algorithm& algorithm, const std::map<std::string, std::string>& chosen,
+                     std::span<const std::string> labels) {
+  Parameters parameters = algorithm.defaults;
+  for (const auto& [name, value] : chosen) {
+    const auto parameter = std::ranges::find(parameter_table(), name, &ParameterInfo::name);
+    if (parameter == parameter_table().end()) fail("unknown option --{}", name);
+    if (!algorithm.takes(*parameter)) {
+      fail("{} does not take --{}, which is for: {}", algorithm.name, name,
+           join(split(parameter->algorithms, ' '), ", "));
+    }
+    try {
+      parameter->set(parameters, value, labels);
+    } catch (const Error& error) {
+      fail("--{}: {}", name, error.what());
+    }
+  }
+  require_consistent(algorithm, parameters, chosen);
+  return parameters;
+}
+
+}  // namespace riddle

@@ -1,0 +1,172 @@
+#include "learner/corpus.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <memory>
+
+#include "base/hash.h"
+#include "base/strings.h"
+#include "learner/phrases.h"
+#include "learner/site_identity.h"
+#include "learner/term_screen.h"
+#include "mail/words.h"
+#include "rules/rule.h"
+
+namespace riddle {
+namespace {
+
+std::size_t min_messages_for(std::size_t samples) {
+  return std::max<std::size_t>(3, std::llround(std::sqrt(samples) / 14));
+}
+
+class CorpusBuilder {
+ public:
+  CorpusBuilder(const LabelledMail& mail, const Exclusions& exclusions)
+      : corpus_{.labels = mail.labels, .exclusions = exclusions} {}
+
+  void add(std::string source, LabelId label, Extract& extract) {
+    const auto row = static_cast<Row>(corpus_.samples.size());
+    if (const Row first = identities_.find_or_add(extract.identity, row); first != row) {
+      add_duplicate(corpus_.samples[first], std::move(source), label);
+      return;
+    }
+    Sample sample{std::move(source),       label,
+                  intern(extract),         std::move(extract.numbers),
+                  family_of(extract, row), extract.origin};
+    for (std::uint32_t& word : extract.sequence) {
+      word = word == Extract::kBreak ? kNoWord : sample.terms[word];
+    }
+    sequences_.emplace_back(extract.sequence.begin(), extract.sequence.end());
+    corpus_.samples.push_back(std::move(sample));
+    site_.add(extract.site_clues);
+  }
+
+  Corpus finish(ReadReport reading) {
+    corpus_.reading = std::move(reading);
+    corpus_.min_messages = min_messages_for(corpus_.samples.size());
+    site_.conclude(corpus_.exclusions.own_domains);
+    corpus_.own_domains.assign(site_.domains().begin(), site_.domains().end());
+    const TermScreen screen(corpus_, site_);
+    for (const std::string& warning : screen.warnings()) corpus_.warnings.push_back(warning);
+    keep_terms(screen);
+    add_phrases(screen);
+    return std::move(corpus_);
+  }
+
+ private:
+  void add_duplicate(Sample& first, std::string source, LabelId label) {
+    ++corpus_.duplicates;
+    if (label == first.label) return;
+    corpus_.warnings.push_back(fmt::format(
+        "the same message is both {} ({}) and {} ({}); this conflict counts once, as {}",
+        corpus_.labels[first.label], printable(first.source), corpus_.labels[label],
+        printable(source), corpus_.labels[std::min(label, first.label)]));
+    if (label > first.label) return;
+    first.label = label;
+    first.source = std::move(source);
+  }
+
+  std::vector<TermId> intern(const Extract& extract) {
+    std::vector<TermId> ids;
+    ids.reserve(extract.terms.size());
+    for (const Extract::Term& term : extract.terms) {
+      const auto fresh = static_cast<TermId>(corpus_.terms.size());
+      ids.push_back(term_ids_.find_or_add(term.hash, fresh));
+      if (ids.back() != fresh) continue;
+      const auto [field, is_new] =
+          field_ids_.try_emplace(extract.fields[term.field], corpus_.fields.size());
+      if (is_new) corpus_.fields.push_back(field->first);
+      corpus_.terms.push_back(
+          {field->second, term.kind, std::string(extract.text_of(term)), term.hash});
+    }
+    return ids;
+  }
+
+  Row family_of(const Extract& extract, Row row) {
+    if (extract.likeness.front() == 0) return row;
+    Row family = row;
+    for (const std::uint64_t band : extract.likeness)
+      family = std::min(family, families_.find(band));
+    for (const std::uint64_t band : extract.likeness) families_.find_or_add(band, family);
+    return family;
+  }
+
+  void keep_terms(const TermScreen& screen) {
+    std::vector<TermId> renumbered;
+    std::vector<Term> kept;
+    for (TermId id = 0; id < corpus_.terms.size(); ++id) {
+      renumbered.push_back(screen.passes(id) ? static_cast<TermId>(kept.size()) : kNoWord);
+      if (renumbered.back() != kNoWord) kept.push_back(std::move(corpus_.terms[id]));
+    }
+    corpus_.terms = std::move(kept);
+    for (Sample& sample : corpus_.samples) {
+      for (TermId& id : sample.terms) id = renumbered[id];
+      std::erase(sample.terms, kNoWord);
+    }
+    for (WordSequence& sequence : sequences_) {
+      for (TermId& id : sequence) id = id == kNoWord ? id : renumbered[id];
+    }
+  }
+
+  void add_phrases(const TermScreen& screen) {
+    std::vector<TermId> ids;
+    for (const auto& [left, right] : replace_by_shared_pairs(sequences_, corpus_.min_messages)) {
+      const Term& first = corpus_.terms[left];
+      const Term& second = corpus_.terms[right];
+      const bool spaced = !is_unspaced(first.text) || !is_unspaced(second.text);
+      Term phrase{first.field, TermKind::phrase, first.text + (spaced ? " " : "") + second.text,
+                  hash_of(first.hash, second.hash)};
+      ids.push_back(screen.is_vetoed(phrase) ? kNoWord : static_cast<TermId>(corpus_.terms.size()));
+      if (ids.back() != kNoWord) corpus_.terms.push_back(std::move(phrase));
+    }
+    for (std::size_t row = 0; row < sequences_.size(); ++row) {
+      std::vector<TermId>& terms = corpus_.samples[row].terms;
+      terms.reserve(terms.size() + sequences_[row].size());
+      for (const std::uint32_t pair : std::exchange(sequences_[row], {})) {
+        if (ids[pair] != kNoWord) terms.push_back(ids[pair]);
+      }
+    }
+  }
+
+  Corpus corpus_;
+  std::vector<WordSequence> sequences_;
+  SiteIdentity site_;
+  HashIndex identities_;
+  HashIndex families_;
+  HashIndex term_ids_;
+  std::map<Field, std::uint32_t> field_ids_;
+};
+
+}  // namespace
+
+void LabelledMail::add(const std::string& label, Mailbox mailbox) {
+  auto known = std::ranges::find(labels, label);
+  if (known == labels.end()) {
+    known = labels.insert(label == kHam ? labels.begin() : labels.end(), label);
+    for (LabelId& earlier : label_of_mailbox) earlier += label == kHam ? 1 : 0;
+  }
+  label_of_mailbox.push_back(static_cast<LabelId>(known - labels.begin()));
+  mailboxes.push_back(std::move(mailbox));
+}
+
+std::vector<Row> Corpus::all_rows() const {
+  std::vector<Row> rows(samples.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  return rows;
+}
+
+Corpus read_corpus(const LabelledMail& mail, const CorpusOptions& options) {
+  CorpusBuilder builder(mail, options.exclusions);
+  const auto handle = [&](const StoredMessage& message) -> Delivery {
+    const auto found =
+        std::make_shared<Extract>(extract(message.bytes, options.parser, options.exclusions));
+    return [&, found] {
+      builder.add(message.source, mail.label_of_mailbox[message.mailbox], *found);
+      options.progress();
+    };
+  };
+  return builder.finish(read_mailboxes(mail.mailboxes, options.threads, handle));
+}
+
+}  // namespace riddle

@@ -1,0 +1,78 @@
+// Labelled mail, reduced to the terms that may stand in a rule.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "learner/dataset.h"
+#include "learner/extraction.h"
+#include "mail/mailbox_reader.h"
+
+namespace riddle {
+
+struct LabelledMail {
+  /// Each once; ham first if it is among them.
+  std::vector<std::string> labels;
+  std::vector<Mailbox> mailboxes;
+  std::vector<LabelId> label_of_mailbox;
+
+  void add(const std::string& label, Mailbox mailbox);
+};
+
+using TermId = std::uint32_t;
+
+struct Term {
+  /// An index into the corpus's fields.
+  std::uint32_t field;
+  TermKind kind;
+  std::string text;
+  /// Depends only on the three above, so it breaks ties the same way in any order of mail.
+  std::uint64_t hash;
+};
+
+struct Sample {
+  std::string source;
+  LabelId label = 0;
+  std::vector<TermId> terms;
+  /// In the order of `learned_numbers`.
+  std::vector<double> numbers;
+  /// The first sample with nearly the same text. A family stays together in one fold.
+  Row family = 0;
+  /// Equal for mail from one list or one sender's domain.
+  std::uint64_t origin = 0;
+};
+
+struct Corpus {
+  std::vector<std::string> labels;
+  std::vector<Field> fields;
+  std::vector<Term> terms;
+  /// No message twice.
+  std::vector<Sample> samples;
+  /// Rules quote users' mail, so a term needs this many messages.
+  std::size_t min_messages = 0;
+  Exclusions exclusions;
+
+  ReadReport reading;
+  std::size_t duplicates = 0;
+  /// For the admin: messages under two labels, and headers that were left out as leaks.
+  std::vector<std::string> warnings;
+  std::vector<std::string> own_domains;
+
+  std::vector<Row> all_rows() const;
+};
+
+struct CorpusOptions {
+  ParserOptions parser;
+  Exclusions exclusions;
+  unsigned threads = 1;
+  /// Called after each message, on one thread at a time.
+  std::function<void()> progress = [] {};
+};
+
+/// A message under two labels counts once, under the one that comes first. Throws Error.
+Corpus read_corpus(const LabelledMail& mail, const CorpusOptions& options);
+
+}  // namespace riddle

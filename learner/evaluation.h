@@ -1,0 +1,101 @@
+// How well verdicts agree with known labels.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "learner/statistics.h"
+#include "rules/scan.h"
+
+namespace riddle {
+
+struct Share {
+  std::size_t count = 0;
+  std::size_t of = 0;
+
+  double value() const {
+    return of == 0 ? 0 : static_cast<double>(count) / static_cast<double>(of);
+  }
+  Interval interval() const { return confidence_interval(count, of); }
+};
+
+/// A number that is higher the more a verdict speaks for spam. In a vote it is spam's lead. A
+/// list's rules rank by accuracy, beyond any vote, with the default rule in the middle.
+double spam_score(const Verdict& verdict);
+
+struct Misfiled {
+  std::string source;
+  std::string truth;
+  std::string label;
+  /// The strongest few.
+  std::vector<std::string> rules;
+  double lead;
+};
+
+/// Verdicts may come from different rule sets, as in cross-validation.
+class Scorecard {
+ public:
+  void add(const std::string& source, const std::string& truth, const Verdict& verdict);
+
+  /// True and given ones, sorted.
+  const std::set<std::string>& labels() const { return labels_; }
+  std::size_t count(const std::string& truth, const std::string& label) const;
+  Share errors() const { return {misfiled_.size(), messages_}; }
+  /// Ham that was called spam.
+  Share ham_lost() const;
+  /// Spam that was called anything else.
+  Share spam_missed() const;
+  /// The chance that a spam scores below another message, a tie counting half: 1-ROCA. Needs both.
+  std::optional<double> area_above_roc() const;
+  const std::vector<Misfiled>& misfiled() const { return misfiled_; }
+
+ private:
+  std::size_t with_truth(const std::string& truth) const;
+
+  std::size_t messages_ = 0;
+  std::set<std::string> labels_;
+  std::map<std::pair<std::string, std::string>, std::size_t> confusion_;
+  /// Each score, and whether the message is spam.
+  std::vector<std::pair<double, bool>> scores_;
+  std::vector<Misfiled> misfiled_;
+};
+
+/// What one message did to a matcher's rules.
+struct Judgement {
+  explicit Judgement(const Scan& scan)
+      : verdict(scan.final_verdict()), triggered(scan.triggered()) {}
+
+  Verdict verdict;
+  std::vector<RuleId> triggered;
+};
+
+class RuleTally {
+ public:
+  struct Entry {
+    /// Messages for which the rule is true.
+    std::size_t triggered = 0;
+    /// Those of them that reached it: in a list, the ones it decided.
+    std::size_t covered = 0;
+    std::size_t correct = 0;
+  };
+
+  /// The matcher must outlive the tally.
+  explicit RuleTally(const Matcher& matcher)
+      : matcher_(matcher), entries_(matcher.rules().size()) {}
+
+  void add(const std::string& truth, const Judgement& judgement);
+  const Entry& of(RuleId rule) const { return entries_[rule]; }
+  Share coverage(RuleId rule) const { return {entries_[rule].covered, messages_}; }
+  Share accuracy(RuleId rule) const { return {entries_[rule].correct, entries_[rule].covered}; }
+
+ private:
+  const Matcher& matcher_;
+  std::vector<Entry> entries_;
+  std::size_t messages_ = 0;
+};
+
+}  // namespace riddle

@@ -1,0 +1,186 @@
+#include "learner/feature_table.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "base/hash.h"
+#include "learner/rule_id.h"
+#include "learner/statistics.h"
+
+namespace riddle {
+namespace {
+
+constexpr std::size_t kMaxCategories = 12;
+constexpr AttributeId kNotOffered = UINT32_MAX;
+
+std::vector<LabelId> labels_of(const Corpus& corpus) {
+  std::vector<LabelId> labels;
+  for (const Sample& sample : corpus.samples) labels.push_back(sample.label);
+  return labels;
+}
+
+struct Ranked {
+  TermId term;
+  double impurity;
+  double messages;
+  /// Equal for terms that are in the same training rows.
+  std::uint64_t rows;
+};
+
+// The terms that enough training rows have, the greatest information gain first.
+std::vector<Ranked> rank_terms(const Corpus& corpus, std::span<const Row> training) {
+  const std::size_t labels = corpus.labels.size();
+  std::vector<double> with(corpus.terms.size() * labels);
+  std::vector<std::uint64_t> rows(corpus.terms.size());
+  Counts total(labels);
+  for (const Row row : training) {
+    const Sample& sample = corpus.samples[row];
+    ++total[sample.label];
+    for (const TermId term : sample.terms) {
+      ++with[term * labels + sample.label];
+      rows[term] += hash_of(row, 0);
+    }
+  }
+  std::vector<Ranked> ranked;
+  Counts without(labels);
+  for (TermId term = 0; term < corpus.terms.size(); ++term) {
+    const CountsView counts(&with[term * labels], labels);
+    if (sum(counts) < static_cast<double>(corpus.min_messages)) continue;
+    std::ranges::transform(total, counts, without.begin(), std::minus());
+    const double impurity = weighted_impurity(Impurity::entropy, counts) +
+                            weighted_impurity(Impurity::entropy, without);
+    ranked.push_back({term, impurity, sum(counts), rows[term]});
+  }
+  std::ranges::sort(ranked, {}, [&](const Ranked& one) {
+    return std::tuple(one.impurity, corpus.terms[one.term].kind, corpus.terms[one.term].hash);
+  });
+  return ranked;
+}
+
+}  // namespace
+
+Expression expression_of(const Corpus& corpus, const Term& term) {
+  Condition condition{.field = corpus.fields[term.field], .op = Operator::exists};
+  if (term.kind != TermKind::presence) {
+    condition.op = term.kind <= TermKind::phrase ? Operator::has : Operator::is;
+    condition.typed = {term.text};
+  }
+  return expression_of(std::move(condition));
+}
+
+Expression expression_of(FieldKind number, bool above, double threshold) {
+  // The fields have three decimals at most, so this only removes the noise of binary fractions.
+  return expression_of(Condition{.field = {number},
+                                 .op = above ? Operator::gt : Operator::le,
+                                 .bound = std::round(threshold * 1e4) / 1e4});
+}
+
+Rule learned_rule(std::vector<Expression> conditions, const std::string& label) {
+  Rule rule{.when = {.children = std::move(conditions)}, .label = label};
+  rule.id = learned_id(rule);
+  return rule;
+}
+
+FeatureTable::FeatureTable(const Corpus& corpus, std::span<const Row> training,
+                           std::size_t features)
+    : corpus_(corpus), data_(labels_of(corpus), corpus.labels.size()) {
+  std::vector<Ranked> categories;
+  std::set<std::uint64_t> columns_seen;
+  for (const Ranked& one : rank_terms(corpus, training)) {
+    if (corpus.terms[one.term].kind == TermKind::category) {
+      categories.push_back(one);
+    } else if (flags_.size() < features && columns_seen.insert(one.rows).second) {
+      flags_.push_back(one.term);
+    }
+  }
+  add_flags();
+
+  std::ranges::stable_sort(categories, std::greater(), &Ranked::messages);
+  std::map<FieldKind, std::vector<TermId>> by_field;
+  for (const Ranked& one : categories) {
+    std::vector<TermId>& commonest = by_field[corpus.fields[corpus.terms[one.term].field].kind];
+    if (commonest.size() < kMaxCategories) commonest.push_back(one.term);
+  }
+  for (auto& [field, terms] : by_field) add_categories(field, std::move(terms));
+
+  for (std::size_t i = 0; i < learned_numbers().size(); ++i) {
+    const FieldKind field = learned_numbers()[i];
+    if (corpus.exclusions.ignores(info(field).name)) continue;
+    std::vector<double> values;
+    for (const Sample& sample : corpus.samples) values.push_back(sample.numbers[i]);
+    data_.add_numbers(values);
+    columns_.push_back({field});
+  }
+}
+
+void FeatureTable::add_flags() {
+  std::vector<AttributeId> flag_of(corpus_.terms.size(), kNotOffered);
+  for (AttributeId flag = 0; flag < flags_.size(); ++flag) flag_of[flags_[flag]] = flag;
+  std::vector<std::vector<AttributeId>> by_row;
+  for (const Sample& sample : corpus_.samples) {
+    std::vector<AttributeId>& flags = by_row.emplace_back();
+    for (const TermId term : sample.terms) {
+      if (flag_of[term] != kNotOffered) flags.push_back(flag_of[term]);
+    }
+  }
+  data_.set_flags(flags_.size(), std::move(by_row));
+}
+
+void FeatureTable::add_categories(FieldKind field, std::vector<TermId> categories) {
+  const auto other = static_cast<Code>(categories.size());
+  std::vector<Code> code_of(corpus_.terms.size(), other);
+  for (Code code = 0; code < other; ++code) code_of[categories[code]] = code;
+  std::vector<Code> codes;
+  for (const Sample& sample : corpus_.samples) {
+    Code& code = codes.emplace_back(other);
+    for (const TermId term : sample.terms) code = std::min(code, code_of[term]);
+  }
+  data_.add_categories(Scale::nominal, other + 1, std::move(codes));
+  columns_.push_back({field, std::move(categories)});
+}
+
+Expression FeatureTable::to_expression(const Test& test) const {
+  const bool above = test.relation == Test::Relation::above;
+  if (test.attribute < flags_.size()) {
+    Expression present = expression_of(corpus_, corpus_.terms[flags_[test.attribute]]);
+    return above ? present : negation_of(std::move(present));
+  }
+  const Column& column = columns_[test.attribute - flags_.size()];
+  if (test.relation != Test::Relation::one_of)
+    return expression_of(column.field, above, test.threshold);
+
+  // "All else" can only be said as not being one of the remaining categories.
+  const bool has_other = std::ranges::count(test.categories, column.categories.size()) != 0;
+  Condition condition{.field = {column.field}};
+  for (Code code = 0; code < column.categories.size(); ++code) {
+    if (std::ranges::binary_search(test.categories, code) == has_other) continue;
+    condition.typed.push_back(corpus_.terms[column.categories[code]].text);
+  }
+  std::ranges::sort(condition.typed);
+  condition.op = condition.typed.size() == 1 ? Operator::is : Operator::in;
+  return has_other ? negation_of(expression_of(std::move(condition)))
+                   : expression_of(std::move(condition));
+}
+
+RuleSet FeatureTable::to_rule_set(const Model& model) const {
+  const auto rounded = [](double vote) { return std::round(vote * 1e4) / 1e4; };
+  RuleSet set{.mode = model.mode,
+              .default_label = corpus_.labels[model.default_label],
+              .weighting = model.weighting};
+  for (LabelId label = 0; label < model.bias.size(); ++label) {
+    if (model.bias[label] != 0) set.bias[corpus_.labels[label]] = rounded(model.bias[label]);
+  }
+  for (const LearnedRule& learned : model.rules) {
+    std::vector<Expression> conditions;
+    for (const Test& test : learned.tests) conditions.push_back(to_expression(test));
+    Rule& rule =
+        set.rules.emplace_back(learned_rule(std::move(conditions), corpus_.labels[learned.label]));
+    if (model.mode == Mode::vote && model.weighting == Weighting::weight)
+      rule.weight = rounded(learned.weight);
+  }
+  return set;
+}
+
+}  // namespace riddle

@@ -1,0 +1,48 @@
+// The bridge between mail and the algorithms: terms become attributes, and tests become conditions.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "learner/corpus.h"
+#include "learner/model.h"
+
+namespace riddle {
+
+/// The condition that a message has the term.
+Expression expression_of(const Corpus& corpus, const Term& term);
+
+/// The condition that a number is above, or at most, a threshold.
+Expression expression_of(FieldKind number, bool above, double threshold);
+
+/// A rule with the id that its content gives it.
+Rule learned_rule(std::vector<Expression> conditions, const std::string& label);
+
+class FeatureTable {
+ public:
+  /// Offers the `features` terms that tell most about the labels of the `training` rows, and the
+  /// nominal and numeric fields. The table has a row for every sample. `corpus` must outlive it.
+  FeatureTable(const Corpus& corpus, std::span<const Row> training, std::size_t features);
+
+  Dataset& data() { return data_; }
+  RuleSet to_rule_set(const Model& model) const;
+
+ private:
+  /// An attribute that is not a flag. A nominal one has one more category than terms: all else.
+  struct Column {
+    FieldKind field;
+    std::vector<TermId> categories;
+  };
+
+  void add_flags();
+  void add_categories(FieldKind field, std::vector<TermId> categories);
+  Expression to_expression(const Test& test) const;
+
+  const Corpus& corpus_;
+  Dataset data_;
+  std::vector<TermId> flags_;
+  std::vector<Column> columns_;
+};
+
+}  // namespace riddle

@@ -1,0 +1,69 @@
+#include "learner/model.h"
+
+#include <algorithm>
+
+namespace riddle {
+
+bool Test::passes(const Dataset& data, Row row) const {
+  const Code code = data.code(attribute, row);
+  if (code == kMissing) return if_missing;
+  if (relation == Relation::one_of) return std::ranges::binary_search(categories, code);
+  const double value = data.attributes()[attribute].levels[code];
+  if (relation == Relation::between) return value > threshold && value <= upper;
+  return (value > threshold) == (relation == Relation::above);
+}
+
+bool LearnedRule::covers(const Dataset& data, Row row) const {
+  return std::ranges::all_of(tests, [&](const Test& test) { return test.passes(data, row); });
+}
+
+void merge_tests(std::vector<Test>& tests) {
+  std::vector<Test> one_sided;
+  for (Test& test : tests) {
+    if (test.relation == Test::Relation::between) {
+      one_sided.push_back(
+          {test.attribute, Test::Relation::above, test.threshold, 0, {}, test.if_missing});
+      test = {test.attribute, Test::Relation::at_most, test.upper, 0, {}, test.if_missing};
+    }
+    one_sided.push_back(std::move(test));
+  }
+  std::vector<Test> merged;
+  for (Test& test : one_sided) {
+    const auto like = std::ranges::find_if(merged, [&](const Test& other) {
+      return other.attribute == test.attribute && other.relation == test.relation;
+    });
+    if (like == merged.end()) {
+      merged.push_back(std::move(test));
+      continue;
+    }
+    like->if_missing &= test.if_missing;
+    like->threshold = test.relation == Test::Relation::above
+                          ? std::max(like->threshold, test.threshold)
+                          : std::min(like->threshold, test.threshold);
+    std::erase_if(like->categories,
+                  [&](Code code) { return !std::ranges::binary_search(test.categories, code); });
+  }
+  tests = std::move(merged);
+}
+
+LabelId Model::predict(const Dataset& data, Row row) const {
+  Counts votes = bias;
+  votes.resize(data.label_count());
+  bool triggered = false;
+  for (const LearnedRule& rule : rules) {
+    if (!rule.covers(data, row)) continue;
+    if (mode == Mode::first_match) return rule.label;
+    votes[rule.label] += rule.weight;
+    triggered = true;
+  }
+  return triggered ? winner_of(votes, default_label) : default_label;
+}
+
+LabelId winner_of(CountsView votes, LabelId otherwise) {
+  constexpr double kTie = 1e-9;
+  const auto best = std::ranges::max_element(votes);
+  const auto level = std::ranges::count_if(votes, [&](double vote) { return vote > *best - kTie; });
+  return level > 1 ? otherwise : static_cast<LabelId>(best - votes.begin());
+}
+
+}  // namespace riddle

@@ -1,0 +1,58 @@
+// What the algorithms learn: rules over the attributes of a Dataset.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <vector>
+
+#include "learner/dataset.h"
+#include "rules/rule.h"
+
+namespace riddle {
+
+/// A condition on one attribute. A flag is set if it is above one half.
+struct Test {
+  enum class Relation : std::uint8_t { above, at_most, between, one_of };
+
+  AttributeId attribute = 0;
+  Relation relation = Relation::above;
+  double threshold = 0.5;
+  /// For `between`: above `threshold`, and at most this.
+  double upper = 0;
+  /// Sorted.
+  std::vector<Code> categories;
+  bool if_missing = false;
+
+  bool passes(const Dataset& data, Row row) const;
+  auto operator<=>(const Test&) const = default;
+};
+
+struct LearnedRule {
+  std::vector<Test> tests;
+  LabelId label = 0;
+  /// Its vote.
+  double weight = 1;
+
+  bool covers(const Dataset& data, Row row) const;
+};
+
+/// Leaves at most one lower bound, one upper bound and one set of categories for each attribute.
+void merge_tests(std::vector<Test>& tests);
+
+/// Settles conflicts as a RuleSet does.
+struct Model {
+  Mode mode = Mode::first_match;
+  /// `accuracy` if the weights are no more than the rules' accuracies.
+  Weighting weighting = Weighting::weight;
+  std::vector<LearnedRule> rules;
+  LabelId default_label = 0;
+  /// By label; may be empty.
+  std::vector<double> bias;
+
+  LabelId predict(const Dataset& data, Row row) const;
+};
+
+/// The label with the most votes; `otherwise` if there are none, or a tie.
+LabelId winner_of(CountsView votes, LabelId otherwise);
+
+}  // namespace riddle

@@ -1,0 +1,96 @@
+#include "learner/parameters.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.h"
+#include "base/strings.h"
+#include "rules/yaml_reader.h"
+
+namespace riddle {
+namespace {
+
+using Labels = std::span<const std::string>;
+using Text = std::string_view;
+
+constexpr auto kSearchNames = std::to_array<Text>({"general-to-specific", "specific-to-general"});
+constexpr auto kHeuristicNames =
+    std::to_array<Text>({"accuracy", "laplace", "m-estimate", "foil-gain"});
+constexpr auto kSplitNames = std::to_array<Text>({"multiway", "subsets"});
+constexpr auto kPruningNames =
+    std::to_array<Text>({"none", "cost-complexity", "pessimistic", "chi-square"});
+
+template <class Enum>
+Enum choose(Text text, Names names) {
+  const auto found = std::ranges::find(names, text);
+  if (found == names.end()) fail("unknown value {}{}", in_quotes(text), suggest(text, names));
+  return static_cast<Enum>(found - names.begin());
+}
+
+double number(Text text, double least, double most) {
+  const auto value = parse_quantity(text);
+  if (!value || *value < least || *value > most) {
+    fail("{} is not a number from {} to {}", in_quotes(text), least, most);
+  }
+  return *value;
+}
+
+std::size_t whole(Text text, double least, double most) {
+  const double value = number(text, least, most);
+  if (value != std::floor(value)) fail("{} is not a whole number", in_quotes(text));
+  return static_cast<std::size_t>(value);
+}
+
+constexpr Text kClassic = "covering ripper hunt id3 c4.5 cart chaid c5.0";
+constexpr Text kTrees = "hunt id3 c4.5 cart chaid c5.0";
+
+// clang-format off
+constexpr auto kTable = std::to_array<ParameterInfo>({
+  {"mode", "MODE", kClassic, "first-match for an ordered list, or vote for unordered rules",
+   [](Parameters& p, Text text, Labels) { p.mode = choose<Mode>(text, kModeNames); }},
+  {"features", "N", kClassic, "How many of the most telling words and values to offer (1000)",
+   [](Parameters& p, Text text, Labels) { p.features = whole(text, 1, 100'000); }},
+  {"search", "HOW", "covering", "general-to-specific (the default) or specific-to-general",
+   [](Parameters& p, Text text, Labels) { p.search = choose<Search>(text, kSearchNames); }},
+  {"heuristic", "NAME", "covering", "accuracy, laplace, m-estimate (the default) or foil-gain",
+   [](Parameters& p, Text text, Labels) { p.heuristic = choose<Heuristic>(text, kHeuristicNames); }},
+  {"beam", "N", "covering", "Rules kept at each step, or records to start from (5)",
+   [](Parameters& p, Text text, Labels) { p.beam = whole(text, 1, 1000); }},
+  {"min-coverage", "N", "covering ripper", "Messages of its label that a rule must cover (2)",
+   [](Parameters& p, Text text, Labels) { p.min_coverage = number(text, 1, 1e9); }},
+  {"target", "LABEL", "covering ripper", "The label to learn rules for first (the rarest)",
+   [](Parameters& p, Text text, Labels labels) {
+     p.target = choose<LabelId>(text, std::vector<Text>(labels.begin(), labels.end()));
+   }},
+  {"significance", "P", "covering hunt id3 c4.5 cart chaid c5.0", "The p-value that a condition or a split must be under",
+   [](Parameters& p, Text text, Labels) { p.significance = number(text, 1e-100, 1); }},
+  {"impurity", "NAME", "hunt", "gini (the default), entropy or error",
+   [](Parameters& p, Text text, Labels) { p.impurity = choose<Impurity>(text, kImpurityNames); }},
+  {"splits", "HOW", "hunt", "Split categories multiway (the default) or into two subsets",
+   [](Parameters& p, Text text, Labels) { p.splits = choose<NominalSplits>(text, kSplitNames); }},
+  {"max-depth", "N", kTrees, "Stop at this depth (200)",
+   [](Parameters& p, Text text, Labels) { p.max_depth = whole(text, 1, 1000); }},
+  {"min-leaf", "N", kTrees, "Messages that two branches of a split must each get",
+   [](Parameters& p, Text text, Labels) { p.min_leaf = number(text, 1, 1e9); }},
+  {"min-gain", "X", "hunt id3 c4.5 cart c5.0", "The least fall in impurity that is worth a split (0)",
+   [](Parameters& p, Text text, Labels) { p.min_gain = number(text, 0, 10); }},
+  {"prune", "HOW", kTrees, "none, cost-complexity, pessimistic or chi-square",
+   [](Parameters& p, Text text, Labels) { p.pruning = choose<Pruning>(text, kPruningNames); }},
+  {"alpha", "X", kTrees, "For cost-complexity: the errors that a leaf must save (cross-validated)",
+   [](Parameters& p, Text text, Labels) { p.alpha = number(text, 0, 1e9); }},
+  {"confidence", "P", kTrees, "For pessimistic estimates; less gives smaller rules (0.25)",
+   [](Parameters& p, Text text, Labels) { p.confidence = number(text, 1e-6, 0.5); }},
+  {"exact", "", "hunt id3 c4.5 cart chaid", "Write a rule for each leaf, and do not shorten the list",
+   [](Parameters& p, Text, Labels) { p.exact = true; }},
+  {"trials", "N", "c5.0", "Rounds of boosting (1)",
+   [](Parameters& p, Text text, Labels) { p.trials = whole(text, 1, 100); }},
+  {"winnow", "", "c5.0", "First drop the attributes that do not help on held-out mail",
+   [](Parameters& p, Text, Labels) { p.winnow = true; }},
+});
+// clang-format on
+
+}  // namespace
+
+std::span<const ParameterInfo> parameter_table() { return kTable; }
+
+}  // namespace riddle

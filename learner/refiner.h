@@ -1,0 +1,36 @@
+// The one way in which the covering algorithms make a rule more specific.
+#pragma once
+
+#include <functional>
+
+#include "learner/counter.h"
+#include "learner/coverage.h"
+#include "learner/parameters.h"
+
+namespace riddle {
+
+/// A test that could be added to a rule, and what the rule would then cover.
+struct Refinement {
+  AttributeId attribute;
+  Test::Relation relation;
+  /// The threshold, or the one category.
+  double operand;
+  Covered covered;
+
+  Test test() const;
+};
+
+/// Visits each test that leaves out some of `examples` and keeps `min_positive` of `label`.
+void for_each_refinement(Counter& counter, const Examples& examples, LabelId label,
+                         double min_positive, const std::function<void(const Refinement&)>& visit);
+
+/// The bits saved on the positive examples that are still covered.
+double foil_gain(Covered before, Covered after);
+
+/// How good a rule is that covers `covered` out of `all`.
+double quality(Heuristic heuristic, Covered covered, Covered all);
+
+/// The likelihood-ratio statistic for `kept` being purer than the rest of `before`; 0 if it is not.
+double likelihood_ratio(Covered before, Covered kept);
+
+}  // namespace riddle
