@@ -1,0 +1,132 @@
+#include "base/strings.h"
+#include "cli/json.h"
+#include "cli/options.h"
+#include "cli/output.h"
+#include "rules/examples.h"
+#include "rules/lint.h"
+#include "rules/rule_loader.h"
+#include "rules/set_analysis.h"
+
+namespace riddle {
+namespace {
+
+std::string_view answer_of(Truth truth) {
+  if (truth == Truth::unknown) return "cannot tell";
+  return truth == Truth::yes ? "yes" : "no";
+}
+
+class Check : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.list({"FILE", "FILE", "Rule files in the order of their use, or settings files"},
+                   files_);
+    arguments.list({"-c,--config,-r,--rules", "FILE", "The same as FILE"}, files_);
+    arguments.flag("--strict", "Fail on warnings too", strict_);
+    arguments.flag("--json", "Print the findings as JSON", json_);
+    arguments.examples(
+        "  riddle check local.yaml learned.yaml\n"
+        "  riddle check riddle.yaml      # the settings, and the rule files that they name");
+  }
+
+  int run() override {
+    if (files_.empty()) throw UsageError("name a rule file or a settings file");
+    Settings loose;
+    for (const std::string& path : files_) {
+      if (!is_settings_file(path)) {
+        loose.rules.push_back(path);
+        continue;
+      }
+      const std::size_t errors = report_.diagnostics.errors();
+      const Settings settings = load_settings(path, report_.diagnostics);
+      if (report_.diagnostics.errors() == errors) text_ += printable(path) + ": valid settings\n";
+      check_rules(settings);
+    }
+    check_rules(loose);
+    return conclude();
+  }
+
+ private:
+  void check_rules(const Settings& settings) {
+    Diagnostics& diagnostics = report_.diagnostics;
+    std::vector<RuleSet> valid;
+    for (const std::string& path : settings.rules) {
+      const std::size_t errors = diagnostics.errors();
+      RuleSet set = load_rules(path, report_);
+      if (diagnostics.errors() == errors) valid.push_back(std::move(set));
+    }
+    warn_of_slips(valid, diagnostics);
+    try {
+      const Matcher matcher(std::move(valid));
+      examples_ += run_examples(matcher, settings.parser, diagnostics);
+      warn_of_idle_rules(matcher, diagnostics);
+      for (std::size_t i = 0; i < matcher.sets().size(); ++i) {
+        describe(matcher.sets()[i], properties_of(matcher, i));
+      }
+    } catch (const RuleRefused& refusal) {
+      diagnostics.error_from(refusal.path(), refusal.what());
+    }
+  }
+
+  void describe(const RuleSet& set, const SetProperties& properties) {
+    const std::string_view mode = kModeNames[static_cast<std::size_t>(set.mode)];
+    Json entry = {{"file", set.path},
+                  {"mode", mode},
+                  {"rules", set.rules.size()},
+                  {"mutually_exclusive", answer_of(properties.mutually_exclusive)},
+                  {"exhaustive", answer_of(properties.exhaustive)}};
+    std::string overlap;
+    if (properties.first != nullptr && properties.second != nullptr) {
+      entry["overlap"] = Json::array({properties.first->id, properties.second->id});
+      overlap =
+          fmt::format(" ({} and {} can both trigger)", properties.first->id, properties.second->id);
+    }
+    const std::string rest = set.default_label.empty() ? " (the rest goes on to the next file)"
+                                                       : " (the default rule takes the rest)";
+    text_ += fmt::format(
+        "{}: {}, {}\n  mutually exclusive: {}{}\n  exhaustive: {}{}\n", printable(set.path),
+        count_of(set.rules.size(), "rule"), mode, answer_of(properties.mutually_exclusive), overlap,
+        answer_of(properties.exhaustive), properties.exhaustive == Truth::no ? rest : "");
+    sets_.push_back(std::move(entry));
+  }
+
+  int conclude() const {
+    Json errors = Json::array();
+    Json warnings = Json::array();
+    for (const Diagnostic& one : report_.diagnostics.sorted()) {
+      if (!json_) tell(to_string(one));
+      (one.is_error ? errors : warnings)
+          .push_back({{"file", one.path},
+                      {"line", one.where.line},
+                      {"column", one.where.column},
+                      {"message", one.message}});
+    }
+    const bool ok = errors.empty() && (!strict_ || warnings.empty());
+    if (json_) {
+      print(json_line({{"ok", ok},
+                       {"errors", errors},
+                       {"warnings", warnings},
+                       {"files", sets_},
+                       {"examples", examples_}}));
+    } else {
+      print(fmt::format("{}{}: {}, {}, {} run\n", text_, ok ? "OK" : "FAILED",
+                        count_of(errors.size(), "error"), count_of(warnings.size(), "warning"),
+                        count_of(examples_, "example")));
+    }
+    return ok ? kSuccess : kFailure;
+  }
+
+  std::vector<std::string> files_;
+  bool strict_ = false;
+  bool json_ = false;
+
+  LoadReport report_;
+  std::size_t examples_ = 0;
+  std::string text_;
+  Json sets_ = Json::array();
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_check() { return std::make_unique<Check>(); }
+
+}  // namespace riddle

@@ -1,0 +1,113 @@
+#include "base/strings.h"
+#include "cli/options.h"
+#include "cli/output.h"
+#include "cli/scorecard_output.h"
+#include "rules/classify.h"
+#include "rules/rule_loader.h"
+
+namespace riddle {
+namespace {
+
+std::string rules_text(const Matcher& matcher, const RuleTally& tally, std::size_t most) {
+  std::vector<std::vector<std::string>> rows{{"Rule", "Label", "Covered", "Coverage", "Accuracy"}};
+  std::vector<std::string> idle;
+  for (RuleId id = 0; id < matcher.rules().size(); ++id) {
+    const Rule& rule = *matcher.rules()[id].rule;
+    const RuleTally::Entry& entry = tally.of(id);
+    if (entry.covered == 0) {
+      idle.push_back("  " + rule.id +
+                     (entry.triggered > 0 ? " (an earlier rule decided each time)" : ""));
+    } else {
+      rows.push_back({rule.id, rule.label + (rule.shadow ? " (shadow)" : ""),
+                      std::to_string(entry.covered), percent(tally.coverage(id).value()),
+                      percent(tally.accuracy(id).value())});
+    }
+  }
+  const auto cut = [&](auto& lines) {
+    const std::size_t left_out = lines.size() - std::min(lines.size(), most);
+    lines.resize(lines.size() - left_out);
+    return left_out == 0 ? "" : fmt::format("  … and {} more; see --all\n", left_out);
+  };
+  const std::string more_rules = cut(rows);
+  std::string text = rows.size() > 1 ? "\n" + table(rows, 0b11100) + more_rules : "";
+  const std::string more_idle = cut(idle);
+  if (!idle.empty()) text += "\nNever fired:\n" + join(idle, "\n") + "\n" + more_idle;
+  return text;
+}
+
+void add_rules_json(const Matcher& matcher, const RuleTally& tally, Json& json) {
+  json["rules"] = Json::array();
+  json["never_fired"] = Json::array();
+  for (RuleId id = 0; id < matcher.rules().size(); ++id) {
+    const auto& [rule, set, root] = matcher.rules()[id];
+    const RuleTally::Entry& entry = tally.of(id);
+    if (entry.covered == 0) json["never_fired"].push_back(rule->id);
+    json["rules"].push_back(
+        {{"id", rule->id},
+         {"file", set->path},
+         {"label", rule->label},
+         {"triggered", entry.triggered},
+         {"covered", entry.covered},
+         {"correct", entry.correct},
+         {"coverage", tally.coverage(id).value()},
+         {"accuracy", entry.covered == 0 ? Json() : Json(tally.accuracy(id).value())}});
+  }
+}
+
+class Eval : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    site_.declare_rules(arguments);
+    mail_.declare_labels(arguments);
+    arguments.flag("--all", "List every rule, not only the first 50", all_);
+    arguments.flag("--json", "Print the results as JSON", json_);
+    declare_envelope(arguments, reading_.envelope);
+    arguments.examples("  riddle eval --rules local.yaml --ham ~/Maildir --spam ~/Maildir/.Junk");
+  }
+
+  int run() override {
+    if (mail_.labels().empty())
+      throw UsageError("name labelled mail with --ham, --spam or --label");
+    const Settings settings = site_.settings_with_rules();
+    reading_.options = settings.parser;
+    const Matcher matcher(load_rules(settings.rules));
+    const LabelledMail mail = mail_.labelled_mail(false);
+
+    Scorecard scorecard;
+    RuleTally tally(matcher);
+    Progress progress;
+    progress.begin("Classifying");
+    const auto handle = [&](const StoredMessage& message) -> Delivery {
+      return [&, judgement = Judgement(scan_message(matcher, message.bytes, reading_))] {
+        const std::string& truth = mail.labels[mail.label_of_mailbox[message.mailbox]];
+        scorecard.add(message.source, truth, judgement.verdict);
+        tally.add(truth, judgement);
+        progress.step();
+      };
+    };
+    const int status = tell_of_skipped(read_mailboxes(mail.mailboxes, mail_.threads(), handle));
+
+    if (json_) {
+      Json json = scorecard_json(scorecard);
+      add_rules_json(matcher, tally, json);
+      print(json_line(json));
+      return status;
+    }
+    print(scorecard_text(scorecard) + rules_text(matcher, tally, all_ ? SIZE_MAX : 51));
+    if (!scorecard.misfiled().empty()) print("\nMisfiled:\n" + misfiled_text(scorecard.misfiled()));
+    return status;
+  }
+
+ private:
+  SiteOptions site_;
+  MailOptions mail_;
+  Reading reading_;
+  bool all_ = false;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_eval() { return std::make_unique<Eval>(); }
+
+}  // namespace riddle

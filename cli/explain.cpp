@@ -1,0 +1,219 @@
+#include "rules/explain.h"
+
+#include "base/strings.h"
+#include "cli/json.h"
+#include "cli/options.h"
+#include "cli/output.h"
+#include "mail/parser.h"
+#include "rules/classify.h"
+#include "rules/rule_loader.h"
+#include "rules/rule_writer.h"
+
+namespace riddle {
+namespace {
+
+using Kind = Expression::Kind;
+using CompiledRule = Matcher::CompiledRule;
+
+constexpr std::size_t kVotesShown = 10;
+constexpr auto kTruthNames = std::to_array<std::string_view>({"no", "unknown", "yes"});
+
+std::string heading_of(const Expression& expression) {
+  if (expression.kind == Kind::condition) return to_sentence(expression.condition);
+  if (expression.kind == Kind::negation) return "not";
+  return expression.kind == Kind::all ? "all of" : "any of";
+}
+
+std::string evidence_text(const Finding& finding) {
+  if (const auto& found = finding.evidence) {
+    return printable(found->before) + "«" + printable(found->match) + "»" + printable(found->after);
+  }
+  if (finding.expression->kind != Kind::condition || finding.truth == Truth::yes) return {};
+  if (finding.truth == Truth::unknown) return "stored mail has no envelope; see --help to give one";
+  std::vector<std::string> values;
+  for (const std::string& value : finding.instead) values.push_back(in_quotes(value));
+  return values.empty() ? "the message has no such field" : "found " + join(values, ", ");
+}
+
+std::string finding_text(const Finding& finding, const std::string& indent) {
+  const std::string evidence = evidence_text(finding);
+  std::string text =
+      fmt::format("{}[{}] {}{}\n", indent, kTruthNames[static_cast<std::size_t>(finding.truth)],
+                  heading_of(*finding.expression), evidence.empty() ? "" : ": " + evidence);
+  for (const Finding& child : finding.children) text += finding_text(child, indent + "  ");
+  return text;
+}
+
+Json truth_json(Truth truth) {
+  return truth == Truth::unknown ? Json() : Json(truth == Truth::yes);
+}
+
+Json finding_json(const Finding& finding) {
+  Json json = {{"condition", heading_of(*finding.expression)},
+               {"holds", truth_json(finding.truth)}};
+  if (const auto& found = finding.evidence) {
+    json["matched"] = found->match;
+    json["context"] = found->before + found->match + found->after;
+  }
+  if (!finding.instead.empty()) json["found"] = finding.instead;
+  for (const Finding& child : finding.children) json["conditions"].push_back(finding_json(child));
+  return json;
+}
+
+// One message's account, in both forms.
+class Account {
+ public:
+  Account(const Matcher& matcher, const Scan& scan, const FieldValues& values)
+      : matcher_(matcher), explainer_(matcher, scan, values), verdict_(scan.final_verdict()) {}
+
+  void add_triggered(bool all) {
+    for (const auto* rules : {&verdict_.rules, &verdict_.against, &verdict_.shadow}) {
+      const std::size_t shown = all ? rules->size() : std::min(rules->size(), kVotesShown);
+      for (std::size_t i = 0; i < shown; ++i) add(*(*rules)[i]);
+      if (shown < rules->size())
+        text_ += fmt::format("  … and {} weaker; see --all\n", rules->size() - shown);
+    }
+  }
+
+  void add(const Rule& rule) {
+    const RuleSet& set = *std::ranges::find(matcher_.rules(), &rule, &CompiledRule::rule)->set;
+    const Finding finding = explainer_.explain(rule);
+    const std::string role = role_of(rule, set, finding);
+    text_ +=
+        fmt::format("  rule {} ({}:{}) {}\n", rule.id, printable(set.path), rule.where.line, role);
+    if (!rule.description.empty()) text_ += "    # " + printable(trim(rule.description)) + "\n";
+    Json entry = {{"id", rule.id},
+                  {"file", set.path},
+                  {"line", rule.where.line},
+                  {"label", rule.label},
+                  {"triggers", truth_json(finding.truth)},
+                  {"role", role}};
+    if (set.mode == Mode::vote) entry["vote"] = set.vote_of(rule);
+    for (const Finding& child : finding.children) {
+      text_ += finding_text(child, "    ");
+      entry["conditions"].push_back(finding_json(child));
+    }
+    entries_.push_back(std::move(entry));
+  }
+
+  std::string text(const std::string& source, const Settings& settings) const {
+    return fmt::format("{}: {}, action {}\n{}{}", printable(source), verdict_.label,
+                       to_string(disposition_of(verdict_, settings).action), summary(), text_);
+  }
+
+  std::string json(const std::string& source, const Settings& settings) const {
+    Json all = verdict_json(source, verdict_, settings);
+    all["file"] = verdict_.set == nullptr ? Json() : Json(verdict_.set->path);
+    all["explanation"] = entries_;
+    return json_line(all);
+  }
+
+ private:
+  std::string summary() const {
+    if (verdict_.set == nullptr) return "  no file decides, so it is ham\n";
+    const std::string path = printable(verdict_.set->path);
+    std::string text;
+    if (verdict_.set->mode == Mode::vote && !verdict_.scores.empty()) {
+      std::vector<std::string> totals;
+      for (const auto& [label, total] : verdict_.scores) {
+        const auto bias = verdict_.set->bias.find(std::string(label));
+        totals.push_back(fmt::format(
+            "{} {}{}", label, total,
+            bias == verdict_.set->bias.end() ? "" : fmt::format(" (bias {})", bias->second)));
+      }
+      text = fmt::format("  vote in {}: {}\n", path, join(totals, ", "));
+    }
+    if (!verdict_.rules.empty()) return text;
+    return fmt::format("{}  {}, so the default rule of {} decides\n", text,
+                       verdict_.against.empty() ? "no rule triggers" : "the vote is tied", path);
+  }
+
+  std::string role_of(const Rule& rule, const RuleSet& set, const Finding& finding) const {
+    for (const Finding& child : finding.children) {
+      if (child.truth == finding.truth && child.truth != Truth::yes) {
+        return fmt::format("does not trigger; it {} at: {}",
+                           child.truth == Truth::no ? "fails" : "cannot be judged",
+                           to_sentence(*child.expression));
+      }
+    }
+    if (rule.shadow) return fmt::format("would say {}, but is a shadow rule", rule.label);
+    if (set.mode == Mode::vote && (verdict_.set == nullptr || &set <= verdict_.set)) {
+      return fmt::format("votes {} for {}", set.vote_of(rule), rule.label);
+    }
+    if (!verdict_.rules.empty() && verdict_.rules.front() == &rule) return "decides " + rule.label;
+    return fmt::format("triggers, but {} comes first", &set == verdict_.set
+                                                           ? "rule " + verdict_.rules.front()->id
+                                                           : printable(verdict_.set->path));
+  }
+
+  const Matcher& matcher_;
+  Explainer explainer_;
+  Verdict verdict_;
+  std::string text_;
+  Json entries_ = Json::array();
+};
+
+class Explain : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    site_.declare_rules(arguments);
+    mail_.declare_paths(arguments);
+    arguments.list(
+        {"--rule", "ID", "Explain this rule, also if it does not trigger; may be repeated"},
+        asked_);
+    arguments.flag("--all", "Show every vote, not only the ten strongest of each side", all_);
+    arguments.flag("--json", "Print a line of JSON for each message", json_);
+    declare_envelope(arguments, reading_.envelope);
+    arguments.examples(
+        "  riddle explain --config riddle.yaml message.eml\n"
+        "  riddle explain --rules local.yaml --rule webmail-phish message.eml");
+  }
+
+  int run() override {
+    const Settings settings = site_.settings_with_rules();
+    reading_.options = settings.parser;
+    const Matcher matcher(load_rules(settings.rules));
+    const std::vector<const Rule*> asked = find_asked(matcher);
+    const auto handle = [&](const StoredMessage& message) -> Delivery {
+      const Scan scan = scan_message(matcher, message.bytes, reading_);
+      FieldValues values;
+      emit_envelope(reading_.envelope, values);
+      parse_message(message.bytes, reading_.options, values);
+      Account account(matcher, scan, values);
+      for (const Rule* rule : asked) account.add(*rule);
+      if (asked.empty()) account.add_triggered(all_ || json_);
+      return [text = json_ ? account.json(message.source, settings)
+                           : account.text(message.source, settings)] { print(text); };
+    };
+    return tell_of_skipped(read_mailboxes(mail_.mailboxes(), mail_.threads(), handle));
+  }
+
+ private:
+  std::vector<const Rule*> find_asked(const Matcher& matcher) const {
+    std::vector<const Rule*> found;
+    for (const std::string& id : asked_) {
+      std::vector<std::string_view> others;
+      for (const CompiledRule& compiled : matcher.rules()) {
+        if (compiled.rule->id == id) found.push_back(compiled.rule);
+        if (compiled.rule->id != id) others.emplace_back(compiled.rule->id);
+      }
+      if (others.size() < matcher.rules().size()) continue;
+      const std::string hint = suggest(id, others);
+      fail("there is no rule {}{}", in_quotes(id), hint.ends_with('?') ? hint : "");
+    }
+    return found;
+  }
+
+  SiteOptions site_;
+  MailOptions mail_;
+  Reading reading_;
+  std::vector<std::string> asked_;
+  bool all_ = false;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_explain() { return std::make_unique<Explain>(); }
+
+}  // namespace riddle

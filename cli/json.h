@@ -1,0 +1,31 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+
+#include "config/disposition.h"
+
+namespace riddle {
+
+using Json = nlohmann::ordered_json;
+
+/// One line of ASCII, so that no character from mail can act on a terminal.
+inline std::string json_line(const Json& value) {
+  return value.dump(-1, ' ', true, Json::error_handler_t::replace) + "\n";
+}
+
+inline Json verdict_json(const std::string& source, const Verdict& verdict,
+                         const Settings& settings) {
+  Json scores = Json::object();
+  for (const auto& [label, score] : verdict.scores) scores[std::string(label)] = score;
+  Json json = {{"source", source},
+               {"label", verdict.label},
+               {"action", to_string(disposition_of(verdict, settings).action)},
+               {"rules", ids_of(verdict.rules)},
+               {"scores", std::move(scores)}};
+  if (!verdict.against.empty()) json["against"] = ids_of(verdict.against);
+  if (!verdict.shadow.empty()) json["shadow"] = ids_of(verdict.shadow);
+  return json;
+}
+
+}  // namespace riddle

@@ -1,0 +1,121 @@
+#include "cli/learn_options.h"
+
+#include <algorithm>
+
+#include "base/strings.h"
+
+namespace riddle {
+namespace {
+
+std::vector<Counts> cost_matrix(const std::vector<std::string>& entries,
+                                std::span<const std::string> labels) {
+  if (entries.empty()) return {};
+  std::vector<Counts> costs(labels.size(), Counts(labels.size(), 1));
+  for (std::size_t i = 0; i < labels.size(); ++i) costs[i][i] = 0;
+  const auto index_of = [&](std::string_view label) {
+    const auto found = std::ranges::find(labels, label);
+    if (found != labels.end()) return found - labels.begin();
+    fail("--cost: there is no label {}; the labels are: {}", in_quotes(label), join(labels, ", "));
+  };
+  for (const std::string& entry : entries) {
+    const auto sides = split(entry, '=');
+    const auto names = split(sides.front(), ':');
+    const double cost = sides.size() == 2 ? parse_number(sides.back()).value_or(0) : 0;
+    if (names.size() != 2 || names[0] == names[1] || cost < 0.001 || cost > 1000) {
+      fail("--cost: {} is not like ham:spam=10, with a cost from 0.001 to 1000", in_quotes(entry));
+    }
+    costs[index_of(names[0])][index_of(names[1])] = cost;
+  }
+  return costs;
+}
+
+bool names_fields(const std::string& name) {
+  return parse_field(name) || std::ranges::any_of(field_table(), [&](const FieldInfo& field) {
+           return field.name.starts_with(name + ".");
+         });
+}
+
+}  // namespace
+
+void LearnOptions::declare(Arguments& arguments) {
+  arguments.heading("How to learn");
+  std::string choices = "The first is the default:";
+  for (const Algorithm& algorithm : algorithms())
+    choices += fmt::format("\n  {:<9} {}", algorithm.name, algorithm.summary);
+  arguments.add({"-a,--algorithm", "NAME", choices}, false,
+                [this](const std::string& name) { algorithm_ = &find_algorithm(name); });
+  arguments.count({"--seed", "N", "The same mail and seed give the same file (1)"}, 0, SIZE_MAX,
+                  seed_);
+  arguments.list(
+      {"--cost", "TRUE:GIVEN=N", "What a mistake costs, as in ham:spam=10; may be repeated"},
+      costs_);
+  for (const ParameterInfo& parameter : parameter_table()) {
+    const std::string name(parameter.name);
+    arguments.add({"--" + name, std::string(parameter.value),
+                   fmt::format("{}\n  for: {}", parameter.help, parameter.algorithms)},
+                  false, [this, name](const std::string& value) { chosen_[name] = value; });
+  }
+  declare_exclusions(arguments);
+}
+
+void LearnOptions::declare_exclusions(Arguments& arguments) {
+  arguments.heading("What to learn from (each may be repeated)");
+  arguments.add({"--ignore-field", "NAME", "Use no rule on this field, or on those under it"}, true,
+                [this](const std::string& name) {
+                  if (!names_fields(lower(name))) fail("unknown field {}", in_quotes(name));
+                  exclusions_.ignored_fields.push_back(lower(name));
+                });
+  arguments.list({"--veto-word", "WORD", "Use no rule with this word or phrase"},
+                 exclusions_.vetoed_words);
+  arguments.list({"--veto-rule", "ID", "Leave out the rule with this id"},
+                 exclusions_.vetoed_rules);
+  arguments.list(
+      {"--own-domain", "DOMAIN", "Take this for one of the site's own, which are no evidence"},
+      exclusions_.own_domains);
+  arguments.add(
+      {"--allow-header", "NAME", "Learn from this header, though it may be a leak"}, true,
+      [this](const std::string& name) { exclusions_.allowed_headers.push_back(lower(name)); });
+}
+
+Recipe LearnOptions::recipe(std::span<const std::string> labels, unsigned threads) const {
+  return recipe_for(algorithm_ == nullptr ? algorithms().front() : *algorithm_, chosen_, labels,
+                    threads);
+}
+
+std::vector<Recipe> LearnOptions::all_recipes(std::span<const std::string> labels,
+                                              unsigned threads) const {
+  if (algorithm_ != nullptr)
+    throw UsageError("--compare tries every algorithm; leave out --algorithm");
+  std::vector<Recipe> recipes;
+  for (const Algorithm& algorithm : algorithms()) {
+    std::map<std::string, std::string> taken = chosen_;
+    for (const ParameterInfo& parameter : parameter_table()) {
+      if (!algorithm.takes(parameter)) taken.erase(std::string(parameter.name));
+    }
+    recipes.push_back(recipe_for(algorithm, taken, labels, threads));
+  }
+  return recipes;
+}
+
+Recipe LearnOptions::recipe_for(const Algorithm& algorithm,
+                                const std::map<std::string, std::string>& chosen,
+                                std::span<const std::string> labels, unsigned threads) const {
+  try {
+    Recipe recipe{algorithm, configure(algorithm, chosen, labels), cost_matrix(costs_, labels)};
+    recipe.parameters.seed = seed_;
+    recipe.parameters.threads = threads;
+    return recipe;
+  } catch (const Error& error) {
+    throw UsageError(error.what());
+  }
+}
+
+std::string LearnOptions::command_line(const Recipe& recipe) const {
+  std::string line = fmt::format("--algorithm {} --seed {}", recipe.algorithm.name, seed_);
+  for (const auto& [name, value] : chosen_)
+    line += fmt::format(" --{}{}{}", name, value.empty() ? "" : " ", value);
+  for (const std::string& cost : costs_) line += " --cost " + cost;
+  return printable(line);
+}
+
+}  // namespace riddle

@@ -1,0 +1,100 @@
+#include "daemon/file_watch.h"
+
+#include <sys/inotify.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/error.h"
+
+namespace riddle {
+namespace {
+
+// A writer that has been silent for this long without closing the file is taken to be done.
+constexpr std::chrono::seconds kMaxPause{30};
+
+std::int64_t nanoseconds(const timespec& time) {
+  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
+}
+
+}  // namespace
+
+FileWatch::FileWatch() : inotify_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {
+  if (inotify_.get() < 0) fail_errno("inotify", "cannot watch the rule files");
+}
+
+void FileWatch::watch(const std::vector<std::string>& paths) {
+  paths_ = {paths.begin(), paths.end()};
+  std::erase_if(last_writes_, [&](const auto& entry) { return !paths_.contains(entry.first); });
+  watch_folders();
+}
+
+bool FileWatch::watches_all(const std::vector<std::string>& paths) const {
+  return std::ranges::all_of(paths, [&](const std::string& path) { return paths_.contains(path); });
+}
+
+void FileWatch::watch_folders() {
+  read_events();
+  std::set<int> unused;
+  for (const auto& [name, path] : std::exchange(names_, {})) unused.insert(name.first);
+  for (const std::string& path : paths_) {
+    std::error_code ignored;
+    const auto target =
+        std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+    const int folder =
+        ::inotify_add_watch(inotify_.get(), target.parent_path().c_str(),
+                            IN_MODIFY | IN_CLOSE_WRITE | IN_MOVED_TO | IN_DELETE | IN_EXCL_UNLINK);
+    if (folder >= 0) names_[{folder, target.filename()}] = path;
+    unused.erase(folder);
+  }
+  for (const int folder : unused) ::inotify_rm_watch(inotify_.get(), folder);
+}
+
+FileWatch::Snapshot FileWatch::snapshot() {
+  // A link may lead to another folder by now.
+  watch_folders();
+  Snapshot states;
+  for (const std::string& path : paths_) {
+    struct stat file{};
+    ::stat(path.c_str(), &file);
+    states[path] = {static_cast<std::int64_t>(file.st_dev), static_cast<std::int64_t>(file.st_ino),
+                    file.st_size, nanoseconds(file.st_mtim), nanoseconds(file.st_ctim)};
+  }
+  return states;
+}
+
+void FileWatch::read_events() {
+  alignas(inotify_event) std::array<char, 1 << 14> buffer{};
+  for (ssize_t size = 0; (size = ::read(inotify_.get(), buffer.data(), buffer.size())) > 0;) {
+    for (const char* at = buffer.data(); at < buffer.data() + size;) {
+      const auto* event = reinterpret_cast<const inotify_event*>(at);
+      at += sizeof *event + event->len;
+      if ((event->mask & IN_Q_OVERFLOW) != 0) last_writes_.clear();
+      const auto known = event->len == 0 ? names_.end() : names_.find({event->wd, event->name});
+      if (known == names_.end()) continue;
+      if ((event->mask & IN_MODIFY) != 0) {
+        last_writes_[known->second] = Clock::now();
+        ++writes_seen_;
+      } else {
+        last_writes_.erase(known->second);
+      }
+    }
+  }
+}
+
+std::string FileWatch::half_written() {
+  read_events();
+  for (const auto& [path, time] : last_writes_) {
+    if (Clock::now() - time < kMaxPause) return path;
+  }
+  return {};
+}
+
+std::uint64_t FileWatch::writes_seen() {
+  read_events();
+  return writes_seen_;
+}
+
+}  // namespace riddle

@@ -1,0 +1,49 @@
+// Tells when files have changed, and whether someone is still writing one.
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "base/files.h"
+
+namespace riddle {
+
+/// Changes are found by `stat`, which sees through links, renames and replaced folders. inotify
+/// adds what `stat` cannot tell: that a file has been written to and not closed yet.
+class FileWatch {
+ public:
+  /// Identity, size and times of each file; zeros for one that is missing.
+  using Snapshot = std::map<std::string, std::array<std::int64_t, 5>>;
+
+  FileWatch();
+
+  /// Replaces the set of files.
+  void watch(const std::vector<std::string>& paths);
+  bool watches_all(const std::vector<std::string>& paths) const;
+  Snapshot snapshot();
+
+  /// A file that is being written in place, or nothing.
+  std::string half_written();
+  /// Rises with each write in place.
+  std::uint64_t writes_seen();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void watch_folders();
+  void read_events();
+
+  Descriptor inotify_;
+  std::set<std::string> paths_;
+  /// From a folder's watch and a name in it to the path as it was given.
+  std::map<std::pair<int, std::string>, std::string> names_;
+  std::map<std::string, Clock::time_point> last_writes_;
+  std::uint64_t writes_seen_ = 0;
+};
+
+}  // namespace riddle

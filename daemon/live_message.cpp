@@ -1,0 +1,244 @@
+#include "daemon/live_message.h"
+
+#include <algorithm>
+
+#include "base/strings.h"
+
+namespace riddle {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// Far more than the recipients and macros of any message that an MTA takes.
+constexpr std::size_t kMaxEnvelopeBytes = 8 << 20;
+constexpr std::size_t kBytesPerEntry = 64;
+
+bool refuses(Action action) { return action == Action::reject || action == Action::tempfail; }
+
+}  // namespace
+
+LiveMessage::LiveMessage(Site& site, Envelope envelope, bool refuse_at_end)
+    : site_(site),
+      policy_(site.policy.get()),
+      settings_(policy_->settings),
+      envelope_(std::move(envelope)),
+      refuse_at_end_(refuse_at_end),
+      scan_(policy_->matcher),
+      tagger_(settings_) {
+  envelope_.macros_known = true;
+  ++site_.open_messages;
+}
+
+LiveMessage::~LiveMessage() { --site_.open_messages; }
+
+template <class Step>
+void LiveMessage::attempt(const Step& step) {
+  if (!trouble_.empty()) return;
+  const Clock::time_point start = Clock::now();
+  try {
+    step();
+  } catch (const LimitExceeded& limit) {
+    exceed_limit(limit.what());
+  } catch (const std::exception& error) {
+    give_up(settings_.on_error, error.what(), "451 4.3.0 The mail filter failed; try again later");
+  }
+  busy_ += Clock::now() - start;
+}
+
+void LiveMessage::exceed_limit(const std::string& limit) {
+  const std::string_view codes = settings_.on_limit == Action::reject ? "552 5.3.4" : "452 4.3.4";
+  give_up(settings_.on_limit, limit,
+          fmt::format("{} Cannot filter this message: {}", codes, limit));
+}
+
+void LiveMessage::give_up(Action action, std::string trouble, std::string_view wording) {
+  if (!trouble_.empty()) return;
+  trouble_ = std::move(trouble);
+  // A verdict that was fixed before the trouble stands.
+  if (verdict_) return;
+  disposition_ = {.action = action};
+  if (refuses(action)) disposition_->reply = reply_for(action, wording);
+  decided_at_ = stage_;
+}
+
+void LiveMessage::macro(std::string name, std::string_view value) {
+  if (name == "i") queue_id_ = value;
+  if (stage_ >= Stage::recipients || !scan_.wants({FieldKind::macro, name})) return;
+  envelope_bytes_ += kBytesPerEntry + value.size();
+  std::pair<std::string, std::string> entry(std::move(name), value);
+  auto& macros = envelope_.macros;
+  if (envelope_bytes_ < kMaxEnvelopeBytes && std::ranges::count(macros, entry) == 0) {
+    macros.push_back(std::move(entry));
+  }
+}
+
+Response LiveMessage::begin(Stage stage) {
+  attempt([&] {
+    scan_.close(emit_sender(envelope_, scan_));
+    emit_macros(envelope_, scan_);
+    reach(stage);
+  });
+  return respond();
+}
+
+Response LiveMessage::recipient(std::string_view path) {
+  Response response;
+  const bool tested = scan_.wants(FieldKind::rcpt) || scan_.wants(FieldKind::rcpt_domain) ||
+                      !envelope_.macros.empty();
+  attempt([&] {
+    if (disposition_ || !tested || refuse_at_end_ || settings_.dry_run) return;
+    // Judged as if it were the only recipient, except by the fields that speak of all of them.
+    Scan scan(policy_->matcher);
+    scan.close(emit_sender(envelope_, scan));
+    scan.close(emit_macros(envelope_, scan));
+    scan.close(emit_recipient(path, scan));
+    const std::optional<Verdict> verdict = scan.early_verdict();
+    if (!verdict) return;
+    const Disposition disposition = disposition_of(*verdict, settings_);
+    if (!refuses(disposition.action)) return;
+    response = {Response::Kind::refuse, disposition.reply};
+    report(&*verdict, disposition.action, path);
+  });
+  envelope_bytes_ += kBytesPerEntry + path.size();
+  if (envelope_bytes_ > kMaxEnvelopeBytes) {
+    return {Response::Kind::refuse, {"452", "4.5.3", "Too many recipients"}};
+  }
+  if (response.kind == Response::Kind::proceed) envelope_.recipients.emplace_back(path);
+  return response;
+}
+
+Response LiveMessage::data() {
+  attempt([&] { close_envelope(); });
+  return respond();
+}
+
+void LiveMessage::header(std::string_view name, std::string_view value) {
+  tagger_.note(name, value);
+  attempt([&] {
+    close_envelope();
+    if (stage_ == Stage::recipients && needs_content()) parser_->header(name, value);
+  });
+}
+
+Response LiveMessage::end_of_headers() {
+  attempt([&] { close_headers(); });
+  return respond();
+}
+
+Response LiveMessage::body(std::string_view chunk) {
+  attempt([&] {
+    close_headers();
+    if (!needs_content()) return;
+    parser_->feed(chunk);
+    reach(Stage::headers);
+  });
+  Response response = respond();
+  if (response.kind == Response::Kind::proceed && !needs_content()) {
+    response.kind = Response::Kind::skip_body;
+  }
+  return response;
+}
+
+Response LiveMessage::end_of_message() {
+  attempt([&] {
+    close_headers();
+    if (needs_content()) {
+      parser_->finish();
+      scan_.close(Stage::end);
+    }
+    // Shadow rules may have come true since the verdict was fixed.
+    if (!verdict_) decided_at_ = Stage::end;
+    verdict_ = scan_.final_verdict();
+    disposition_ = disposition_of(*verdict_, settings_);
+  });
+  stage_ = Stage::end;
+  Response response = respond();
+  if (response.kind == Response::Kind::proceed) {
+    response.edits = edits();
+    report(verdict_ ? &*verdict_ : nullptr, disposition_->action, {});
+  }
+  return response;
+}
+
+// An old MTA sends no DATA, and a message without headers may come with no end of them.
+void LiveMessage::close_envelope() {
+  if (stage_ >= Stage::recipients) return;
+  scan_.close(emit_recipients(envelope_, scan_));
+  scan_.close(emit_macros(envelope_, scan_));
+  parser_.emplace(settings_.parser, scan_);
+  reach(Stage::recipients);
+}
+
+void LiveMessage::close_headers() {
+  close_envelope();
+  if (stage_ >= Stage::headers) return;
+  if (needs_content()) {
+    parser_->end_headers();
+    scan_.close(Stage::headers);
+  }
+  reach(Stage::headers);
+}
+
+void LiveMessage::reach(Stage stage) {
+  const bool in_body = stage_ == Stage::headers;
+  stage_ = stage;
+  if (verdict_) return;
+  verdict_ = scan_.early_verdict();
+  if (!verdict_) return;
+  disposition_ = disposition_of(*verdict_, settings_);
+  decided_at_ = in_body ? Stage::end : stage;
+}
+
+bool LiveMessage::needs_content() const {
+  return trouble_.empty() && (!verdict_ || scan_.has_unknown_shadow_rules());
+}
+
+Response LiveMessage::respond() {
+  if (!disposition_ || settings_.dry_run || (refuse_at_end_ && stage_ != Stage::end)) return {};
+  const Action action = disposition_->action;
+  // MTAs ignore a discard before MAIL.
+  const bool discards = action == Action::discard && stage_ >= Stage::mail;
+  if (!discards && !refuses(action)) return {};
+  report(verdict_ ? &*verdict_ : nullptr, action, {});
+  return {discards ? Response::Kind::discard : Response::Kind::refuse, disposition_->reply};
+}
+
+std::vector<Edit> LiveMessage::edits() const {
+  std::vector<Edit> edits;
+  tagger_.strip(edits);
+  const Action action = disposition_->action;
+  if (action == Action::accept) return edits;
+  if (verdict_) {
+    edits.push_back(
+        {Edit::Kind::add_header, std::string(kVerdictHeader), verdict_header(*verdict_)});
+  }
+  if (settings_.dry_run) return edits;
+
+  if (disposition_->label != nullptr) tagger_.mark(*disposition_->label, edits);
+  if (action == Action::quarantine) {
+    edits.push_back({Edit::Kind::quarantine, "", verdict_ ? verdict_header(*verdict_) : trouble_});
+  } else if (action == Action::redirect) {
+    // Removals first: the new recipient may be among the old ones.
+    for (const std::string& path : envelope_.recipients) {
+      edits.push_back({Edit::Kind::remove_recipient, "", path});
+    }
+    edits.push_back(
+        {Edit::Kind::add_recipient, "", fmt::format("<{}>", disposition_->redirect_to)});
+  }
+  return edits;
+}
+
+void LiveMessage::report(const Verdict* verdict, Action action, std::string_view recipient) const {
+  site_.report({.queue_id = queue_id_,
+                .envelope = envelope_,
+                .recipient = recipient,
+                .verdict = verdict,
+                .trouble = trouble_,
+                .action = action,
+                .dry_run = settings_.dry_run,
+                .stage = recipient.empty() ? decided_at_ : Stage::recipients,
+                .generation = policy_->generation,
+                .busy = busy_});
+}
+
+}  // namespace riddle

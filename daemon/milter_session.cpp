@@ -1,0 +1,178 @@
+#include "daemon/milter_session.h"
+
+#include <algorithm>
+
+#include "base/strings.h"
+#include "daemon/negotiation.h"
+
+namespace riddle {
+namespace {
+
+constexpr std::uint32_t kOldestVersion = 2;
+
+Client read_client(Payload payload) {
+  Client client{.name = std::string(payload.take_string())};
+  const auto family = static_cast<char>(payload.take_number(1));
+  if (family == SMFIA_INET || family == SMFIA_INET6) {
+    client.submitted_locally = payload.take_number(2) == 0;
+    client.address = payload.take_string();
+  }
+  return client;
+}
+
+std::uint32_t permission_for(Edit::Kind kind) {
+  using enum Edit::Kind;
+  if (kind == add_header) return SMFIF_ADDHDRS;
+  if (kind == add_recipient) return SMFIF_ADDRCPT;
+  if (kind == remove_recipient) return SMFIF_DELRCPT;
+  return kind == quarantine ? SMFIF_QUARANTINE : SMFIF_CHGHDRS;
+}
+
+}  // namespace
+
+MilterSession::MilterSession(Site& site, std::string refusal)
+    : site_(site),
+      max_packet_bytes_(site.policy.get()->settings.limits.packet_bytes),
+      refusal_(std::move(refusal)),
+      reader_(max_packet_bytes_),
+      transaction_(site) {}
+
+bool MilterSession::feed(std::string_view bytes, std::string& out) {
+  while (auto packet = reader_.next(bytes)) {
+    if (packet->command == SMFIC_OPTNEG && !packet->too_large) {
+      negotiate(packet->payload, out);
+    } else if (!negotiated_) {
+      throw ProtocolError("this is not the milter protocol");
+    } else if (packet->command == SMFIC_QUIT) {
+      return false;
+    } else {
+      handle(*packet, out);
+    }
+  }
+  return true;
+}
+
+void MilterSession::negotiate(Payload offer, std::string& out) {
+  const std::uint32_t version = offer.take_number();
+  if (version < kOldestVersion) fail<ProtocolError>("milter protocol {} is too old", version);
+  actions_ = offer.take_number() & kActionsWanted;
+  steps_ = offer.take_number() & kStepsWanted;
+  negotiated_ = true;
+
+  PacketWriter answer(out, SMFIC_OPTNEG);
+  answer.number(std::min<std::uint32_t>(version, SMFI_PROT_VERSION))
+      .number(actions_)
+      .number(steps_);
+  if ((actions_ & SMFIF_SETSYMLIST) == 0) return;
+  for (const auto& [stage, names] : macros_wanted(site_.policy.get()->matcher)) {
+    answer.number(stage).string(names);
+  }
+}
+
+void MilterSession::handle(Packet& packet, std::string& out) {
+  Payload& payload = packet.payload;
+  if (packet.too_large) {
+    // Without its envelope a message cannot be judged at all.
+    if (packet.command != SMFIC_HEADER && packet.command != SMFIC_BODY) {
+      fail<ProtocolError>("a packet is larger than the limit of {} bytes", max_packet_bytes_);
+    }
+    transaction_.exceed_limit(
+        fmt::format("a milter packet is larger than the limit of {} bytes", max_packet_bytes_));
+  }
+  switch (packet.command) {
+    case SMFIC_MACRO:
+      payload.take_number(1);
+      while (!payload.rest().empty()) {
+        const std::string_view name = payload.take_string();
+        transaction_.macro(name, payload.take_string());
+      }
+      return;
+    case SMFIC_ABORT:
+    case SMFIC_QUIT_NC:
+      transaction_.abort();
+      return;
+    case SMFIC_HEADER:
+      if (!packet.too_large) {
+        const std::string_view name = payload.take_string();
+        const bool has_space = (steps_ & SMFIP_HDR_LEADSPC) != 0;
+        transaction_.header(name, (has_space ? "" : " ") + std::string(payload.take_string()));
+      }
+      if ((steps_ & SMFIP_NR_HDR) == 0) write(Response{}, out);
+      return;
+    default:
+      write(respond_to(packet.command, payload), out);
+  }
+}
+
+Response MilterSession::respond_to(char command, Payload payload) {
+  // Never a rejection: the limit is ours, and says nothing about the mail.
+  if (!refusal_.empty()) return {Response::Kind::refuse, {"451", "4.3.2", refusal_}};
+  switch (command) {
+    case SMFIC_CONNECT:
+      return transaction_.connect(read_client(payload));
+    case SMFIC_HELO:
+      return transaction_.helo(payload.take_string());
+    case SMFIC_MAIL:
+      return transaction_.mail(payload.take_string());
+    case SMFIC_RCPT:
+      return transaction_.recipient(payload.take_string());
+    case SMFIC_DATA:
+      return transaction_.data();
+    case SMFIC_EOH:
+      return transaction_.end_of_headers();
+    case SMFIC_BODY:
+      return transaction_.body(payload.rest());
+    case SMFIC_BODYEOB:
+      // The last chunk may ride along.
+      if (!payload.rest().empty()) {
+        Response early = transaction_.body(payload.rest());
+        if (early.kind == Response::Kind::refuse || early.kind == Response::Kind::discard)
+          return early;
+      }
+      return transaction_.end_of_message();
+    case SMFIC_UNKNOWN:
+      return {};
+    default:
+      fail<ProtocolError>("unknown milter command {}", in_quotes({&command, 1}));
+  }
+}
+
+void MilterSession::write(const Response& response, std::string& out) const {
+  for (const Edit& edit : response.edits) write(edit, out);
+  if (response.kind == Response::Kind::refuse) {
+    const auto& [code, enhanced_code, text] = response.reply;
+    PacketWriter(out, SMFIR_REPLYCODE)
+        .string(fmt::format("{} {} {}", code, enhanced_code, escape_percent(text)));
+    return;
+  }
+  const bool skips = response.kind == Response::Kind::skip_body && (steps_ & SMFIP_SKIP) != 0;
+  const char go_on = skips ? SMFIR_SKIP : SMFIR_CONTINUE;
+  PacketWriter(out, response.kind == Response::Kind::discard ? SMFIR_DISCARD : go_on).bytes({});
+}
+
+void MilterSession::write(const Edit& edit, std::string& out) const {
+  if ((actions_ & permission_for(edit.kind)) == 0) return;
+  const std::string value = ((steps_ & SMFIP_HDR_LEADSPC) != 0 ? " " : "") + edit.value;
+  switch (edit.kind) {
+    case Edit::Kind::add_header:
+      PacketWriter(out, SMFIR_ADDHEADER).string(edit.name).string(value);
+      break;
+    case Edit::Kind::change_header:
+      PacketWriter(out, SMFIR_CHGHEADER).number(edit.index).string(edit.name).string(value);
+      break;
+    case Edit::Kind::remove_header:
+      PacketWriter(out, SMFIR_CHGHEADER).number(edit.index).string(edit.name).string("");
+      break;
+    case Edit::Kind::add_recipient:
+      PacketWriter(out, SMFIR_ADDRCPT).string(edit.value);
+      break;
+    case Edit::Kind::remove_recipient:
+      PacketWriter(out, SMFIR_DELRCPT).string(edit.value);
+      break;
+    case Edit::Kind::quarantine:
+      PacketWriter(out, SMFIR_QUARANTINE).string(edit.value);
+      break;
+  }
+}
+
+}  // namespace riddle

@@ -1,0 +1,39 @@
+// The filter's side of the milter protocol: bytes in, bytes out, and a Transaction between them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "daemon/milter_wire.h"
+#include "daemon/transaction.h"
+
+namespace riddle {
+
+class MilterSession {
+ public:
+  /// If `refusal` is not empty, it names a limit for which the whole connection is turned away.
+  explicit MilterSession(Site& site, std::string refusal = {});
+
+  /// Appends to `out` all that `bytes` call for, so that it can go in one write. Returns false
+  /// once the MTA has said goodbye. Throws ProtocolError.
+  bool feed(std::string_view bytes, std::string& out);
+
+ private:
+  void negotiate(Payload offer, std::string& out);
+  void handle(Packet& packet, std::string& out);
+  Response respond_to(char command, Payload payload);
+  void write(const Response& response, std::string& out) const;
+  void write(const Edit& edit, std::string& out) const;
+
+  Site& site_;
+  std::size_t max_packet_bytes_;
+  std::string refusal_;
+  PacketReader reader_;
+  Transaction transaction_;
+  bool negotiated_ = false;
+  std::uint32_t actions_ = 0;
+  std::uint32_t steps_ = 0;
+};
+
+}  // namespace riddle

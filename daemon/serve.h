@@ -1,0 +1,10 @@
+#pragma once
+
+#include "daemon/reloader.h"
+
+namespace riddle {
+
+/// Runs the daemon until SIGTERM or SIGINT. Throws Error if it cannot start.
+void serve(PolicySource source);
+
+}  // namespace riddle

@@ -1,0 +1,105 @@
+#include "daemon/sockets.h"
+
+#include <netdb.h>
+#include <netinet/tcp.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <memory>
+#include <vector>
+
+#include "base/error.h"
+
+namespace riddle {
+namespace {
+
+struct Endpoint {
+  sockaddr_storage storage{};
+  socklen_t size = sizeof storage;
+
+  sockaddr* get() { return reinterpret_cast<sockaddr*>(&storage); }
+};
+
+std::vector<Endpoint> resolve(const SocketAddress& address) {
+  std::vector<Endpoint> endpoints;
+  const auto add = [&](const void* raw, socklen_t size) {
+    std::memcpy(&endpoints.emplace_back(Endpoint{.size = size}).storage, raw, size);
+  };
+  if (address.is_unix()) {
+    sockaddr_un local{.sun_family = AF_UNIX};
+    if (address.path.size() >= sizeof local.sun_path) {
+      fail("{}: a socket's path may have {} bytes", address.path, sizeof local.sun_path - 1);
+    }
+    address.path.copy(local.sun_path, address.path.size());
+    add(&local, sizeof local);
+    return endpoints;
+  }
+  const addrinfo hints{.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
+  addrinfo* first = nullptr;
+  const int status =
+      ::getaddrinfo(address.host.c_str(), std::to_string(address.port).c_str(), &hints, &first);
+  if (status != 0) fail("{}: {}", to_string(address), ::gai_strerror(status));
+  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owned(first, ::freeaddrinfo);
+  for (const addrinfo* one = first; one != nullptr; one = one->ai_next) {
+    add(one->ai_addr, one->ai_addrlen);
+  }
+  return endpoints;
+}
+
+// Small replies must not wait for Nagle's algorithm. Accepted sockets inherit the option.
+Descriptor open_socket(const Endpoint& endpoint) {
+  Descriptor socket(::socket(endpoint.storage.ss_family, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  const int on = 1;
+  ::setsockopt(socket.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+  ::setsockopt(socket.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+  return socket;
+}
+
+void remove_if_stale(const std::string& path, Endpoint endpoint) {
+  struct stat existing{};
+  if (::lstat(path.c_str(), &existing) != 0) return;
+  if (!S_ISSOCK(existing.st_mode)) fail("{}: cannot listen: this file is not a socket", path);
+  const Descriptor probe = open_socket(endpoint);
+  if (::connect(probe.get(), endpoint.get(), endpoint.size) != 0 && errno == ECONNREFUSED) {
+    ::unlink(path.c_str());
+  }
+}
+
+}  // namespace
+
+Listener::Listener(SocketAddress address) : address_(std::move(address)) {
+  Endpoint endpoint = resolve(address_).front();
+  if (address_.is_unix()) remove_if_stale(address_.path, endpoint);
+  socket_ = open_socket(endpoint);
+  if (::bind(socket_.get(), endpoint.get(), endpoint.size) != 0 ||
+      ::listen(socket_.get(), SOMAXCONN) != 0) {
+    fail_errno(to_string(address_), "cannot listen");
+  }
+  if (!address_.is_unix() && ::getsockname(socket_.get(), endpoint.get(), &endpoint.size) == 0) {
+    // The port stands at the same place for IPv4 and IPv6.
+    address_.port = ntohs(reinterpret_cast<const sockaddr_in*>(endpoint.get())->sin_port);
+  }
+}
+
+Listener::~Listener() {
+  if (address_.is_unix()) ::unlink(address_.path.c_str());
+}
+
+Descriptor connect_to(const SocketAddress& address, std::chrono::seconds patience) {
+  int error = 0;
+  for (Endpoint& endpoint : resolve(address)) {
+    Descriptor socket = open_socket(endpoint);
+    const timeval timeout{.tv_sec = patience.count()};
+    ::setsockopt(socket.get(), SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
+    ::setsockopt(socket.get(), SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
+    if (::connect(socket.get(), endpoint.get(), endpoint.size) == 0) return socket;
+    error = errno;
+  }
+  errno = error;
+  fail_errno(to_string(address), "cannot connect");
+}
+
+}  // namespace riddle

@@ -1,0 +1,86 @@
+#include "daemon/tagging.h"
+
+#include <algorithm>
+
+#include "base/strings.h"
+#include "mail/encoded_words.h"
+
+namespace riddle {
+namespace {
+
+constexpr std::size_t kMaxRulesInHeader = 10;
+constexpr std::size_t kMaxLineBeforeFold = 800;
+
+// As encoded words, each within RFC 2047's 75 characters.
+std::string encode_words(std::string_view text) {
+  std::vector<std::string> words;
+  while (!text.empty()) {
+    const std::string_view piece = truncate(text, 20);
+    std::string& word = words.emplace_back("=?utf-8?q?");
+    for (const char c : piece) {
+      word +=
+          is_alnum(c) ? std::string(1, c) : fmt::format("={:02X}", static_cast<unsigned char>(c));
+    }
+    word += "?=";
+    text.remove_prefix(piece.size());
+  }
+  return join(words, " ");
+}
+
+}  // namespace
+
+std::string verdict_header(const Verdict& verdict) {
+  const auto strongest =
+      std::span(verdict.rules).first(std::min(verdict.rules.size(), kMaxRulesInHeader));
+  return fmt::format("{}; score={:.2f}; rules={}", verdict.label, verdict.lead(),
+                     join(ids_of(strongest), ","));
+}
+
+Tagger::Tagger(const Settings& settings) : settings_(settings) {
+  counts_[lower(kVerdictHeader)] = 0;
+  for (const auto& [name, label] : settings.actions) {
+    for (const auto& [header, value] : label.headers) counts_[lower(header)] = 0;
+  }
+}
+
+void Tagger::note(std::string_view name, std::string_view value) {
+  name = trim(name);
+  for (auto& [ours, count] : counts_) count += equals_ignoring_case(ours, name) ? 1 : 0;
+  if (!subject_ && equals_ignoring_case(name, "subject")) subject_ = trim(value);
+}
+
+void Tagger::strip(std::vector<Edit>& edits) const { remove_all(kVerdictHeader, edits); }
+
+void Tagger::mark(const LabelSettings& label, std::vector<Edit>& edits) const {
+  for (const auto& [name, value] : label.headers) {
+    remove_all(name, edits);
+    edits.push_back({Edit::Kind::add_header, name, value});
+  }
+  if (!label.subject_prefix.empty()) prefix_subject(label.subject_prefix, edits);
+}
+
+void Tagger::remove_all(std::string_view name, std::vector<Edit>& edits) const {
+  // Highest index first: Postfix renumbers after each deletion, and Sendmail does not.
+  for (std::uint32_t index = counts_.at(lower(name)); index > 0; --index) {
+    edits.push_back({Edit::Kind::remove_header, std::string(name), "", index});
+  }
+}
+
+void Tagger::prefix_subject(const std::string& prefix, std::vector<Edit>& edits) const {
+  std::string old = subject_.value_or("");
+  // Folds stay, as the MTA wrote them; a lone CR could end the header early.
+  std::erase(old, '\r');
+  Defects ignored;
+  if (HeaderDecoder(settings_.parser.default_charset, ignored).decode(old).starts_with(prefix))
+    return;
+
+  // The space between two encoded words is not shown, so then one goes inside the prefix.
+  std::string subject =
+      is_ascii(prefix) ? prefix : encode_words(prefix + (old.starts_with("=?") ? " " : ""));
+  const bool too_long = std::min(old.find('\n'), old.size()) > kMaxLineBeforeFold;
+  if (!old.empty()) subject += (too_long ? "\n " : " ") + old;
+  edits.push_back(subject_ ? Edit{Edit::Kind::change_header, "Subject", subject, 1}
+                           : Edit{Edit::Kind::add_header, "Subject", subject});
+}
+
+}  // namespace riddle

@@ -1,0 +1,109 @@
+#include "daemon/transaction.h"
+
+#include <utility>
+
+#include "base/strings.h"
+#include "daemon/live_message.h"
+
+namespace riddle {
+namespace {
+
+// MTAs send a few dozen at most.
+constexpr std::size_t kMaxMacros = 256;
+constexpr std::size_t kMaxMacroBytes = 4096;
+
+}  // namespace
+
+Transaction::Transaction(Site& site) : site_(site) {}
+
+Transaction::~Transaction() = default;
+
+void Transaction::macro(std::string_view name, std::string_view value) {
+  if (name.starts_with('{') && name.ends_with('}')) name = name.substr(1, name.size() - 2);
+  if (name.empty() || name.size() > kMaxMacroBytes || new_macros_.size() == kMaxMacros) return;
+  new_macros_[lower(name)] = value.substr(0, kMaxMacroBytes);
+}
+
+Response Transaction::connect(const Client& client) {
+  // Sendmail marks IPv6 addresses.
+  const bool marked = equals_ignoring_case(client.address.substr(0, 5), "ipv6:");
+  connection_ = {.client_ip = client.address.substr(marked ? 5 : 0), .client_name = client.name};
+  submitted_locally_ = client.submitted_locally;
+  lasting_macros_.clear();
+  return judge_connection(Stage::connect);
+}
+
+Response Transaction::helo(std::string_view name) {
+  connection_.helo = name;
+  return judge_connection(Stage::helo);
+}
+
+Response Transaction::judge_connection(Stage stage) {
+  for (auto& [name, value] : std::exchange(new_macros_, {})) {
+    if (lasting_macros_.size() < kMaxMacros) lasting_macros_[name] = std::move(value);
+  }
+  open_message(connection_);
+  const Response response = message().begin(stage);
+  message_.reset();
+  return response;
+}
+
+Response Transaction::mail(std::string_view sender) {
+  Envelope envelope = connection_;
+  for (auto* unsent : {&envelope.client_ip, &envelope.client_name, &envelope.helo}) {
+    if (!*unsent) unsent->emplace();
+  }
+  envelope.mail_from = sender;
+  const auto login = new_macros_.find("auth_authen");
+  envelope.auth_user = login == new_macros_.end() ? "" : login->second;
+  // The message counts as open before the look at `draining`, so a drain cannot miss it.
+  open_message(std::move(envelope));
+  if (site_.draining) {
+    return settle({Response::Kind::refuse, {"451", "4.3.2", "The mail filter is restarting"}});
+  }
+  return settle(message().begin(Stage::mail));
+}
+
+void Transaction::open_message(Envelope envelope) {
+  message_ = std::make_unique<LiveMessage>(site_, std::move(envelope), submitted_locally_);
+  for (const auto& [name, value] : lasting_macros_) message_->macro(name, value);
+}
+
+LiveMessage& Transaction::message() {
+  if (!message_) open_message(connection_);
+  for (const auto& [name, value] : new_macros_) message_->macro(name, value);
+  new_macros_.clear();
+  return *message_;
+}
+
+Response Transaction::settle(Response response) {
+  if (response.kind == Response::Kind::refuse || response.kind == Response::Kind::discard) abort();
+  return response;
+}
+
+Response Transaction::recipient(std::string_view path) { return message().recipient(path); }
+
+Response Transaction::data() { return settle(message().data()); }
+
+void Transaction::header(std::string_view name, std::string_view value) {
+  message().header(name, value);
+}
+
+Response Transaction::end_of_headers() { return settle(message().end_of_headers()); }
+
+Response Transaction::body(std::string_view chunk) { return settle(message().body(chunk)); }
+
+Response Transaction::end_of_message() {
+  const Response response = message().end_of_message();
+  abort();
+  return response;
+}
+
+void Transaction::abort() {
+  message_.reset();
+  new_macros_.clear();
+}
+
+void Transaction::exceed_limit(const std::string& limit) { message().exceed_limit(limit); }
+
+}  // namespace riddle

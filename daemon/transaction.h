@@ -1,0 +1,66 @@
+// What to answer the MTA at each stage of one connection. There is no I/O in here.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "daemon/response.h"
+#include "daemon/site.h"
+
+namespace riddle {
+
+class LiveMessage;
+
+struct Client {
+  std::string name;
+  /// Empty if the client did not come over the network.
+  std::string address;
+  /// Postfix gives port 0 for mail that was submitted on the machine itself.
+  bool submitted_locally = false;
+};
+
+/// Calls come one at a time, from any thread, and in any order that an MTA may use.
+class Transaction {
+ public:
+  explicit Transaction(Site& site);
+  ~Transaction();
+
+  /// Comes before the command that it belongs to.
+  void macro(std::string_view name, std::string_view value);
+
+  Response connect(const Client& client);
+  Response helo(std::string_view name);
+  Response mail(std::string_view sender);
+  /// A refusal is of this recipient only.
+  Response recipient(std::string_view path);
+  Response data();
+  /// Gets no response; a refusal waits for the end of the headers.
+  void header(std::string_view name, std::string_view value);
+  Response end_of_headers();
+  Response body(std::string_view chunk);
+  Response end_of_message();
+  /// Forgets the message, and remembers the client and its HELO.
+  void abort();
+
+  /// The front end dropped something too large. The next response is that of `on_limit`.
+  void exceed_limit(const std::string& limit);
+
+ private:
+  LiveMessage& message();
+  void open_message(Envelope envelope);
+  Response judge_connection(Stage stage);
+  Response settle(Response response);
+
+  Site& site_;
+  Envelope connection_;
+  bool submitted_locally_ = false;
+  /// Macros wait here for their command, since MAIL may come without an ABORT before it.
+  std::map<std::string, std::string> new_macros_;
+  /// Those that came with connect and HELO.
+  std::map<std::string, std::string> lasting_macros_;
+  std::unique_ptr<LiveMessage> message_;
+};
+
+}  // namespace riddle
