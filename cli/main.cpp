@@ -55,7 +55,7 @@ class Cli11Arguments : public Arguments {
     option->required(spec.required)->group(heading_);
     option->option_text(positional ? " " : spec.value + (spec.required ? " (required)" : ""));
     if (repeats) option->take_all();
-    if (repeats && positional) option->expected(1, -1);
+    if (repeats && positional) option->expected(1, -1)->allow_extra_args();
   }
 
  private:

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/strings.h"
+#include "cli/output.h"
 #include "mail/charset.h"
 #include "rules/network.h"
 #include "rules/rule.h"
@@ -89,8 +90,7 @@ void declare_envelope(Arguments& arguments, Envelope& envelope) {
 }
 
 void MailOptions::declare(Arguments& arguments) {
-  arguments.flag("--subfolders", "Also read folders inside, except trash, drafts, sent and junk",
-                 subfolders_);
+  arguments.flag("--subfolders", "Also read the folders inside a mailbox", subfolders_);
   arguments.count({"-j,--threads", "N", "Use at most this many threads (all cores)"}, 1, 1024,
                   threads_);
 }
@@ -139,8 +139,18 @@ std::vector<std::string> MailOptions::labels() const {
 
 LabelledMail MailOptions::labelled_mail(bool read_again) const {
   LabelledMail mail;
-  for (const auto& [label, path] : labelled_)
-    mail.add(label, find_mailbox(path, {subfolders_, read_again}));
+  for (const auto& [label, path] : labelled_) {
+    Mailbox mailbox = find_mailbox(path, {.subfolders = subfolders_,
+                                          .without_unsorted = true,
+                                          .without_junk = label != kSpam,
+                                          .read_again = read_again});
+    if (!mailbox.left_out.empty()) {
+      tell(fmt::format("Not taken as {}: {}, such as {}; name one to have it read.", label,
+                       count_of(mailbox.left_out.size(), "folder"),
+                       printable(mailbox.left_out.front())));
+    }
+    mail.add(label, std::move(mailbox));
+  }
   return mail;
 }
 

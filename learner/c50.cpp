@@ -49,7 +49,7 @@ Model learn_rule_set(Counter& counter, const Examples& examples, const Parameter
   const Tree tree = learn_tree(counter, examples, kC45, parameters);
   std::vector<LearnedRule> rules = generalised_rules(tree, coverage, parameters.confidence);
   if (parameters.mode == Mode::first_match) {
-    return select_list(std::move(rules), coverage, parameters.confidence);
+    return select_list(rules, coverage, parameters.confidence);
   }
   for (LearnedRule& rule : rules) {
     const Covered covered = coverage.count(coverage.rows_of(rule.tests), rule.label);

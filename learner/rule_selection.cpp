@@ -9,6 +9,9 @@ namespace {
 
 constexpr double kRounding = 1e-9;
 
+// What a condition must save to be worth reading.
+constexpr double kErrorsPerCondition = 0.25;
+
 // The default is the label of what no rule covers, as in C4.5; of all examples if that is nothing.
 LabelId label_of_rest(Coverage& coverage, const Bits& uncovered) {
   const Counts rest = coverage.count(uncovered);
@@ -105,6 +108,21 @@ class ListTrimmer {
   std::vector<LabelId> given_below_;
 };
 
+// The errors with a price on each condition; and, to settle ties, the length of the longest rule.
+std::pair<double, std::size_t> cost_of(const Model& list, Coverage& coverage) {
+  double cost = 0;
+  std::size_t longest = 0;
+  Bits remaining = coverage.all();
+  for (const LearnedRule& rule : list.rules) {
+    const Bits taken = remaining & coverage.rows_of(rule.tests);
+    cost += coverage.count(taken, rule.label).negative +
+            kErrorsPerCondition * static_cast<double>(rule.tests.size());
+    longest = std::max(longest, rule.tests.size());
+    remaining -= taken;
+  }
+  return {cost + coverage.count(remaining, list.default_label).negative, longest};
+}
+
 // The votes on each example, as rules come and go.
 class Ballots {
  public:
@@ -132,16 +150,28 @@ class Ballots {
 
 }  // namespace
 
-Model select_list(std::vector<LearnedRule> rules, Coverage& coverage, double confidence) {
-  Model list = order_surest_first(std::move(rules), coverage, confidence);
-  for (ListTrimmer trimmer(list, coverage); trimmer.trim();) {
+Model select_list(const std::vector<LearnedRule>& rules, Coverage& coverage, double confidence) {
+  std::optional<Model> best;
+  std::pair<double, std::size_t> best_cost;
+  const auto consider = [&](Model list) {
+    for (ListTrimmer trimmer(list, coverage); trimmer.trim();) {
+    }
+    const auto cost = cost_of(list, coverage);
+    if (best && cost >= best_cost) return;
+    best = std::move(list);
+    best_cost = cost;
+  };
+  // A label that is left to the default needs no rules of its own.
+  for (LabelId label = 0; label < coverage.data().label_count(); ++label) {
+    std::vector<LearnedRule> others = rules;
+    std::erase_if(others, [&](const LearnedRule& rule) { return rule.label == label; });
+    consider(order_surest_first(std::move(others), coverage, confidence));
   }
-  return list;
+  consider(order_surest_first(rules, coverage, confidence));
+  return std::move(*best);
 }
 
 Model select_voters(std::vector<LearnedRule> rules, Coverage& coverage) {
-  // A rule must pay for its length, though a short one never has to save more than an error.
-  constexpr double kErrorsPerCondition = 0.25;
   Bits uncovered = coverage.all();
   for (const LearnedRule& rule : rules) uncovered -= coverage.rows_of(rule.tests);
   Model vote{.mode = Mode::vote, .default_label = label_of_rest(coverage, uncovered)};

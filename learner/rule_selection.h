@@ -9,7 +9,7 @@ namespace riddle {
 
 /// Orders the rules, surest first on the examples that reach them, chooses the default, and drops
 /// the rules and conditions that save no error where they stand.
-Model select_list(std::vector<LearnedRule> rules, Coverage& coverage, double confidence);
+Model select_list(const std::vector<LearnedRule>& rules, Coverage& coverage, double confidence);
 
 /// Keeps the rules whose votes save errors, and chooses the default.
 Model select_voters(std::vector<LearnedRule> rules, Coverage& coverage);

@@ -40,8 +40,11 @@ bool is_public_name(std::string_view domain) {
 void SiteClues::note(std::string_view name, std::string_view value) {
   // Headers are added at the top, so the first of each kind is the site's own.
   if (name == "received") {
+    if (!is_public_name(domain_of(recipient_))) {
+      recipient_ = word_after(value, "for ");
+      recipient_is_from_earlier_hop_ = is_public_name(host_);
+    }
     if (!is_public_name(host_)) host_ = word_after(value, "by ");
-    if (!is_public_name(domain_of(recipient_))) recipient_ = word_after(value, "for ");
   } else if (name == "delivered-to" || name == "x-original-to" || name == "envelope-to") {
     if (delivered_to_.empty()) delivered_to_.push_back(first_address(value));
   } else if (name == "to") {
@@ -52,8 +55,11 @@ void SiteClues::note(std::string_view name, std::string_view value) {
 }
 
 std::vector<std::string> SiteClues::take() {
+  // Before it reached the site, list mail was addressed to the list.
+  if (through_list_) addressee_.clear();
+  if (through_list_ && recipient_is_from_earlier_hop_) recipient_.clear();
   std::vector<std::string> clues = std::move(delivered_to_);
-  clues.insert(clues.end(), {"@" + host_, recipient_, through_list_ ? "" : addressee_});
+  clues.insert(clues.end(), {"@" + host_, recipient_, addressee_});
   std::erase_if(clues, [](const std::string& clue) { return !is_public_name(domain_of(clue)); });
   for (std::string& clue : clues) clue = valid_utf8(clue);
   return clues;

@@ -23,6 +23,7 @@ class SiteClues {
   std::string recipient_;
   std::vector<std::string> delivered_to_;
   std::string addressee_;
+  bool recipient_is_from_earlier_hop_ = false;
   bool through_list_ = false;
 };
 

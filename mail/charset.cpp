@@ -140,6 +140,7 @@ std::string_view CharsetDecoder::convert(std::string_view bytes, bool last) {
                    &status);
     written = target - output_.data();
   }
+  if (U_FAILURE(status) != 0) throw std::runtime_error(std::string("ICU: ") + u_errorName(status));
   return {output_.data(), written};
 }
 

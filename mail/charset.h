@@ -21,6 +21,9 @@ class CharsetDecoder {
   CharsetDecoder(const std::string& default_charset, Defects& defects)
       : default_charset_(default_charset), defects_(defects) {}
 
+  CharsetDecoder(const CharsetDecoder&) = delete;
+  CharsetDecoder& operator=(const CharsetDecoder&) = delete;
+
   /// Starts a text. An empty or unknown label stands for the default charset.
   void begin(std::string_view label);
   /// The whole characters so far. The result lasts until the next call, and may point into `bytes`.
@@ -47,8 +50,8 @@ class CharsetDecoder {
   std::unique_ptr<UConverter, Close> to_;
   bool fresh_ = true;
   std::array<char16_t, 512> pivot_{};
-  char16_t* pivot_read_ = nullptr;
-  char16_t* pivot_write_ = nullptr;
+  char16_t* pivot_read_ = pivot_.data();
+  char16_t* pivot_write_ = pivot_.data();
   std::string output_;
 };
 

@@ -11,6 +11,7 @@ namespace {
 
 // This much of a line tells whether it is a header, so a long line of text is never held whole.
 constexpr std::size_t kMaxNameLength = 998;
+constexpr std::size_t kMaxDoubtful = 4096;
 
 }  // namespace
 
@@ -25,9 +26,10 @@ std::string_view header_name_in(std::string_view line) {
   return line.substr(0, end);
 }
 
-void HeaderReader::begin(bool of_message) {
+void HeaderReader::begin(Block block) {
   bytes_ = 0;
-  from_line_allowed_ = of_message;
+  from_line_allowed_ = block != Block::part;
+  forgiving_ = block != Block::message;
 }
 
 bool HeaderReader::feed(std::string_view& input) {
@@ -38,17 +40,32 @@ bool HeaderReader::feed(std::string_view& input) {
     if (!line_.empty() || newline == std::string_view::npos) line = line_ += line;
     if (newline == std::string_view::npos && line.size() < kMaxNameLength) return false;
 
-    const bool continues = !name_.empty() && is_blank(line.front());
-    const bool from_line = from_line_allowed_ && line.starts_with("From ");
-    if (!continues && !from_line && header_name_in(line).empty()) {
-      if (line != "\n" && !line.starts_with("--")) defects_.add(Defect::bad_header_line);
-      line_ = std::string(line == "\n" ? "" : line);
+    if (belongs(line)) {
+      doubtful_.clear();
+      if (!take_line(line)) return false;
+    } else if (!hold_doubtful(line)) {
+      line_.clear();
       return true;
     }
-    if (!take_line(line)) return false;
     line_.clear();
   }
   return false;
+}
+
+bool HeaderReader::belongs(std::string_view line) const {
+  const std::string_view name = header_name_in(line);
+  if (!doubtful_.empty()) return equals_ignoring_case(name.substr(0, 8), "content-");
+  return !name.empty() || (!name_.empty() && is_blank(line.front())) ||
+         (from_line_allowed_ && line.starts_with("From "));
+}
+
+// False if the block ends with this line.
+bool HeaderReader::hold_doubtful(std::string_view line) {
+  const bool ends_rightly = line == "\n" || line.starts_with("--");
+  if (!ends_rightly) defects_.add(Defect::bad_header_line);
+  if (line != "\n" || !doubtful_.empty()) doubtful_ += line;
+  return forgiving_ && !ends_rightly && !name_.empty() && line.size() < kMaxNameLength &&
+         doubtful_.size() < kMaxDoubtful;
 }
 
 // False if the line is not whole yet.
@@ -79,11 +96,9 @@ void HeaderReader::add(std::string_view name, std::string_view folded_value) {
 }
 
 std::string HeaderReader::finish() {
-  const bool ends_inside_header =
-      !line_.empty() && (!header_name_in(line_).empty() || (!name_.empty() && is_blank(line_[0])));
-  if (ends_inside_header) take_line(std::exchange(line_, {}) + '\n');
+  if (!line_.empty() && belongs(line_)) take_line(std::exchange(line_, {}) + '\n');
   deliver();
-  return std::exchange(line_, {});
+  return std::exchange(doubtful_, {}) + std::exchange(line_, {});
 }
 
 void HeaderReader::count(std::size_t bytes) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -21,11 +22,14 @@ class HeaderReader {
   HeaderReader(std::size_t max_bytes, Defects& defects, Receiver receiver)
       : max_bytes_(max_bytes), defects_(defects), receiver_(std::move(receiver)) {}
 
+  enum class Block : std::uint8_t { message, attached_message, part };
+
   /// Starts a block. That of a message may open with an mbox `From ` line.
-  void begin(bool of_message);
+  void begin(Block block);
 
   /// Consumes the start of `input`, and returns whether the block is over. As for an MTA, it ends
-  /// at an empty line or at a line that is no header. Throws LimitExceeded.
+  /// at an empty line or at a line that is no header. Inside a message, clients read on past such a
+  /// line; so does this, if a Content- header soon follows. Throws LimitExceeded.
   bool feed(std::string_view& input);
 
   /// Takes a header that the MTA has already cut out. Throws LimitExceeded.
@@ -35,6 +39,8 @@ class HeaderReader {
   std::string finish();
 
  private:
+  bool belongs(std::string_view line) const;
+  bool hold_doubtful(std::string_view line);
   bool take_line(std::string_view line);
   void count(std::size_t bytes);
   void deliver();
@@ -44,7 +50,10 @@ class HeaderReader {
   Receiver receiver_;
   std::size_t bytes_ = 0;
   bool from_line_allowed_ = false;
-  /// A line whose end has not come yet, or the line that was no header.
+  bool forgiving_ = false;
+  /// The lines from the first that was no header.
+  std::string doubtful_;
+  /// A line whose end has not come yet.
   std::string line_;
   /// The header that the next line may continue.
   std::string name_;

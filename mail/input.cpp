@@ -72,12 +72,15 @@ class Input::Decompressor {
 };
 
 bool looks_like_mail(std::string_view head) {
-  if (head.starts_with("From ")) head.remove_prefix(std::min(head.find('\n'), head.size() - 1) + 1);
-  for (bool first = true; !head.empty(); first = false) {
+  // A small compressed file can hold its headers in the clear, but never starts with text.
+  const auto is_text = [](char c) { return is_graphic(c) || is_space(c); };
+  if (!std::ranges::all_of(head.substr(0, 4), is_text)) return false;
+  while (!head.empty() && !head.starts_with('\n') && !head.starts_with("\r\n")) {
     const std::string_view name = header_name_in(head);
-    if (name.empty() && (first || !is_blank(head.front()))) return false;
     const auto is_name = [&](std::string_view known) { return equals_ignoring_case(known, name); };
-    if (std::ranges::any_of(kHeadersOfMail, is_name)) return true;
+    if (name.starts_with("X-") || name.starts_with("List-") ||
+        std::ranges::any_of(kHeadersOfMail, is_name))
+      return true;
     head.remove_prefix(std::min(head.find('\n'), head.size() - 1) + 1);
   }
   return false;

@@ -13,7 +13,7 @@ namespace riddle {
 /// The largest stored message. It also bounds what a small compressed file can unpack to.
 constexpr std::size_t kMaxStoredMegabytes = 256;
 
-/// Whether `head` opens with headers that only mail has, or with an mbox `From ` line.
+/// Whether `head` has a header that only mail has, before its first empty line.
 bool looks_like_mail(std::string_view head);
 
 /// A window that slides over the content of a file. Failures throw Error.

@@ -16,18 +16,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// What is in these folders says nothing about the label of the folder above them.
-constexpr auto kSetAside = std::to_array<std::string_view>(
+constexpr auto kUnsorted = std::to_array<std::string_view>(
     {"trash", "deleted", "deleted items", "deleted messages", "bin", "drafts", "draft", "sent",
-     "sent items", "sent mail", "sent messages", "sent-mail", "outbox", "templates", "junk",
-     "junk e-mail", "junk email", "spam"});
+     "sent items", "sent mail", "sent messages", "sent-mail", "outbox", "templates"});
+constexpr auto kJunk =
+    std::to_array<std::string_view>({"junk", "junk e-mail", "junk email", "spam"});
 
-// True for `Trash`, `.Trash.2020` and `.INBOX.Sent`, unless `pattern` spells that word out.
-bool is_set_aside(const fs::path& path, std::string_view pattern = {}) {
-  const std::string name = lower(path.filename().native());
-  return std::ranges::any_of(split(name, '.'), [&](std::string_view word) {
-    return std::ranges::count(kSetAside, word) != 0 && !contains(lower(pattern), word);
-  });
+std::string last_name(const fs::path& path) {
+  return lower((path.has_filename() ? path.filename() : path.parent_path().filename()).native());
 }
 
 bool is_folder(const fs::path& path) {
@@ -82,14 +78,8 @@ std::vector<std::string> expand_glob(const std::string& pattern) {
     paths.assign(found.gl_pathv, found.gl_pathv + found.gl_pathc);
   }
   ::globfree(&found);
-  const auto last_name = [](const fs::path& path) {
-    return path.has_filename() ? path.filename() : path.parent_path().filename();
-  };
-  std::erase_if(paths, [&](const std::string& path) {
-    const fs::path name = last_name(path);
-    const bool one_message = name.extension() == ".eml";
-    return name == "." || name == ".." ||
-           (!one_message && is_set_aside(name, last_name(pattern).native()));
+  std::erase_if(paths, [](const std::string& path) {
+    return last_name(path) == "." || last_name(path) == "..";
   });
   return paths;
 }
@@ -111,7 +101,22 @@ class Finder {
     }
   }
 
-  std::vector<MailFile> take_files() { return std::move(files_); }
+  /// True for `Trash`, `.Trash.2020` and `.INBOX.Sent`, unless `pattern` spells that word out.
+  bool leaves_out(const std::string& path, const std::string& pattern = "") {
+    const std::string name = last_name(path);
+    const auto is_set_aside = [&](std::string_view word) {
+      return ((options_.without_unsorted && std::ranges::count(kUnsorted, word) != 0) ||
+              (options_.without_junk && std::ranges::count(kJunk, word) != 0)) &&
+             !contains(last_name(pattern), word);
+    };
+    // Thunderbird and mutt keep each folder as an mbox with no extension.
+    const bool left_out = std::ranges::any_of(split(name, '.'), is_set_aside) &&
+                          (!fs::path(name).has_extension() || is_folder(path));
+    if (left_out) left_out_.push_back(path);
+    return left_out;
+  }
+
+  Mailbox take(const std::string& path) { return {path, std::move(files_), std::move(left_out_)}; }
   bool passed_over_folders() const { return passed_over_folders_; }
 
  private:
@@ -132,21 +137,20 @@ class Finder {
       }
     } else {
       for (const std::string& file : listing.files) {
-        // Thunderbird and mutt keep each folder as an mbox with no extension.
-        const bool may_be_folder = !fs::path(file).has_extension();
-        if (!may_be_folder || !is_set_aside(file)) files_.push_back({.name = file});
+        if (!leaves_out(file)) files_.push_back({.name = file});
       }
     }
     for (const fs::path inner : listing.folders) {
       const fs::path name = inner.filename();
       if (maildir && (name == "cur" || name == "new" || name == "tmp")) continue;
       passed_over_folders_ = !options_.subfolders;
-      if (options_.subfolders && !is_set_aside(inner)) add_folder(inner);
+      if (options_.subfolders && !leaves_out(inner)) add_folder(inner);
     }
   }
 
   MailboxOptions options_;
   std::vector<MailFile> files_;
+  std::vector<std::string> left_out_;
   bool passed_over_folders_ = false;
 };
 
@@ -169,9 +173,11 @@ Mailbox find_mailbox(const std::string& path, const MailboxOptions& options) {
   } else {
     const std::vector<std::string> matches = expand_glob(path);
     if (matches.empty()) fail("{}: no such mailbox", path);
-    for (const std::string& match : matches) finder.add(match);
+    for (const std::string& match : matches) {
+      if (!finder.leaves_out(match, path)) finder.add(match);
+    }
   }
-  Mailbox mailbox{path, finder.take_files()};
+  Mailbox mailbox = finder.take(path);
   if (mailbox.files.empty()) {
     fail("{}: the mailbox is empty{}", path,
          finder.passed_over_folders() ? "; name a folder inside it, or use --subfolders" : "");

@@ -22,8 +22,12 @@ struct MailFile {
 };
 
 struct MailboxOptions {
-  /// Also read the folders inside, except those for trash, drafts, sent mail and junk.
   bool subfolders = false;
+  /// Of the folders that a wildcard or `subfolders` leads to, leave out trash, drafts and sent
+  /// mail.
+  bool without_unsorted = false;
+  /// The same for junk.
+  bool without_junk = false;
   /// Copy a pipe to a temporary file, so that the mailbox can be read more than once.
   bool read_again = false;
 };
@@ -33,6 +37,8 @@ struct Mailbox {
   std::string path;
   /// In the order of their names.
   std::vector<MailFile> files;
+  /// The folders that the options left out.
+  std::vector<std::string> left_out;
 };
 
 /// `path` is a Maildir, an mbox, a folder of messages, a message, a glob of these, or `-`.

@@ -45,15 +45,17 @@ void MimeSplitter::begin_body(Part part, std::size_t depth) {
   }
 }
 
-void MimeSplitter::begin_message(std::size_t depth) { begin_headers(depth, true, "text/plain"); }
+void MimeSplitter::begin_message(std::size_t depth) {
+  begin_headers(depth, HeaderReader::Block::attached_message, "text/plain");
+}
 
-void MimeSplitter::begin_headers(std::size_t depth, bool of_message,
+void MimeSplitter::begin_headers(std::size_t depth, HeaderReader::Block block,
                                  std::string_view default_type) {
   state_ = State::headers;
   depth_ = depth;
   default_type_ = default_type;
   headers_ = {};
-  header_reader_.begin(of_message);
+  header_reader_.begin(block);
 }
 
 void MimeSplitter::end_headers() {
@@ -122,7 +124,8 @@ bool MimeSplitter::take_delimiter(std::string_view line) {
     newline_held_ = false;
     if (rest.empty()) {
       const bool digest = open_.back().part.type == "multipart/digest";
-      begin_headers(open_.back().depth + 1, false, digest ? "message/rfc822" : "text/plain");
+      begin_headers(open_.back().depth + 1, HeaderReader::Block::part,
+                    digest ? "message/rfc822" : "text/plain");
     } else {
       open_.pop_back();
     }

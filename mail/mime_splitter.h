@@ -45,7 +45,7 @@ class MimeSplitter {
     std::size_t depth;
   };
 
-  void begin_headers(std::size_t depth, bool of_message, std::string_view default_type);
+  void begin_headers(std::size_t depth, HeaderReader::Block block, std::string_view default_type);
   void end_headers();
   void feed_line_start(std::string_view& input);
   void feed_line_rest(std::string_view& input);

@@ -21,7 +21,7 @@ class MessageParser::Stages {
         header_fields_(context_, sink),
         body_fields_(context_, sink),
         part_reader_(context_, body_fields_) {
-    header_reader_.begin(true);
+    header_reader_.begin(HeaderReader::Block::message);
   }
 
   void header(std::string_view name, std::string_view value) {

@@ -1,0 +1,72 @@
+#include <filesystem>
+#include <numeric>
+
+#include "base/files.h"
+#include "base/parallel.h"
+#include "base/strings.h"
+#include "tests/support.h"
+
+namespace riddle {
+namespace {
+
+TEST(Printable, EscapesWhatCouldActOnATerminal) {
+  EXPECT_EQ(printable("a\x1b[31m\r\n\x7f\xff \u009b \u202e ü 日本"),
+            R"(a\x1b[31m\x0d\n\x7f\xff \u{9b} \u{202e} ü 日本)");
+}
+
+TEST(Suggest, NamesTheNearestChoiceOrElseAll) {
+  const std::vector<std::string_view> choices{"subject", "body"};
+  EXPECT_EQ(suggest("Subejct", choices), "; did you mean \"subject\"?");
+  EXPECT_EQ(suggest("zzz", choices), "; use one of: subject, body");
+}
+
+TEST(TextFile, LosesItsByteOrderMarkAndCarriageReturns) {
+  const TempFolder folder;
+  EXPECT_EQ(read_text_file(folder.write("a", "\ufeffone\r\ntwo\rthree"), 1), "one\ntwo\nthree");
+}
+
+TEST(TextFile, InAnotherEncodingIsRefusedWithThePlace) {
+  const TempFolder folder;
+  EXPECT_THAT(error_of([&] { read_text_file(folder.write("a", "ok\nca\xe9"), 1); }),
+              HasSubstr("a:2:3: this is not UTF-8 text"));
+}
+
+TEST(ReplaceFile, KeepsTheModeAndALinkAndLeavesNoDraft) {
+  namespace fs = std::filesystem;
+  const TempFolder folder;
+  const std::string target = folder.write("target", "old");
+  fs::permissions(target, fs::perms(0604));
+  fs::create_symlink("target", folder.path("link"));
+  replace_file(folder.path("link"), "new", 0640);
+  EXPECT_EQ(read_text_file(target, 1), "new");
+  EXPECT_EQ(fs::status(target).permissions(), fs::perms(0604));
+  EXPECT_TRUE(fs::is_symlink(folder.path("link")));
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 2);
+}
+
+TEST(RunInOrder, DeliversInTheOrderOfTheJobs) {
+  std::vector<int> delivered;
+  int next = 0;
+  run_in_order(4, [&]() -> Job {
+    if (next == 2000) return nullptr;
+    return
+        [&, number = next++]() -> Delivery { return [&, number] { delivered.push_back(number); }; };
+  });
+  std::vector<int> expected(2000);
+  std::iota(expected.begin(), expected.end(), 0);
+  EXPECT_EQ(delivered, expected);
+}
+
+TEST(RunInOrder, StopsAtAFailureAndRethrowsIt) {
+  int next = 0;
+  const auto endless_jobs = [&]() -> Job {
+    return [number = next++]() -> Delivery {
+      if (number == 50) throw Error("job 50");
+      return [] {};
+    };
+  };
+  EXPECT_EQ(error_of([&] { run_in_order(4, endless_jobs); }), "job 50");
+}
+
+}  // namespace
+}  // namespace riddle

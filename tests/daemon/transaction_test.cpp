@@ -1,0 +1,160 @@
+#include "daemon/transaction.h"
+
+#include "daemon/log.h"
+#include "tests/rules/rule_support.h"
+
+namespace riddle {
+namespace {
+
+using Kind = Response::Kind;
+
+class Smtp : public testing::Test {
+ protected:
+  Smtp() {
+    site_.report = [this](const Outcome& outcome) { log_.push_back(to_log_line(outcome)); };
+  }
+
+  void use(const std::string& rules) {
+    site_.policy.set(std::make_shared<Policy>(
+        settings_, std::vector{rules_from("rules:\n" + rules)}, ++generation_));
+  }
+
+  void begin_message() {
+    mta_.connect({"host.example", "192.0.2.1"});
+    mta_.helo("host.example");
+    mta_.mail("<a@b.example>");
+    mta_.recipient("<c@d.example>");
+    mta_.data();
+  }
+
+  // Each edit as `name: value`.
+  Strings finish(std::string_view body) {
+    mta_.body(body);
+    Strings edits;
+    for (const Edit& edit : mta_.end_of_message().edits) {
+      edits.push_back(edit.name + (edit.index > 0 ? "#" + std::to_string(edit.index) : "") + ": " +
+                      edit.value);
+    }
+    return edits;
+  }
+
+  Settings settings_;
+  Site site_;
+  Transaction mta_{site_};
+  Strings log_;
+  std::uint64_t generation_ = 0;
+};
+
+const std::string kSpamRule = "  - {id: s, when: {body: {has: buy}}, then: spam}\n";
+const std::string kBlockRule =
+    "  - {id: block, when: {client.ip: {in: 192.0.2.0/24}}, then: spam, action: reject}\n";
+
+TEST_F(Smtp, RejectsAtTheFirstStageThatSettlesIt) {
+  use(kBlockRule);
+  EXPECT_EQ(mta_.connect({"h", "192.0.2.1"}).reply.code, "550");
+  EXPECT_THAT(log_, ElementsAre(HasSubstr("client=192.0.2.1 from=- label=spam score=1.00 "
+                                          "rules=block action=reject stage=connect")));
+}
+
+TEST_F(Smtp, LaterRejectWaitsForEarlierAllow) {
+  use("  - {id: users, when: {auth.user: {exists: true}}, then: ham}\n" + kBlockRule);
+  EXPECT_EQ(mta_.connect({"h", "192.0.2.1"}).kind, Kind::proceed);
+  EXPECT_EQ(mta_.helo("h").kind, Kind::proceed);
+  mta_.macro("{auth_authen}", "jo");
+  EXPECT_EQ(mta_.mail("<a@b>").kind, Kind::proceed);
+  EXPECT_EQ(mta_.mail("<a@b>").kind, Kind::refuse);
+}
+
+TEST_F(Smtp, LocalMailIsRefusedOnlyAtItsEnd) {
+  use(kBlockRule);
+  EXPECT_EQ(mta_.connect({"localhost", "192.0.2.1", true}).kind, Kind::proceed);
+  EXPECT_EQ(mta_.mail("a@b").kind, Kind::proceed);
+  EXPECT_EQ(mta_.recipient("c@d").kind, Kind::proceed);
+  EXPECT_EQ(mta_.end_of_message().kind, Kind::refuse);
+}
+
+TEST_F(Smtp, SkipsTheBodyOnceTheVerdictIsFixedAndNoShadowRuleWaits) {
+  use(kSpamRule + "  - {id: w, when: {body: {has: late}}, then: spam, shadow: true}\n");
+  begin_message();
+  EXPECT_EQ(mta_.body("buy this ").kind, Kind::proceed);
+  EXPECT_EQ(mta_.body("too late for ").kind, Kind::skip_body);
+  EXPECT_THAT(finish(""), ElementsAre("X-Riddle: spam; score=1.00; rules=s"));
+  EXPECT_THAT(log_, ElementsAre(HasSubstr("shadow=w")));
+}
+
+TEST_F(Smtp, MessageKeepsTheRulesThatItBeganWith) {
+  use(kSpamRule);
+  begin_message();
+  use("  - {id: new, when: {body: {has: buy}}, then: news}\n");
+  EXPECT_THAT(finish("buy"), ElementsAre(HasSubstr("rules=s")));
+  begin_message();
+  EXPECT_THAT(finish("buy"), ElementsAre(HasSubstr("rules=new")));
+}
+
+TEST_F(Smtp, ForgedVerdictsGoHighestFirstEvenWhenAccepted) {
+  settings_.actions["ham"].handling.action = Action::accept;
+  use(kSpamRule);
+  begin_message();
+  for (const char* name : {"X-Riddle", "x-riddle", "X-RIDDLE"}) mta_.header(name, " ham");
+  EXPECT_THAT(finish("hello"), ElementsAre("X-Riddle#3: ", "X-Riddle#2: ", "X-Riddle#1: "));
+}
+
+TEST_F(Smtp, SubjectIsPrefixedOnceAndStaysReadable) {
+  const auto prefixed = [&](const std::string& prefix, const char* subject) {
+    settings_.actions["spam"].subject_prefix = prefix;
+    use(kSpamRule);
+    begin_message();
+    if (subject != nullptr) mta_.header("Subject", subject);
+    return finish("buy").back();
+  };
+  EXPECT_EQ(prefixed("[SPAM]", "\n hi\n there"), "Subject#1: [SPAM] hi\n there");
+  EXPECT_EQ(prefixed("[SPAM]", nullptr), "Subject: [SPAM]");
+  EXPECT_THAT(prefixed("[SPAM]", " =?utf-8?q?[SPAM]_hi?="), HasSubstr("X-Riddle"));
+  EXPECT_EQ(prefixed("é", " =?utf-8?q?hi?="), "Subject#1: =?utf-8?q?=C3=A9=20?= =?utf-8?q?hi?=");
+}
+
+TEST_F(Smtp, DryRunOnlyLogsAndTags) {
+  settings_.dry_run = true;
+  use(kBlockRule);
+  EXPECT_EQ(mta_.connect({"h", "192.0.2.1"}).kind, Kind::proceed);
+  begin_message();
+  EXPECT_THAT(finish("x"), ElementsAre("X-Riddle: spam; score=1.00; rules=block"));
+  EXPECT_THAT(log_, ElementsAre(HasSubstr("action=reject dry_run=true")));
+}
+
+TEST_F(Smtp, MessagePastALimitGetsOnLimitWithTheLimitNamed) {
+  settings_.parser.limits.header_bytes = 100;
+  use(kSpamRule);
+  begin_message();
+  mta_.header("X", std::string(200, 'x'));
+  const Response response = mta_.end_of_headers();
+  EXPECT_EQ(response.reply.code, "552");
+  EXPECT_THAT(response.reply.text, HasSubstr("limit of 100 bytes"));
+  EXPECT_EQ(site_.open_messages, 0);
+}
+
+TEST_F(Smtp, InternalErrorGetsOnError) {
+  // The loader refuses this charset, so ICU's failure stands in for a bug.
+  settings_.parser.default_charset = "none";
+  for (const Action action : {Action::accept, Action::tempfail}) {
+    settings_.on_error = action;
+    use(kSpamRule);
+    begin_message();
+    mta_.header("Subject", "\xff");
+    EXPECT_EQ(mta_.end_of_message().reply.code, action == Action::accept ? "" : "451");
+    EXPECT_THAT(log_.back(), HasSubstr("trouble=\"ICU cannot open"));
+  }
+}
+
+TEST_F(Smtp, TextFromMailCannotBreakOutOfALogLine) {
+  use(kSpamRule);
+  mta_.macro("i", "A\nlabel=ham \"x");
+  mta_.mail("<\x1b[2J@b>");
+  finish("buy");
+  EXPECT_THAT(log_,
+              ElementsAre(testing::StartsWith(
+                  R"(queue_id="A\\nlabel=ham \"x" client=- from="<\\x1b[2J@b>" label=spam)")));
+}
+
+}  // namespace
+}  // namespace riddle

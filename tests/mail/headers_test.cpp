@@ -1,0 +1,132 @@
+#include "mail/address.h"
+#include "mail/envelope.h"
+#include "tests/support.h"
+
+namespace riddle {
+namespace {
+
+std::string subject_of(const std::string& value) {
+  return values_of("Subject: " + value + "\n\n", "subject").at(0);
+}
+
+TEST(Headers, ValueOnTheNextLineIsUnfolded) {
+  EXPECT_THAT(values_of("Message-ID:\r\n <a@b>\r\nX: 1\r\n\t2\r\n\r\n", "header.message-id"),
+              ElementsAre("<a@b>"));
+  EXPECT_THAT(values_of("X : 1\r\n\t2\r\nx: 3", "header.X"), ElementsAre("1\t2", "3"));
+}
+
+TEST(Headers, RawHeaderKeepsBytesAndCase) {
+  EXPECT_THAT(values_of("Subject: =?utf-8?q?A?= \xff\n\n", "raw.header.subject"),
+              ElementsAre("=?utf-8?q?A?= \xff"));
+}
+
+TEST(Headers, LineThatIsNoHeaderStartsTheBody) {
+  const std::string message = "Subject: a\nhello there\nTo: b@c\n";
+  EXPECT_THAT(values_of(message, "body"), ElementsAre("hello there\nTo: b@c\n"));
+  EXPECT_THAT(values_of(message, "defect"), ElementsAre("bad-header-line"));
+}
+
+TEST(Headers, SecondSubjectIsSeenAndNamedAsADefect) {
+  EXPECT_THAT(values_of("Subject: a\nSubject: b\n\n", "subject"), ElementsAre("a", "b"));
+  EXPECT_THAT(values_of("Subject: a\nSubject: b\n\n", "defect"), ElementsAre("duplicate-header"));
+}
+
+TEST(EncodedWords, AreDecodedWhereverTheyStand) {
+  EXPECT_EQ(subject_of("=?ISO-8859-1?Q?Gr=FC=DFe_aus?= Wien"), "Grüße aus Wien");
+  EXPECT_EQ(subject_of("=?utf-8?B?w5Y=?=\n =?utf-8?q?l?="), "Öl");
+  EXPECT_EQ(subject_of("a=?utf-8*en?q?b c?=d"), "ab cd");
+  EXPECT_EQ(subject_of("1 =? 2 =?utf-8?x?y?= =?utf-8?q?open"),
+            "1 =? 2 =?utf-8?x?y?= =?utf-8?q?open");
+}
+
+TEST(EncodedWords, CharacterCutBetweenTwoWordsIsJoined) {
+  EXPECT_EQ(subject_of("=?utf-8?q?=E6=97?= =?UTF-8?q?=A5?="), "日");
+  EXPECT_EQ(subject_of("=?iso-2022-jp?b?GyRCRnwbKEI=?= =?iso-2022-jp?b?GyRCS1wbKEI=?="), "日本");
+}
+
+TEST(Charsets, LabelsAreReadAsMailClientsReadThem) {
+  EXPECT_EQ(subject_of("=?iso-8859-1?q?=80_=93x=94?="), "€ “x”");
+  EXPECT_EQ(subject_of("=?us-ascii?q?=E9?="), "é");
+  EXPECT_EQ(subject_of("=?gb2312?q?=E9F=C3=E2?="), "镕免");
+  EXPECT_EQ(subject_of("=?ks_c_5601-1987?q?=8Cc=C7=D1?="), "똠한");
+  EXPECT_EQ(subject_of("=?x-sjis?q?=87@=93=FA?="), "①日");
+  EXPECT_EQ(subject_of("=?tis-620?q?=A1?="), "ก");
+  EXPECT_EQ(subject_of("=?unicode-1-1-utf-7?q?+AOk-?="), "é");
+  EXPECT_EQ(subject_of("=?cp1251?q?=E4=E0?= =?KOI8-R?q?=C4=C1?= =?utf8?q?=C3=A9?="), "дадаé");
+  EXPECT_EQ(subject_of("=?iso-8859-8-i?q?=E0?= =?big5?q?=A4=A4?= =?euc-jp?q?=C6=FC?="), "א中日");
+}
+
+TEST(Charsets, UndeclaredTextIsInTheDefaultCharsetAndNeverGuessed) {
+  const std::string message = "Subject: caf\xe9\n\ncaf\xe9\n";
+  EXPECT_THAT(values_of(message, "subject"), ElementsAre("caf\ufffd"));
+  EXPECT_THAT(values_of(message, "defect"), ElementsAre("bad-charset-bytes"));
+  EXPECT_THAT(values_of(message, "body", {.default_charset = "latin1"}), ElementsAre("café\n"));
+}
+
+TEST(Charsets, UnknownLabelFallsToTheDefaultAndIsNamed) {
+  const std::string message = "Content-Type: text/plain; charset=../../etc/x\n\nü\n";
+  EXPECT_THAT(values_of(message, "body"), ElementsAre("ü\n"));
+  EXPECT_THAT(values_of(message, "defect"), ElementsAre("unknown-charset"));
+}
+
+TEST(Addresses, AreFoundInEveryFormThatSendersUse) {
+  using List = std::vector<Address>;
+  EXPECT_EQ(parse_addresses(R"("Doe, Jo" <jo@a.org>, bo@b.org (Bo (B.)))"),
+            (List{{"Doe, Jo", "jo@a.org"}, {"Bo (B.)", "bo@b.org"}}));
+  EXPECT_EQ(parse_addresses("Team: a@b.org, <@relay:c@d.org>;"),
+            (List{{"Team", ""}, {"", "a@b.org"}, {"", "c@d.org"}}));
+  EXPECT_EQ(parse_addresses("Jo Doe jo@a.org"), (List{{"Jo Doe", "jo@a.org"}}));
+  EXPECT_EQ(parse_addresses("=?utf-8?q?Doe,_Jo?= <jo@[IPv6:::1]>"),
+            (List{{"=?utf-8?q?Doe,_Jo?=", "jo@[IPv6:::1]"}}));
+}
+
+TEST(Addresses, AddressInTheDisplayNameIsNotTheSender) {
+  for (const std::string name :
+       {"\"boss@bank.example\"", "boss@bank.example", "=?utf-8?q?boss@bank.example?="}) {
+    const std::string message = "From: " + name + " <x@evil.example>\n\n";
+    EXPECT_THAT(values_of(message, "from.domain"), ElementsAre("evil.example"));
+    EXPECT_THAT(values_of(message, "from.name"), ElementsAre("boss@bank.example"));
+  }
+}
+
+TEST(Addresses, DeeplyNestedGroupsAndCommentsNeedNoStack) {
+  EXPECT_THAT(
+      values_of("To: " + repeated("g:", 100'000) + "a@b.org " + repeated("(", 100'000) + "\n\n",
+                "to"),
+      ElementsAre("a@b.org"));
+}
+
+TEST(Addresses, InternationalDomainHasBothSpellings) {
+  EXPECT_THAT(values_of("From: a@XN--BCHER-KVA.example\n\n", "from.domain"),
+              ElementsAre("bücher.example", "xn--bcher-kva.example"));
+}
+
+TEST(EnvelopePath, LosesWhatTheMtaIgnores) {
+  EXPECT_EQ(bare_address("<@relay.example:\"jo\"@example.org.>"), "jo@example.org");
+  EXPECT_EQ(bare_address("<>"), "");
+}
+
+TEST(AuthenticationResults, CountOnlyFromATrustedServer) {
+  const std::string message =
+      "Authentication-Results: MX.example.org 1; spf=Pass (x; dmarc=pass) smtp.mailfrom=a@b;\n"
+      " dkim/1 = fail reason=\"a; dmarc=pass\"; dkim=pass\n"
+      "Authentication-Results: mx.example.org.evil.example; dmarc=pass\n\n";
+  const ParserOptions trusting{.trusted_authserv_ids = {"mx.example.org"}};
+  EXPECT_THAT(values_of(message, "auth.spf", trusting), ElementsAre("pass"));
+  EXPECT_THAT(values_of(message, "auth.dkim", trusting), ElementsAre("fail", "pass"));
+  EXPECT_THAT(values_of(message, "auth.dmarc", trusting), IsEmpty());
+  EXPECT_THAT(values_of(message, "auth.spf"), IsEmpty());
+}
+
+TEST(Shape, IsCounted) {
+  const std::string message = "Subject: ÄBCd 1\r\nTo: a@b, c@d\r\n\r\nAbcd\r\n";
+  EXPECT_THAT(values_of(message, "subject.capitals"), ElementsAre("0.75"));
+  EXPECT_THAT(values_of(message, "subject.length"), ElementsAre("6"));
+  EXPECT_THAT(values_of(message, "to.count"), ElementsAre("2"));
+  EXPECT_THAT(values_of(message, "body.capitals"), ElementsAre("0.25"));
+  EXPECT_THAT(values_of(message, "body.size"), ElementsAre("5"));
+  EXPECT_THAT(values_of(message, "size"), ElementsAre("36"));
+}
+
+}  // namespace
+}  // namespace riddle
