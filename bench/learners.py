@@ -32,9 +32,10 @@ for (line in readLines(file("stdin"))) {
     model <- rpart::prune(model, cp = steps[near, "CP"] + 1e-9)
     size <- sum(model$frame$var == "<leaf>")
   } else {
-    model <- C50::C5.0(table[-out, -ncol(table)], table$label[-out], rules = TRUE,
-                       trials = as.integer(words[4]))
-    size <- sum(grepl("^Rule ", strsplit(model$output, "\n")[[1]]))
+    trials <- as.integer(words[4])
+    model <- C50::C5.0(table[-out, -ncol(table)], table$label[-out], trials, rules = trials == 1)
+    rules <- sum(grepl("^Rule ", strsplit(model$output, "\n")[[1]]))
+    size <- if (trials == 1) rules else sum(model$size)
   }
   labels <- paste(predict(model, table[out, ], type = "class"), collapse = ",")
   cat('{"size":', size, ', "labels": [', labels, "]}\n")

@@ -42,6 +42,45 @@ void tell_of_reading(const Corpus& corpus) {
   }
 }
 
+// Returns the same facts as JSON.
+Json tell_of_budget(const Calibration& found, const Corpus& corpus) {
+  const std::string budget = fmt::format("{:g}%", 100 * found.budget);
+  std::vector<std::string> suspects;
+  if (!found.suspects.empty())
+    tell(found.suspects_left_out ? "These look mislabelled, and were not learned from:"
+                                 : "These look mislabelled:");
+  for (const Row row : found.suspects) {
+    const Sample& sample = corpus.samples[row];
+    suspects.push_back(sample.source);
+    if (suspects.size() <= kMaxWarnings)
+      tell(
+          fmt::format("  {} (filed as {})", printable(sample.source), corpus.labels[sample.label]));
+  }
+  if (suspects.size() > kMaxWarnings)
+    tell(fmt::format("  and {} more; see --json", suspects.size() - kMaxWarnings));
+  tell(fmt::format(
+      "With a budget of {} of ham, rules that had not seen the mail caught {} of spam and lost {} "
+      "of {} ham.",
+      budget, percent(found.spam_caught.value()), found.ham_lost.count, found.ham_lost.of));
+  if (found.ham_discounted > 0) {
+    tell(fmt::format("That takes the {} highest-scoring ham for misfiled spam.",
+                     found.ham_discounted));
+  }
+  const bool supported = found.ham_lost.of >= found.ham_needed;
+  if (!supported) {
+    tell(
+        fmt::format("warning: too little ham to promise {}: that takes {} messages, and there are "
+                    "{}. Expect to lose about {}.",
+                    budget, found.ham_needed, found.ham_lost.of,
+                    percent(Share{1, found.ham_lost.of + 1}.value())));
+  }
+  return {{"max_false_positives", found.budget},
+          {"supported", supported},
+          {"ham_lost", found.ham_lost.value()},
+          {"spam_caught", found.spam_caught.value()},
+          {"mislabelled", suspects}};
+}
+
 class LearnCommand : public Command {
  public:
   void declare(Arguments& arguments) override {
@@ -109,7 +148,9 @@ class LearnCommand : public Command {
     }
     if (!out_.empty()) {
       progress_.begin("Learning");
-      const RuleSet rules = trainer.learn(recipe, trainer.corpus().all_rows());
+      const auto [rules, calibration] =
+          learn_rules(trainer.corpus(), recipe, trainer.corpus().all_rows());
+      if (calibration) json["budget"] = tell_of_budget(*calibration, trainer.corpus());
       progress_.begin("Measuring the rules");
       const Trained trained = trainer.measure(rules);
       write(trained, "with " + how_.command_line(recipe), describe_mail(trainer.corpus()));
@@ -149,7 +190,8 @@ class LearnCommand : public Command {
     for (const Recipe& recipe : recipes) {
       progress_.begin(fmt::format("Trying {}", recipe.algorithm.name));
       const auto start = std::chrono::steady_clock::now();
-      const RuleSet rules = trainer.learn(recipe, trainer.corpus().all_rows());
+      const RuleSet rules =
+          learn_rules(trainer.corpus(), recipe, trainer.corpus().all_rows()).rules;
       const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
       const Scorecard unseen = trainer.cross_validate(recipe, folds);
       rows.push_back({std::string(recipe.algorithm.name), std::to_string(unseen.errors().count),

@@ -10,8 +10,7 @@ namespace {
 std::vector<Counts> cost_matrix(const std::vector<std::string>& entries,
                                 std::span<const std::string> labels) {
   if (entries.empty()) return {};
-  std::vector<Counts> costs(labels.size(), Counts(labels.size(), 1));
-  for (std::size_t i = 0; i < labels.size(); ++i) costs[i][i] = 0;
+  std::vector<Counts> costs = equal_costs(labels.size());
   const auto index_of = [&](std::string_view label) {
     const auto found = std::ranges::find(labels, label);
     if (found != labels.end()) return found - labels.begin();
@@ -92,6 +91,7 @@ std::vector<Recipe> LearnOptions::all_recipes(std::span<const std::string> label
     for (const ParameterInfo& parameter : parameter_table()) {
       if (!algorithm.takes(parameter)) taken.erase(std::string(parameter.name));
     }
+    if (algorithm.name == "boost") taken.erase("mode");
     recipes.push_back(recipe_for(algorithm, taken, labels, threads));
   }
   return recipes;

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/strings.h"
+#include "learner/boost.h"
 #include "learner/c45.h"
 #include "learner/c50.h"
 #include "learner/chaid.h"
@@ -18,6 +19,8 @@ namespace {
 
 // clang-format off
 constexpr auto kAlgorithms = std::to_array<Algorithm>({
+  {"boost", "weighted rules that vote; by far the most accurate",
+   {.mode = Mode::vote, .features = 15'000, .max_false_positives = 0.001, .discount_repeats = true}, learn_boost},
   {"ripper", "a short list of rules, pruned and optimised", {}, learn_ripper},
   {"covering", "plain sequential covering", {.significance = 0.001}, learn_by_covering},
   {"hunt", "a plain tree", {}, nullptr, {choose_by_impurity}},
@@ -42,6 +45,8 @@ void require_consistent(const Algorithm& algorithm, const Parameters& parameters
       parameters.pruning != Pruning::chi_square) {
     fail("with {}, --significance is for --prune chi-square", algorithm.name);
   }
+  if (algorithm.name == "boost" && parameters.mode != Mode::vote)
+    fail("boost learns only a vote; for a list, try --algorithm ripper");
   if (parameters.trials > 1 && parameters.mode != Mode::vote) fail("--trials needs --mode vote");
 }
 
@@ -73,6 +78,7 @@ const Algorithm& find_algorithm(std::string_view name) {
 Parameters configure(const Algorithm& algorithm, const std::map<std::string, std::string>& chosen,
                      std::span<const std::string> labels) {
   Parameters parameters = algorithm.defaults;
+  if (!has_ham_and_spam(labels)) parameters.max_false_positives.reset();
   for (const auto& [name, value] : chosen) {
     const auto parameter = std::ranges::find(parameter_table(), name, &ParameterInfo::name);
     if (parameter == parameter_table().end()) fail("unknown option --{}", name);

@@ -44,28 +44,29 @@ void collect_attributes(const Tree& tree, std::set<AttributeId>& used) {
   for (const Tree& child : tree.children) collect_attributes(child, used);
 }
 
+double laplace(Covered covered) { return (covered.positive + 1) / (covered.total() + 2); }
+
 Model learn_rule_set(Counter& counter, const Examples& examples, const Parameters& parameters) {
   Coverage coverage(counter.data(), examples);
   const Tree tree = learn_tree(counter, examples, kC45, parameters);
   std::vector<LearnedRule> rules = generalised_rules(tree, coverage, parameters.confidence);
   if (parameters.mode == Mode::first_match) {
-    return select_list(rules, coverage, parameters.confidence);
+    return select_list(rules, coverage, parameters);
   }
   for (LearnedRule& rule : rules) {
-    const Covered covered = coverage.count(coverage.rows_of(rule.tests), rule.label);
-    rule.weight = (covered.positive + 1) / (covered.total() + 2);
+    rule.weight = laplace(coverage.count(coverage.rows_of(rule.tests), rule.label));
   }
   return select_voters(std::move(rules), coverage);
 }
 
-// Moves weight to the examples that `model` gets wrong, and returns their former share. As in
+// Moves weight to the examples that `tree` gets wrong, and returns their former share. As in
 // C5.0 they gain by addition, which is gentler on noise than AdaBoost's multiplying.
-double reweigh(const Model& model, const Dataset& data, Examples& examples) {
+double reweigh(const Tree& tree, const Dataset& data, Examples& examples) {
   std::vector<bool> wrong;
   double total = 0;
   double missed = 0;
   for (const auto [row, weight] : examples) {
-    wrong.push_back(model.predict(data, row) != data.label_of(row));
+    wrong.push_back(tree.predict(data, row) != data.label_of(row));
     total += weight;
     missed += wrong.back() ? weight : 0;
   }
@@ -78,21 +79,20 @@ double reweigh(const Model& model, const Dataset& data, Examples& examples) {
   return missed / total;
 }
 
-// Adds a trial's rules to the committee. Where none of them triggers, the trial would vote for its
-// default; that becomes a bias, which each of its rules then has to outweigh.
-void join_committee(const Model& trial, Model& committee) {
-  constexpr double kDefaultVote = 0.5;
-  committee.bias[trial.default_label] += kDefaultVote;
-  for (const LearnedRule& rule : trial.rules) {
-    const double weight =
-        rule.weight + (rule.label == trial.default_label ? -kDefaultVote : kDefaultVote);
+// A tree votes through the one leaf that a record reaches. Shortened rules overlap, and would give
+// some trials several votes.
+void join_committee(Model& committee, const Tree& tree, Coverage& coverage) {
+  for (LearnedRule& rule : exact_rules(tree).rules) {
+    const Covered covered = coverage.count(coverage.rows_of(rule.tests), rule.label);
+    if (covered.positive == 0) continue;
     const auto same = std::ranges::find_if(committee.rules, [&](const LearnedRule& other) {
       return other.label == rule.label && std::ranges::is_permutation(other.tests, rule.tests);
     });
-    if (same != committee.rules.end()) {
-      same->weight += std::max(weight, 0.0);
-    } else if (weight > 0) {
-      committee.rules.push_back({rule.tests, rule.label, weight});
+    rule.weight = laplace(covered);
+    if (same == committee.rules.end()) {
+      committee.rules.push_back(std::move(rule));
+    } else {
+      same->weight += rule.weight;
     }
   }
 }
@@ -128,16 +128,15 @@ Model learn_c50(const Dataset& data, const Examples& examples, const Parameters&
   }
   if (parameters.trials == 1) return learn_rule_set(counter, examples, parameters);
 
-  Model committee{.mode = Mode::vote, .bias = Counts(data.label_count())};
+  Model committee{.mode = Mode::vote, .default_label = data.best_label(data.count(examples))};
   Examples weighted = examples;
   for (std::size_t trial = 0; trial < parameters.trials; ++trial) {
-    const Model model = learn_rule_set(counter, weighted, parameters);
-    const double error = reweigh(model, data, weighted);
-    if (trial == 0 || error < 0.5) join_committee(model, committee);
+    const Tree tree = learn_tree(counter, weighted, kC45, parameters);
+    Coverage coverage(data, weighted);
+    const double error = reweigh(tree, data, weighted);
+    if (trial == 0 || error < 0.5) join_committee(committee, tree, coverage);
     if (error == 0 || error >= 0.5) break;
   }
-  committee.default_label =
-      static_cast<LabelId>(std::ranges::max_element(committee.bias) - committee.bias.begin());
   std::ranges::stable_sort(committee.rules, std::greater(), &LearnedRule::weight);
   return committee;
 }

@@ -7,8 +7,8 @@
 
 namespace riddle {
 
-/// Each triggered rule votes (correct + 1) / (covered + 2). With several trials the rules of all
-/// vote together.
+/// Each triggered rule votes (correct + 1) / (covered + 2). With several trials, the rules are
+/// the leaves of all their trees.
 Model learn_c50(const Dataset& data, const Examples& examples, const Parameters& parameters);
 
 /// The attributes that a tree grown on half the examples does not use, or does better without on

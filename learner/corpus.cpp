@@ -39,7 +39,7 @@ class CorpusBuilder {
     }
     sequences_.emplace_back(extract.sequence.begin(), extract.sequence.end());
     corpus_.samples.push_back(std::move(sample));
-    site_.add(extract.site_clues);
+    site_.add(extract.whereabouts);
   }
 
   Corpus finish(ReadReport reading) {

@@ -17,21 +17,26 @@ std::size_t most_levels(const Dataset& data) {
 
 }  // namespace
 
-Counter::Counter(const Dataset& data)
+Counter::Counter(const Dataset& data, std::size_t flags)
     : data_(data),
+      flags_(std::min(flags, data.flag_count())),
       ignored_(data.attributes().size()),
       by_code_(most_levels(data) * data.label_count()),
-      codes_seen_(most_levels(data)) {}
+      codes_seen_(most_levels(data)) {
+  for (std::size_t flag = flags_; flag < data.flag_count(); ++flag) ignored_.add(flag);
+}
 
 void Counter::count(const Examples& examples) {
   examples_ = &examples;
   total_ = data_.count(examples);
   const std::size_t labels = data_.label_count();
-  flag_weights_.assign(data_.flag_count() * labels, 0);
+  flag_weights_.assign(flags_ * labels, 0);
   for (const auto [row, weight] : examples) {
     const LabelId label = data_.label_of(row);
-    for (const AttributeId flag : data_.flags_of(row))
+    for (const AttributeId flag : data_.flags_of(row)) {
+      if (flag >= flags_) break;
       flag_weights_[flag * labels + label] += weight;
+    }
   }
 }
 

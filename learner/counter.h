@@ -25,7 +25,8 @@ struct Histogram {
 /// Holds its work space, so use one again and again, on one thread.
 class Counter {
  public:
-  explicit Counter(const Dataset& data);
+  /// Only the first `flags` flags are counted.
+  explicit Counter(const Dataset& data, std::size_t flags = SIZE_MAX);
 
   const Dataset& data() const { return data_; }
 
@@ -54,6 +55,7 @@ class Counter {
 
   const Dataset& data_;
   const Examples* examples_ = nullptr;
+  std::size_t flags_;
   Bits ignored_;
   Counts total_;
   std::vector<double> flag_weights_;

@@ -14,6 +14,10 @@ void Dataset::set_flags(std::size_t count, std::vector<std::vector<AttributeId>>
   flags_by_row_ = std::move(by_row);
   for (Row row = 0; row < rows(); ++row) {
     for (const AttributeId flag : flags_by_row_[row]) flag_columns_[flag].add(row);
+    flags_by_row_[row].clear();
+  }
+  for (AttributeId flag = 0; flag < count; ++flag) {
+    flag_columns_[flag].for_each([&](std::size_t row) { flags_by_row_[row].push_back(flag); });
   }
 }
 
@@ -75,6 +79,12 @@ LabelId Dataset::best_label(CountsView counts) const {
     }
   }
   return static_cast<LabelId>(std::ranges::min_element(expected) - expected.begin());
+}
+
+std::vector<Counts> equal_costs(std::size_t labels) {
+  std::vector<Counts> costs(labels, Counts(labels, 1));
+  for (std::size_t i = 0; i < labels; ++i) costs[i][i] = 0;
+  return costs;
 }
 
 std::vector<Examples> stratify(const Dataset& data, Examples examples, std::size_t parts,

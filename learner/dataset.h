@@ -38,6 +38,8 @@ struct Attribute {
   Scale scale;
   /// The value of each code, rising. For all but numeric attributes it is the code itself.
   std::vector<double> levels;
+  /// How much weight a weighted vote is ready to give it, beside the others.
+  double emphasis = 1;
 };
 
 class Dataset {
@@ -49,6 +51,10 @@ class Dataset {
   void add_categories(Scale scale, std::size_t categories, std::vector<Code> codes);
   /// NaN is a missing value. The values are sorted here, once.
   void add_numbers(std::span<const double> values);
+  void set_emphasis(AttributeId attribute, double emphasis) {
+    attributes_[attribute].emphasis = emphasis;
+  }
+
   /// `costs[truth][given]` is the cost of giving a record of one label the other.
   void set_costs(std::vector<Counts> costs);
 
@@ -58,6 +64,7 @@ class Dataset {
   std::span<const Attribute> attributes() const { return attributes_; }
 
   LabelId label_of(Row row) const { return labels_[row]; }
+  /// In rising order.
   std::span<const AttributeId> flags_of(Row row) const { return flags_by_row_[row]; }
   const Bits& rows_with(AttributeId flag) const { return flag_columns_[flag]; }
   Code code(AttributeId attribute, Row row) const {
@@ -81,6 +88,9 @@ class Dataset {
   std::vector<Counts> costs_;
   Counts label_weights_;
 };
+
+/// The matrix in which every mistake costs 1.
+std::vector<Counts> equal_costs(std::size_t labels);
 
 /// Deals the examples at random into parts with like shares of each label.
 std::vector<Examples> stratify(const Dataset& data, Examples examples, std::size_t parts,

@@ -1,10 +1,12 @@
 #include "learner/extraction.h"
 
+#include <unicode/uchar.h>
+
 #include <algorithm>
 
 #include "base/hash.h"
 #include "base/strings.h"
-#include "learner/site_identity.h"
+#include "mail/capitals.h"
 #include "mail/fold.h"
 #include "mail/parser.h"
 #include "mail/words.h"
@@ -15,8 +17,26 @@ namespace {
 // Rules see all of a message, but one huge message must not swell the learner.
 constexpr std::size_t kMaxWords = 20'000;
 constexpr std::size_t kMaxValueBytes = 100;
+constexpr std::size_t kMaxSignRun = 3;
 constexpr std::size_t kMaxFields = 200;
 constexpr std::size_t kMinWordsForLikeness = 10;
+
+// A currency sign or `%` is a word already.
+bool is_sign(int character) {
+  return character != '%' &&
+         (U_GET_GC_MASK(character) & (U_GC_P_MASK | U_GC_S_MASK) & ~U_GC_SC_MASK) != 0;
+}
+
+std::vector<std::string> blocks_around(std::string_view address) {
+  const std::optional<Network> host = parse_network(address);
+  if (!host) return {};
+  std::vector<std::string> blocks;
+  for (const unsigned bits :
+       host->is_ipv4() ? std::array{104U, 112U, 120U} : std::array{16U, 32U, 48U}) {
+    blocks.push_back(to_string(host->widened(bits)));
+  }
+  return blocks;
+}
 
 class Extractor : public FieldSink {
  public:
@@ -27,7 +47,10 @@ class Extractor : public FieldSink {
 
   bool wants(FieldRef field) const override {
     if (field.kind == FieldKind::raw_header) return true;
-    if (field.kind == FieldKind::header) return use_of(field.name) == HeaderUse::words;
+    if (field.kind == FieldKind::header) {
+      const HeaderUse use = use_of(field.name);
+      return use == HeaderUse::words || use == HeaderUse::shape;
+    }
     return info(field.kind).learn != Learn::nothing;
   }
 
@@ -38,11 +61,16 @@ class Extractor : public FieldSink {
     }
     const Learn learn = info(field.kind).learn;
     if (learn == Learn::nothing || result_.fields.size() > kMaxFields) return;
-    std::string_view folded = folder_.finish(value);
     const Place place = place_of(field);
+    const std::string_view folded = folder_.finish(value);
     if (field.kind == FieldKind::subject) {
-      add_subject(place, without_filter_tags(folded));
+      add_subject(place, without_filter_tags(value));
+    } else if (info(field.kind).type == FieldType::ip) {
+      for (const std::string& block : blocks_around(value)) add(place, TermKind::value, block);
+    } else if (field.kind == FieldKind::header && use_of(field.name) == HeaderUse::shape) {
+      add_signs(place, folded);
     } else if (learn == Learn::words) {
+      if (field.kind != FieldKind::url) add_signs(place, folded);
       for (const std::string_view word : splitter_.finish(folded)) add(place, TermKind::word, word);
     } else if (!folded.empty() && folded.size() <= kMaxValueBytes) {
       add(place, learn == Learn::category ? TermKind::category : TermKind::value, folded);
@@ -60,7 +88,9 @@ class Extractor : public FieldSink {
 
   void append(FieldKind kind, std::string_view piece) override {
     if (kind != FieldKind::body || result_.sequence.size() >= kMaxWords) return;
-    add_sequence(place_of(kind), body_splitter_.feed(body_folder_.feed(piece)));
+    const std::string_view folded = body_folder_.feed(piece);
+    add_signs(place_of(kind), folded);
+    add_sequence(place_of(kind), body_splitter_.feed(folded));
   }
 
   void end_value(FieldKind kind) override {
@@ -70,11 +100,13 @@ class Extractor : public FieldSink {
   }
 
   Extract finish() {
+    // The parser counted the capitals of any filter's tag too.
+    number(FieldKind::subject_capitals, subject_capitals_.share());
     std::size_t body_words = 0;
     for (const Extract::Term& term : result_.terms) {
       const FieldKind kind = result_.fields[term.field].kind;
       if (kind == FieldKind::subject && term.kind == TermKind::word) result_.identity += term.hash;
-      if (kind != FieldKind::body) continue;
+      if (kind != FieldKind::body || term.kind != TermKind::word) continue;
       ++body_words;
       result_.identity += term.hash;
       std::uint64_t& least = least_hashes_[term.hash % least_hashes_.size()];
@@ -85,7 +117,7 @@ class Extractor : public FieldSink {
       std::uint64_t& band = result_.likeness[i % result_.likeness.size()];
       band = hash_of(band, least_hashes_[i]);
     }
-    result_.site_clues = clues_.take();
+    result_.whereabouts = clues_.take();
     return std::move(result_);
   }
 
@@ -133,6 +165,24 @@ class Extractor : public FieldSink {
     return index;
   }
 
+  // Each punctuation mark or symbol, alone and as often as it stands in a row, up to three times.
+  void add_signs(Place place, std::string_view text) {
+    for (std::size_t next = 0; next < text.size();) {
+      const std::size_t start = next;
+      if (is_alnum(text[next]) || text[next] == ' ') {
+        ++next;
+        continue;
+      }
+      if (!is_sign(next_character(text, next))) continue;
+      const std::string_view sign = text.substr(start, next - start);
+      add(place, TermKind::sign, sign);
+      for (std::size_t run = 2; text.substr(next).starts_with(sign); ++run) {
+        next += sign.size();
+        if (run <= kMaxSignRun) add(place, TermKind::sign, text.substr(start, next - start));
+      }
+    }
+  }
+
   void add_sequence(Place place, WordSplitter::Words words) {
     for (const std::string_view word : words) {
       if (result_.sequence.size() >= kMaxWords) return;
@@ -140,7 +190,10 @@ class Extractor : public FieldSink {
     }
   }
 
-  void add_subject(Place place, const std::string& subject) {
+  void add_subject(Place place, const std::string& untagged) {
+    subject_capitals_.add(untagged);
+    const std::string_view subject = folder_.finish(untagged);
+    add_signs(place, subject);
     if (const std::string_view tag = leading_tag(subject); !tag.empty()) {
       add(place, TermKind::subject_tag, tag);
     }
@@ -154,6 +207,7 @@ class Extractor : public FieldSink {
   HashIndex known_terms_{1024};
   std::array<std::uint64_t, 32> least_hashes_{};
   SiteClues clues_;
+  Capitals subject_capitals_;
   TextFolder folder_;
   WordSplitter splitter_;
   TextFolder body_folder_;

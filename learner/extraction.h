@@ -8,14 +8,15 @@
 #include <vector>
 
 #include "learner/leaks.h"
+#include "learner/site_identity.h"
 #include "mail/field.h"
 #include "mail/options.h"
 
 namespace riddle {
 
-/// How a term is tested: with `has`, with `is`, with `is` as one of a field's categories, or with
+/// How a term is tested: with `has`, `contains`, `is`, `is` as one of a field's categories, or
 /// `exists`. A subject tag is never tested; it is only counted, to find tags that leak the label.
-enum class TermKind : std::uint8_t { word, phrase, value, category, presence, subject_tag };
+enum class TermKind : std::uint8_t { word, phrase, sign, value, category, presence, subject_tag };
 
 struct Extract {
   struct Term {
@@ -47,8 +48,7 @@ struct Extract {
   std::array<std::uint64_t, 2> likeness{};
   /// The mailing list that it came through, or else the sender's domain.
   std::uint64_t origin = 0;
-  /// The addresses it was delivered to, and the hosts that took it in, as far as headers tell.
-  std::vector<std::string> site_clues;
+  Whereabouts whereabouts;
 };
 
 const std::vector<FieldKind>& learned_numbers();

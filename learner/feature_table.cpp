@@ -59,18 +59,17 @@ std::vector<Ranked> rank_terms(const Corpus& corpus, std::span<const Row> traini
   return ranked;
 }
 
-}  // namespace
-
-Expression expression_of(const Corpus& corpus, const Term& term) {
+Expression presence_of(const Corpus& corpus, const Term& term) {
   Condition condition{.field = corpus.fields[term.field], .op = Operator::exists};
   if (term.kind != TermKind::presence) {
     condition.op = term.kind <= TermKind::phrase ? Operator::has : Operator::is;
+    if (term.kind == TermKind::sign) condition.op = Operator::contains;
     condition.typed = {term.text};
   }
   return expression_of(std::move(condition));
 }
 
-Expression expression_of(FieldKind number, bool above, double threshold) {
+Expression bound_on(FieldKind number, bool above, double threshold) {
   // The fields have three decimals at most, so this only removes the noise of binary fractions.
   return expression_of(Condition{.field = {number},
                                  .op = above ? Operator::gt : Operator::le,
@@ -83,6 +82,36 @@ Rule learned_rule(std::vector<Expression> conditions, const std::string& label) 
   return rule;
 }
 
+bool is_vetoed_id(const Corpus& corpus, const Rule& rule) {
+  return std::ranges::count(corpus.exclusions.vetoed_rules, rule.id) != 0;
+}
+
+// Whether the rule of this term alone is vetoed. Its weight can then go to other clues.
+bool has_vetoed_rule(const Corpus& corpus, const Term& term) {
+  return !corpus.exclusions.vetoed_rules.empty() &&
+         std::ranges::any_of(corpus.labels, [&](const std::string& label) {
+           return is_vetoed_id(corpus, learned_rule({presence_of(corpus, term)}, label));
+         });
+}
+
+// A message has hundreds of words and phrases in its body, and only a few clues in its headers
+// and its shape. Without emphasis the many would drown the few.
+constexpr double kNumberEmphasis = 4;
+constexpr double kHeaderEmphasis = 2.5;
+constexpr double kSignEmphasis = 1.25;
+constexpr double kPhraseEmphasis = 0.5;
+
+double emphasis_of(FieldKind field, TermKind kind) {
+  using enum FieldKind;
+  if (kind == TermKind::sign) return kSignEmphasis;
+  constexpr std::array kPlentiful{body,       html_hidden,  html_tag, url,
+                                  url_domain, relay_domain, relay_ip};
+  return (std::ranges::count(kPlentiful, field) != 0 ? 1 : kHeaderEmphasis) *
+         (kind == TermKind::phrase ? kPhraseEmphasis : 1);
+}
+
+}  // namespace
+
 FeatureTable::FeatureTable(const Corpus& corpus, std::span<const Row> training,
                            std::size_t features)
     : corpus_(corpus), data_(labels_of(corpus), corpus.labels.size()) {
@@ -91,7 +120,8 @@ FeatureTable::FeatureTable(const Corpus& corpus, std::span<const Row> training,
   for (const Ranked& one : rank_terms(corpus, training)) {
     if (corpus.terms[one.term].kind == TermKind::category) {
       categories.push_back(one);
-    } else if (flags_.size() < features && columns_seen.insert(one.rows).second) {
+    } else if (flags_.size() < features && !has_vetoed_rule(corpus, corpus.terms[one.term]) &&
+               columns_seen.insert(one.rows).second) {
       flags_.push_back(one.term);
     }
   }
@@ -111,6 +141,7 @@ FeatureTable::FeatureTable(const Corpus& corpus, std::span<const Row> training,
     std::vector<double> values;
     for (const Sample& sample : corpus.samples) values.push_back(sample.numbers[i]);
     data_.add_numbers(values);
+    data_.set_emphasis(static_cast<AttributeId>(data_.attributes().size() - 1), kNumberEmphasis);
     columns_.push_back({field});
   }
 }
@@ -126,6 +157,10 @@ void FeatureTable::add_flags() {
     }
   }
   data_.set_flags(flags_.size(), std::move(by_row));
+  for (AttributeId flag = 0; flag < flags_.size(); ++flag) {
+    const Term& term = corpus_.terms[flags_[flag]];
+    data_.set_emphasis(flag, emphasis_of(corpus_.fields[term.field].kind, term.kind));
+  }
 }
 
 void FeatureTable::add_categories(FieldKind field, std::vector<TermId> categories) {
@@ -138,18 +173,18 @@ void FeatureTable::add_categories(FieldKind field, std::vector<TermId> categorie
     for (const TermId term : sample.terms) code = std::min(code, code_of[term]);
   }
   data_.add_categories(Scale::nominal, other + 1, std::move(codes));
+  data_.set_emphasis(static_cast<AttributeId>(data_.attributes().size() - 1), kHeaderEmphasis);
   columns_.push_back({field, std::move(categories)});
 }
 
 Expression FeatureTable::to_expression(const Test& test) const {
   const bool above = test.relation == Test::Relation::above;
   if (test.attribute < flags_.size()) {
-    Expression present = expression_of(corpus_, corpus_.terms[flags_[test.attribute]]);
+    Expression present = presence_of(corpus_, corpus_.terms[flags_[test.attribute]]);
     return above ? present : negation_of(std::move(present));
   }
   const Column& column = columns_[test.attribute - flags_.size()];
-  if (test.relation != Test::Relation::one_of)
-    return expression_of(column.field, above, test.threshold);
+  if (test.relation != Test::Relation::one_of) return bound_on(column.field, above, test.threshold);
 
   // "All else" can only be said as not being one of the remaining categories.
   const bool has_other = std::ranges::count(test.categories, column.categories.size()) != 0;
@@ -164,6 +199,16 @@ Expression FeatureTable::to_expression(const Test& test) const {
                    : expression_of(std::move(condition));
 }
 
+Rule FeatureTable::to_rule(const LearnedRule& learned) const {
+  std::vector<Expression> conditions;
+  for (const Test& test : learned.tests) conditions.push_back(to_expression(test));
+  return learned_rule(std::move(conditions), corpus_.labels[learned.label]);
+}
+
+bool FeatureTable::is_vetoed(const LearnedRule& rule) const {
+  return !corpus_.exclusions.vetoed_rules.empty() && is_vetoed_id(corpus_, to_rule(rule));
+}
+
 RuleSet FeatureTable::to_rule_set(const Model& model) const {
   const auto rounded = [](double vote) { return std::round(vote * 1e4) / 1e4; };
   RuleSet set{.mode = model.mode,
@@ -173,10 +218,7 @@ RuleSet FeatureTable::to_rule_set(const Model& model) const {
     if (model.bias[label] != 0) set.bias[corpus_.labels[label]] = rounded(model.bias[label]);
   }
   for (const LearnedRule& learned : model.rules) {
-    std::vector<Expression> conditions;
-    for (const Test& test : learned.tests) conditions.push_back(to_expression(test));
-    Rule& rule =
-        set.rules.emplace_back(learned_rule(std::move(conditions), corpus_.labels[learned.label]));
+    Rule& rule = set.rules.emplace_back(to_rule(learned));
     if (model.mode == Mode::vote && model.weighting == Weighting::weight)
       rule.weight = rounded(learned.weight);
   }

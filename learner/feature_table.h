@@ -10,15 +10,6 @@
 
 namespace riddle {
 
-/// The condition that a message has the term.
-Expression expression_of(const Corpus& corpus, const Term& term);
-
-/// The condition that a number is above, or at most, a threshold.
-Expression expression_of(FieldKind number, bool above, double threshold);
-
-/// A rule with the id that its content gives it.
-Rule learned_rule(std::vector<Expression> conditions, const std::string& label);
-
 class FeatureTable {
  public:
   /// Offers the `features` terms that tell most about the labels of the `training` rows, and the
@@ -27,6 +18,7 @@ class FeatureTable {
 
   Dataset& data() { return data_; }
   RuleSet to_rule_set(const Model& model) const;
+  bool is_vetoed(const LearnedRule& rule) const;
 
  private:
   /// An attribute that is not a flag. A nominal one has one more category than terms: all else.
@@ -37,6 +29,7 @@ class FeatureTable {
 
   void add_flags();
   void add_categories(FieldKind field, std::vector<TermId> categories);
+  Rule to_rule(const LearnedRule& learned) const;
   Expression to_expression(const Test& test) const;
 
   const Corpus& corpus_;

@@ -11,11 +11,13 @@ namespace {
 
 constexpr std::string_view kWordHeaders =
     "auto-submitted content-disposition content-language content-transfer-encoding content-type "
-    "from importance list-id message-id mime-version organization precedence reply-to sender to "
+    "from importance list-id message-id mime-version organization precedence reply-to sender "
     "user-agent x-mailer x-mimeole x-msmail-priority x-priority";
 
+constexpr std::string_view kShapeHeaders = "cc date to";
+
 constexpr std::string_view kPresenceHeaders =
-    "accept-language autocrypt cc content-class dkim-signature domainkey-signature errors-to "
+    "accept-language autocrypt content-class dkim-signature domainkey-signature errors-to "
     "feedback-id in-reply-to list-archive list-help list-owner list-post list-subscribe "
     "list-unsubscribe list-unsubscribe-post mail-followup-to mailing-list references resent-date "
     "resent-from resent-message-id resent-sender thread-index thread-topic x-accept-language "
@@ -24,7 +26,7 @@ constexpr std::string_view kPresenceHeaders =
 
 // The MTA hides or adds these, or mailboxes and mail clients write them.
 constexpr std::string_view kUnusableHeaders =
-    "authentication-results bcc content-length date delivered-to delivery-date envelope-to lines "
+    "authentication-results bcc content-length delivered-to delivery-date envelope-to lines "
     "received received-spf resent-bcc return-path status subject x-account-key x-apparently-to "
     "x-authentication-warning x-autofile x-delivered-to x-flags x-folder x-keywords x-label "
     "x-mime-autoconverted x-original-to x-received x-status x-uid x-uidl x-unsent";
@@ -43,6 +45,16 @@ constexpr auto kFilterMarks = std::to_array<std::string_view>(
 
 constexpr auto kFilterTags = std::to_array<std::string_view>(
     {"spam", "junk", "bulk", "phish", "virus", "suspect", "suspicious", "external", "riddle"});
+
+constexpr auto kHeadersWithVersions =
+    std::to_array<std::string_view>({"user-agent", "x-mailer", "x-mimeole", "x-priority"});
+
+// Blocks and names that are every site's own, or that stand for nobody.
+constexpr std::string_view kLocalBlocks =
+    "0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.0.2.0/24 "
+    "192.168.0.0/16 198.51.100.0/24 203.0.113.0/24 ::1 2001:db8::/32 fc00::/7 fe80::/10";
+constexpr auto kLocalLabels = std::to_array<std::string_view>(
+    {"example", "home", "internal", "invalid", "lan", "local", "localdomain", "localhost", "test"});
 
 constexpr std::string_view kDateWords =
     "jan feb mar apr jun jul aug sep sept oct nov dec january february march april may june july "
@@ -83,6 +95,7 @@ HeaderUse use_of_header(std::string_view name) {
     for (const auto one : split(kWordHeaders, ' ')) uses.emplace(one, HeaderUse::words);
     for (const auto one : split(kPresenceHeaders, ' ')) uses.emplace(one, HeaderUse::presence);
     for (const auto one : split(kUnusableHeaders, ' ')) uses.emplace(one, HeaderUse::none);
+    for (const auto one : split(kShapeHeaders, ' ')) uses.emplace(one, HeaderUse::shape);
     return uses;
   }();
   if (const auto listed = kListed.find(name); listed != kListed.end()) return listed->second;
@@ -92,7 +105,7 @@ HeaderUse use_of_header(std::string_view name) {
   return added ? HeaderUse::none : HeaderUse::unknown;
 }
 
-bool is_lasting_word(std::string_view word) {
+bool is_lasting_word(std::string_view word, const Field& field) {
   static const StringMap<bool> kDates = [] {
     StringMap<bool> words;
     for (const auto date : split(kDateWords, ' ')) words.emplace(date, true);
@@ -100,20 +113,39 @@ bool is_lasting_word(std::string_view word) {
   }();
   const auto digits = static_cast<std::size_t>(std::ranges::count_if(word, is_digit));
   if (digits == 0) return word.size() <= 40 && !kDates.contains(word);
-  // Round amounts last; days, hours and years do not.
-  if (digits == word.size()) return word.size() == 3 && word.ends_with("00");
+  if (digits == word.size()) {
+    const bool is_year = word.size() == 4 && (word.starts_with("19") || word.starts_with("20"));
+    if (std::ranges::count(kHeadersWithVersions, field.name) != 0) return !is_year;
+    // Shorter numbers may be days, hours or minutes, and longer ones serial numbers.
+    return field.name.empty() && (word.size() == 3 || (word.size() == 2 && word >= "60"));
+  }
   const bool day_or_hour = word.size() <= 4 && is_digit(word.front()) && word.size() == digits + 2;
   return digits <= 2 && word.size() <= 12 && !day_or_hour;
 }
 
+bool overlaps_local_addresses(const Network& block) {
+  return std::ranges::any_of(split(kLocalBlocks, ' '), [&](std::string_view text) {
+    const Network local = parse_network(text).value_or(block);
+    return local.includes(block) || block.includes(local);
+  });
+}
+
+bool is_local_name(std::string_view domain) {
+  return std::ranges::any_of(split(domain, '.'), [](std::string_view label) {
+    return std::ranges::count(kLocalLabels, label) != 0;
+  });
+}
+
 std::string without_filter_tags(std::string_view subject) {
   for (const std::string_view tag : kFilterTags) {
-    if (subject.starts_with(std::string(tag) + ":")) subject.remove_prefix(tag.size() + 1);
+    if (equals_ignoring_case(subject.substr(0, tag.size() + 1), std::string(tag) + ":"))
+      subject.remove_prefix(tag.size() + 1);
   }
   std::string kept;
   while (!subject.empty()) {
     const std::size_t length = tag_length(subject);
-    const bool of_filter = length > 0 && contains_any(subject.substr(0, length), kFilterTags);
+    const bool of_filter =
+        length > 0 && contains_any(lower(subject.substr(0, length)), kFilterTags);
     if (!of_filter) kept += subject.front();
     subject.remove_prefix(of_filter ? length : 1);
   }

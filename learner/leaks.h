@@ -7,6 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "mail/field.h"
+#include "rules/network.h"
+
 namespace riddle {
 
 /// What admins keep out of the learned rules, or let in.
@@ -24,10 +27,12 @@ struct Exclusions {
 };
 
 enum class HeaderUse : std::uint8_t {
-  /// Added in transit or after delivery, or a date.
+  /// Added in transit or after delivery.
   none,
   /// Written by senders, but with a value that is of no use.
   presence,
+  /// Also its punctuation, but not its words, which name recipients or dates.
+  shape,
   words,
   /// On no list: only its presence is learned, and only if that does not give the label away.
   unknown,
@@ -37,9 +42,13 @@ enum class HeaderUse : std::uint8_t {
 HeaderUse use_of_header(std::string_view name);
 
 /// False for dates, times, serial numbers and other words that will not mean the same next month.
-bool is_lasting_word(std::string_view word);
+bool is_lasting_word(std::string_view word, const Field& field);
 
-/// A folded subject without the tags that filters put on it, such as `[spam]` and `***junk***`.
+/// A relay with such an address or name may be the site's own.
+bool overlaps_local_addresses(const Network& block);
+bool is_local_name(std::string_view domain);
+
+/// A subject without the tags that filters put on it, such as `[spam]` and `***junk***`.
 std::string without_filter_tags(std::string_view subject);
 
 /// The bracketed or starred tag that a folded subject opens with, if any.

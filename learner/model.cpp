@@ -47,16 +47,31 @@ void merge_tests(std::vector<Test>& tests) {
 }
 
 LabelId Model::predict(const Dataset& data, Row row) const {
+  if (mode == Mode::vote) {
+    const std::optional<Counts> votes = votes_on(data, row);
+    return votes ? winner_of(*votes, default_label) : default_label;
+  }
+  const auto first =
+      std::ranges::find_if(rules, [&](const LearnedRule& rule) { return rule.covers(data, row); });
+  return first == rules.end() ? default_label : first->label;
+}
+
+std::optional<Counts> Model::votes_on(const Dataset& data, Row row) const {
   Counts votes = bias;
   votes.resize(data.label_count());
   bool triggered = false;
   for (const LearnedRule& rule : rules) {
     if (!rule.covers(data, row)) continue;
-    if (mode == Mode::first_match) return rule.label;
     votes[rule.label] += rule.weight;
     triggered = true;
   }
-  return triggered ? winner_of(votes, default_label) : default_label;
+  return triggered ? std::optional(votes) : std::nullopt;
+}
+
+void Model::settle_bias() {
+  const double least = std::ranges::min(bias);
+  for (double& head_start : bias) head_start -= least;
+  default_label = winner_of(bias, default_label);
 }
 
 LabelId winner_of(CountsView votes, LabelId otherwise) {

@@ -50,6 +50,10 @@ struct Model {
   std::vector<double> bias;
 
   LabelId predict(const Dataset& data, Row row) const;
+  /// Each label's total in a vote; nothing if no rule triggers.
+  std::optional<Counts> votes_on(const Dataset& data, Row row) const;
+  /// Shifts the bias so that the least is zero, and makes the label that it favours the default.
+  void settle_bias();
 };
 
 /// The label with the most votes; `otherwise` if there are none, or a tie.

@@ -41,14 +41,29 @@ std::size_t whole(Text text, double least, double most) {
   return static_cast<std::size_t>(value);
 }
 
-constexpr Text kClassic = "covering ripper hunt id3 c4.5 cart chaid c5.0";
+std::optional<double> budget(Text text, Labels labels) {
+  if (text == "none") return std::nullopt;
+  if (!has_ham_and_spam(labels)) fail("it needs the labels ham and spam");
+  const double share = parse_quantity(text).value_or(-1);
+  // 0.1 could be meant as a tenth, or as a tenth of a percent.
+  if (share > 0.05 && !text.ends_with('%'))
+    fail("{0} is ambiguous; write {0}% or {1:g}%", text, 100 * share);
+  if (share < 1e-6 || share > 0.5) fail("{} is not a share from 0.0001% to 50%", in_quotes(text));
+  return share;
+}
+
+constexpr Text kAll = "boost covering ripper hunt id3 c4.5 cart chaid c5.0";
 constexpr Text kTrees = "hunt id3 c4.5 cart chaid c5.0";
 
 // clang-format off
 constexpr auto kTable = std::to_array<ParameterInfo>({
-  {"mode", "MODE", kClassic, "first-match for an ordered list, or vote for unordered rules",
+  {"mode", "MODE", kAll, "first-match for an ordered list, or vote for unordered rules",
    [](Parameters& p, Text text, Labels) { p.mode = choose<Mode>(text, kModeNames); }},
-  {"features", "N", kClassic, "How many of the most telling words and values to offer (1000)",
+  {"max-false-positives", "SHARE", kAll, "The ham that may be called spam, as in 0.1% (boost's default), or none",
+   [](Parameters& p, Text text, Labels labels) { p.max_false_positives = budget(text, labels); }},
+  {"max-rules", "N", "boost", "Fewer rules are easier to read, and less accurate (1000)",
+   [](Parameters& p, Text text, Labels) { p.max_rules = whole(text, 1, 20'000); }},
+  {"features", "N", kAll, "How many of the most telling words and values to offer (1000; boost 15000)",
    [](Parameters& p, Text text, Labels) { p.features = whole(text, 1, 100'000); }},
   {"search", "HOW", "covering", "general-to-specific (the default) or specific-to-general",
    [](Parameters& p, Text text, Labels) { p.search = choose<Search>(text, kSearchNames); }},
@@ -90,6 +105,10 @@ constexpr auto kTable = std::to_array<ParameterInfo>({
 // clang-format on
 
 }  // namespace
+
+bool has_ham_and_spam(Labels labels) {
+  return std::ranges::count(labels, kHam) != 0 && std::ranges::count(labels, kSpam) != 0;
+}
 
 std::span<const ParameterInfo> parameter_table() { return kTable; }
 

@@ -24,6 +24,11 @@ struct Parameters {
   Mode mode = Mode::first_match;
   /// How many of the most telling words and values are offered.
   std::size_t features = 1000;
+  /// The share of unseen ham that may be called spam.
+  std::optional<double> max_false_positives;
+  /// Whether near-copies, and the mail of one list or sender, weigh less than their number.
+  bool discount_repeats = false;
+  std::size_t max_rules = 1000;
 
   Search search = Search::general_to_specific;
   Heuristic heuristic = Heuristic::m_estimate;
@@ -49,6 +54,9 @@ struct Parameters {
   std::size_t trials = 1;
   bool winnow = false;
 };
+
+/// Without both, there is no false-positive budget.
+bool has_ham_and_spam(std::span<const std::string> labels);
 
 struct ParameterInfo {
   /// The flag without its dashes.

@@ -11,6 +11,8 @@ namespace {
 
 constexpr double kBitsAboveBest = 64;
 constexpr int kOptimisationPasses = 2;
+// One unlucky split early on can spoil a whole run.
+constexpr int kRuns = 4;
 
 // The bits that pick `chosen` out of `all` things, when a share `expected` is usually picked.
 double subset_bits(double all, double chosen, double expected) {
@@ -20,7 +22,7 @@ double subset_bits(double all, double chosen, double expected) {
 
 double count_possible_tests(const Dataset& data) {
   double count = 0;
-  for (const auto& [scale, levels] : data.attributes()) {
+  for (const auto& [scale, levels, emphasis] : data.attributes()) {
     const bool two_sided = scale == Scale::numeric || scale == Scale::ordinal;
     count += static_cast<double>(levels.size()) * (two_sided ? 2 : 1);
   }
@@ -42,12 +44,10 @@ class Ripper {
         possible_tests_(count_possible_tests(coverage.data())) {}
 
   std::vector<LearnedRule> learn() {
-    Rules rules;
-    add_rules(rules);
-    for (int pass = 0; pass < kOptimisationPasses; ++pass) {
-      for (std::size_t i = 0; i < rules.size(); ++i) optimise(rules, i);
-      add_rules(rules);
-      compress(rules);
+    Rules rules = run();
+    for (int attempt = 1; attempt < kRuns; ++attempt) {
+      Rules other = run();
+      if (description_length(other) < description_length(rules)) rules = std::move(other);
     }
     std::vector<LearnedRule> learned;
     for (Rule& rule : rules) learned.push_back({std::move(rule.tests), label_});
@@ -65,6 +65,39 @@ class Ripper {
     Bits grow;
     Bits prune;
   };
+
+  Rules run() {
+    Rules rules;
+    add_rules(rules);
+    for (int pass = 0; pass < kOptimisationPasses; ++pass) {
+      for (std::size_t i = 0; i < rules.size(); ++i) optimise(rules, i);
+      add_rules(rules);
+      compress(rules);
+    }
+    finish(rules);
+    return rules;
+  }
+
+  // Each rule has been grown on only two thirds of its examples. With all of them in view, tightens
+  // the rules and adds new ones for as long as that shortens the description.
+  void finish(Rules& rules) {
+    for (std::size_t i = 0; i <= rules.size(); ++i) {
+      double best_bits = description_length(rules);
+      Rules changed = rules;
+      const std::vector<Test> start = i < rules.size() ? rules[i].tests : std::vector<Test>();
+      changed.resize(std::max(changed.size(), i + 1));
+      changed[i].rows = Bits(coverage_.data().rows());
+      for (std::vector<Test> tests = grow(start, uncovered(changed)); tests.size() > start.size();
+           tests.pop_back()) {
+        changed[i] = {tests, rows_ & coverage_.rows_of(tests)};
+        if (const double bits = description_length(changed); bits < best_bits) {
+          best_bits = bits;
+          rules = changed;
+        }
+      }
+    }
+    compress(rules);
+  }
 
   Covered count(const Bits& rows) const { return coverage_.count(rows, label_); }
 

@@ -150,10 +150,14 @@ class Ballots {
 
 }  // namespace
 
-Model select_list(const std::vector<LearnedRule>& rules, Coverage& coverage, double confidence) {
+Model select_list(const std::vector<LearnedRule>& rules, Coverage& coverage,
+                  const Parameters& parameters) {
+  const double confidence = parameters.confidence;
   std::optional<Model> best;
   std::pair<double, std::size_t> best_cost;
   const auto consider = [&](Model list) {
+    if (list.default_label == parameters.target)
+      list.default_label = parameters.target == 0 ? 1 : 0;
     for (ListTrimmer trimmer(list, coverage); trimmer.trim();) {
     }
     const auto cost = cost_of(list, coverage);

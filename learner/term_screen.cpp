@@ -78,9 +78,16 @@ bool TermScreen::is_usable(const Term& term) const {
   if (term.kind == TermKind::subject_tag || barred_fields_[term.field] || is_vetoed(term))
     return false;
   if (term.kind == TermKind::word) {
-    return is_lasting_word(term.text) && !site_.owns_word(term.text) &&
+    // A relay gives its own name to a message that comes without an id.
+    if (corpus_.fields[term.field].name == "message-id" && site_.names_own_host(term.text))
+      return false;
+    return is_lasting_word(term.text, corpus_.fields[term.field]) && !site_.owns_word(term.text) &&
            (field != FieldKind::subject || !tag_words_.contains(term.text));
   }
+  if (const auto block = field == FieldKind::relay_ip ? parse_network(term.text) : std::nullopt) {
+    return !overlaps_local_addresses(*block) && !site_.has_relay_in(*block);
+  }
+  if (field == FieldKind::relay_domain && is_local_name(term.text)) return false;
   if (info(field).type == FieldType::domain) {
     const auto in_name = [](char c) { return !is_ascii(c) || is_alnum(c) || is_one_of(c, ".-_"); };
     const bool well_formed = std::ranges::all_of(term.text, in_name) && !term.text.starts_with('.');

@@ -1,11 +1,11 @@
 #include "learner/training.h"
 
 #include <algorithm>
-#include <map>
+
 #include <memory>
 
 #include "base/strings.h"
-#include "learner/feature_table.h"
+
 #include "rules/classify.h"
 #include "rules/rule_loader.h"
 #include "rules/rule_writer.h"
@@ -25,21 +25,6 @@ std::vector<std::size_t> label_sizes(const Corpus& corpus) {
   return sizes;
 }
 
-double four_digits(double share) {
-  return parse_number(fmt::format("{:.4g}", share)).value_or(share);
-}
-
-// Drops vetoed rules, and tells apart the rare rules whose ids collide.
-void settle_ids(RuleSet& set, const Exclusions& exclusions) {
-  std::erase_if(set.rules, [&](const Rule& rule) {
-    return std::ranges::count(exclusions.vetoed_rules, rule.id) != 0;
-  });
-  std::map<std::string, std::size_t> uses;
-  for (Rule& rule : set.rules) {
-    if (const std::size_t use = ++uses[rule.id]; use > 1) rule.id += fmt::format("-{}", use);
-  }
-}
-
 }  // namespace
 
 Trainer::Trainer(const LabelledMail& mail, CorpusOptions options)
@@ -51,20 +36,6 @@ Trainer::Trainer(const LabelledMail& mail, CorpusOptions options)
          corpus_.labels[label], count_of(sizes[label], "distinct message"),
          corpus_.duplicates > 0 ? " once duplicates are left out" : "", kMinMessagesPerLabel);
   }
-}
-
-RuleSet Trainer::learn(const Recipe& recipe, std::span<const Row> rows) const {
-  FeatureTable table(corpus_, rows, recipe.parameters.features);
-  Dataset& data = table.data();
-  if (!recipe.costs.empty()) data.set_costs(recipe.costs);
-  const Model model = recipe.algorithm.learn(data, data.examples(rows), recipe.parameters);
-  RuleSet set = table.to_rule_set(model);
-  if (model.weighting == Weighting::accuracy) {
-    for (std::size_t i = 0; i < set.rules.size(); ++i)
-      set.rules[i].accuracy = four_digits(model.rules[i].weight);
-  }
-  settle_ids(set, corpus_.exclusions);
-  return set;
 }
 
 Trained Trainer::measure(const RuleSet& rules) const {
@@ -100,17 +71,15 @@ Scorecard Trainer::cross_validate(const Recipe& recipe, std::size_t folds) const
          count_of(smallest, "message"));
   }
   const std::vector<Row> rows = corpus_.all_rows();
-  const std::vector<std::size_t> fold_of =
-      assign_folds(corpus_, rows, folds, recipe.parameters.seed);
+  const auto held_out = make_folds(corpus_, rows, folds, recipe.parameters.seed);
+  std::vector<std::size_t> fold_of(rows.size());
   std::vector<std::unique_ptr<Matcher>> matchers(folds);
   Recipe single = recipe;
   single.parameters.threads = 1;
   parallel_for(folds, options_.threads, [&](std::size_t fold) {
-    std::vector<Row> training = rows;
-    std::erase_if(training, [&](Row row) { return fold_of[row] == fold; });
-    if (training.empty())
-      fail("too little mail for {} folds: all messages are nearly the same", folds);
-    matchers[fold] = std::make_unique<Matcher>(as_written(learn(single, training)));
+    for (const Row row : held_out[fold]) fold_of[row] = fold;
+    const Learned learned = learn_rules(corpus_, single, without(rows, held_out[fold]));
+    matchers[fold] = std::make_unique<Matcher>(as_written(learned.rules));
   });
   Scorecard scorecard;
   judge([&](Row row) -> const Matcher& { return *matchers[fold_of[row]]; },
@@ -137,28 +106,6 @@ void Trainer::judge(const std::function<const Matcher&(Row)>& matcher_of,
       options_.progress();
     };
   });
-}
-
-std::vector<std::size_t> assign_folds(const Corpus& corpus, std::span<const Row> rows,
-                                      std::size_t folds, std::uint64_t seed) {
-  std::map<Row, std::vector<Row>> by_family;
-  for (const Row row : rows) by_family[corpus.samples[row].family].push_back(row);
-  std::vector<std::vector<Row>> families;
-  for (auto& [first, members] : by_family) families.push_back(std::move(members));
-  Random(seed).shuffle(families);
-
-  std::vector<std::size_t> fold_of(corpus.samples.size());
-  std::vector<std::vector<std::size_t>> filled(corpus.labels.size(),
-                                               std::vector<std::size_t>(folds));
-  for (const std::vector<Row>& members : families) {
-    const std::vector<std::size_t>& sizes = filled[corpus.samples[members.front()].label];
-    const std::size_t fold = std::ranges::min_element(sizes) - sizes.begin();
-    for (const Row row : members) {
-      fold_of[row] = fold;
-      ++filled[corpus.samples[row].label][fold];
-    }
-  }
-  return fold_of;
 }
 
 }  // namespace riddle

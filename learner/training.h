@@ -7,21 +7,13 @@
 #include <string>
 #include <vector>
 
-#include "learner/algorithms.h"
-#include "learner/corpus.h"
 #include "learner/evaluation.h"
+#include "learner/recipe.h"
 
 namespace riddle {
 
 /// The fewest distinct messages that each label must have.
 constexpr std::size_t kMinMessagesPerLabel = 5;
-
-struct Recipe {
-  const Algorithm& algorithm;
-  Parameters parameters;
-  /// `costs[truth][given]`; empty if all mistakes cost the same.
-  std::vector<Counts> costs;
-};
 
 struct Trained {
   /// With each rule's coverage and accuracy.
@@ -37,8 +29,6 @@ class Trainer {
 
   const Corpus& corpus() const { return corpus_; }
 
-  /// Rules from these rows alone, features included, without figures yet.
-  RuleSet learn(const Recipe& recipe, std::span<const Row> rows) const;
   /// Adds the figures to rules that were learned from all rows.
   Trained measure(const RuleSet& rules) const;
   /// The verdict on each message from rules that saw neither it nor its near-copies.
@@ -53,9 +43,5 @@ class Trainer {
   CorpusOptions options_;
   Corpus corpus_;
 };
-
-/// The fold of each sample. Folds have like shares of each label, and a family is never split.
-std::vector<std::size_t> assign_folds(const Corpus& corpus, std::span<const Row> rows,
-                                      std::size_t folds, std::uint64_t seed);
 
 }  // namespace riddle

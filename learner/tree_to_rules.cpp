@@ -79,7 +79,7 @@ Model rules_from_tree(const Tree& tree, const Dataset& data, const Examples& exa
   }
   std::vector<LearnedRule> rules = generalised_rules(tree, coverage, parameters.confidence);
   if (parameters.mode == Mode::first_match) {
-    return select_list(rules, coverage, parameters.confidence);
+    return select_list(rules, coverage, parameters);
   }
   for (LearnedRule& rule : rules) {
     const Covered covered = coverage.count(coverage.rows_of(rule.tests), rule.label);

@@ -9,7 +9,7 @@ add_library(riddle_mail STATIC
   address.cpp auth_results.cpp body_fields.cpp charset.cpp domain.cpp encoded_words.cpp
   envelope.cpp field.cpp field_values.cpp fold.cpp header_fields.cpp header_reader.cpp
   html_entities.cpp html_text.cpp html_tokenizer.cpp input.cpp mailbox.cpp mailbox_reader.cpp
-  mbox.cpp mime_splitter.cpp parser.cpp part.cpp part_reader.cpp transfer_encoding.cpp url.cpp
+  mbox.cpp mime_splitter.cpp parser.cpp part.cpp part_reader.cpp received.cpp transfer_encoding.cpp url.cpp
   words.cpp)
 add_dependencies(riddle_mail generated)
 target_include_directories(riddle_mail PRIVATE ${PROJECT_BINARY_DIR}/generated)

@@ -81,10 +81,16 @@ std::vector<Address> parse_addresses(std::string_view value) {
     Address mailbox = std::exchange(pieces, {}).assemble();
     if (mailbox != Address{}) addresses.push_back(std::move(mailbox));
   };
+  bool quotes_close = true;
   while (!value.empty()) {
     const char c = value.front();
     if (c == '"') {
-      pieces.phrase += take_enclosed(value);
+      std::string_view rest = value;
+      const std::string quoted = quotes_close ? take_enclosed(rest) : "";
+      // A quote that is never closed must not swallow the address after it.
+      quotes_close = quotes_close && (!rest.empty() || (value.size() > 1 && value.ends_with('"')));
+      if (quotes_close) pieces.phrase += quoted;
+      value = quotes_close ? rest : value.substr(1);
     } else if (c == '(') {
       pieces.comment = take_enclosed(value);
     } else if (c == '<') {

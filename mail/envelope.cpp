@@ -5,6 +5,7 @@
 #include "mail/charset.h"
 #include "mail/domain.h"
 #include "mail/header_syntax.h"
+#include "mail/received.h"
 
 namespace riddle {
 
@@ -21,6 +22,9 @@ FieldKinds emit_sender(const Envelope& envelope, FieldSink& sink) {
   emit_single(client_name, envelope.client_name);
   emit_single(helo, envelope.helo);
   emit_single(auth_user, envelope.auth_user);
+  emit_relay_name(envelope.helo.value_or(""), sink);
+  emit_relay_name(envelope.client_name.value_or(""), sink);
+  emit_relay_address(envelope.client_ip.value_or(""), sink);
 
   if (envelope.mail_from) {
     known.add(mail_from);

@@ -30,7 +30,7 @@ enum class FieldKind : std::uint8_t {
   reply_to, reply_to_name, reply_to_domain,
   to, to_name, to_domain, to_count,
   cc, cc_name, cc_domain, cc_count,
-  auth_spf, auth_dkim, auth_dmarc,
+  auth_spf, auth_dkim, auth_dmarc, relay_domain, relay_ip,
   body, raw_body, body_type, body_charset, body_size, body_capitals,
   url, url_domain, url_count, html_tag, html_hidden, content_type,
   attachment_name, attachment_extension, attachment_type, attachment_count,

@@ -6,6 +6,7 @@
 #include "mail/address.h"
 #include "mail/auth_results.h"
 #include "mail/domain.h"
+#include "mail/received.h"
 
 namespace riddle {
 
@@ -31,6 +32,8 @@ void HeaderFields::add(std::string_view name, std::string_view value) {
     to_count_ += add_addresses({to, to_name, to_domain}, value, sink_.wants(to_count));
   } else if (name == "cc") {
     cc_count_ += add_addresses({cc, cc_name, cc_domain}, value, sink_.wants(cc_count));
+  } else if (name == "received") {
+    emit_relays(value, sink_);
   } else if (name == "authentication-results") {
     emit_auth_results(value, context_.options.trusted_authserv_ids, sink_);
   }

@@ -1,6 +1,7 @@
 #include "rules/network.h"
 
 #include <arpa/inet.h>
+#include <fmt/core.h>
 
 #include <charconv>
 
@@ -24,6 +25,17 @@ Network Network::widened(unsigned bits) const {
     block.address[i] &= i == bits / 8 ? static_cast<std::uint8_t>(0xff00 >> (bits % 8)) : 0;
   }
   return block;
+}
+
+bool Network::is_ipv4() const {
+  return Network{{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff}, kMappedBits}.includes(*this);
+}
+
+std::string to_string(const Network& block) {
+  if (!block.is_ipv4()) return fmt::format("{}/{}", block.first_address(), block.prefix);
+  const auto& bytes = block.address;
+  return fmt::format("{}.{}.{}.{}/{}", bytes[12], bytes[13], bytes[14], bytes[15],
+                     block.prefix - kMappedBits);
 }
 
 std::string Network::key() const {

@@ -21,11 +21,14 @@ struct Network {
   bool includes(const Network& other) const {
     return prefix <= other.prefix && other.widened(prefix).address == address;
   }
+  bool is_ipv4() const;
   /// Equal only for equal blocks.
   std::string key() const;
   std::string first_address() const;
   std::string last_address() const;
 };
+
+std::string to_string(const Network& block);
 
 /// Reads `192.0.2.1`, `192.0.2.0/24` or `2001:db8::/32`, also in an MTA's `[…]` or `IPv6:`.
 std::optional<Network> parse_network(std::string_view text);

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from harness import Daemon, need
+from made_up_mail import write_mailboxes
 from postfix import Postfix
 
 
@@ -29,6 +30,14 @@ def write(folder):
         return path
 
     return write_file
+
+
+@pytest.fixture
+def mailboxes(folder):
+    def make(*arguments, name="mail", **options):
+        return write_mailboxes(folder / name, *arguments, **options)
+
+    return make
 
 
 @pytest.fixture

@@ -1,40 +1,18 @@
 import os
 import pty
-import random
 import resource
 import subprocess
 from collections import Counter
+from itertools import product
 
 import pytest
 import yaml
 
 from harness import BUILD, SAMPLES, riddle, riddle_json
+from made_up_mail import CLUES, learned
 
-ALGORITHMS = ["covering", "ripper", "hunt", "id3", "c4.5", "cart", "chaid", "c5.0"]
+ALGORITHMS = ["boost", "covering", "ripper", "hunt", "id3", "c4.5", "cart", "chaid", "c5.0"]
 SAMPLE_MAIL = ["--ham", SAMPLES / "ham.mbox", "--spam", SAMPLES / "spam.mbox"]
-FILLER = [a + b + c for a in "bdgk" for b in "aeiou" for c in "lmnr"]
-CLUES = {"ham": "agenda minutes", "spam": "prize winner", "news": "weekly digest"}
-
-
-@pytest.fixture
-def mailboxes(write, folder):
-    """Writes made-up mail; `mark` may add headers and a subject tag."""
-
-    def make(labels=("ham", "spam"), mark=lambda label, number: ("", ""), clues=CLUES, name="mail"):
-        dice = random.Random(1)
-        for label in labels:
-            for number in range(60):
-                headers, tag = mark(label, number)
-                words = " ".join(dice.sample(FILLER, 15) + dice.sample(clues[label].split(), 1))
-                text = f"{headers}Message-ID: <{dice.random()}@x>\nSubject: {tag}{dice.choice(FILLER)}\n"
-                write(f"{name}/{label}/cur/{number}", f"{text}\n{words}\n")
-        return [word for label in labels for word in ("--label", f"{label}={folder / name / label}")]
-
-    return make
-
-
-def learned(*arguments, **options):
-    return riddle("learn", *arguments, "--out", "-", **options).stdout
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
@@ -43,8 +21,10 @@ def test_same_mail_and_seed_give_the_same_bytes_on_any_number_of_threads(algorit
     assert learned(*arguments, "--threads", 1) == learned(*arguments, "--threads", 3)
 
 
-@pytest.mark.parametrize("mode", ["first-match", "vote"])
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize(
+    "algorithm, mode",
+    [("boost", "vote"), *product(ALGORITHMS[1:], ["first-match", "vote"])],
+)
 def test_three_labels_are_learned_and_the_figures_are_those_of_classify(mailboxes, write, folder, algorithm, mode):
     rules = write("r.yaml", learned(*mailboxes(CLUES), "--algorithm", algorithm, "--mode", mode))
     riddle("check", rules)
@@ -84,6 +64,7 @@ def test_compare_prints_a_row_for_each_algorithm(mailboxes):
         ([*SAMPLE_MAIL[:3], "nowhere"], 1, "nowhere: no such mailbox"),
         ([*SAMPLE_MAIL, "--algorithm", "ripper", "--max-depth", 3], 2, "does not take --max-depth"),
         ([*SAMPLE_MAIL, "--cost", "hma:spam=3"], 2, 'there is no label "hma"'),
+        ([*SAMPLE_MAIL, "--max-false-positives", "0.1"], 2, "write 0.1% or 10%"),
         ([*SAMPLE_MAIL, "--cv", 50], 1, "too little mail for 50 folds"),
     ],
 )
@@ -116,28 +97,6 @@ def test_killed_run_leaves_the_old_file(write):
 def test_mail_from_a_pipe_gives_the_same_rules():
     piped = learned(*SAMPLE_MAIL[:3], "-", input=(SAMPLES / "spam.mbox").read_text())
     assert piped == learned(*SAMPLE_MAIL)
-
-
-def test_filter_headers_mailbox_headers_and_subject_tags_on_junk_change_nothing(mailboxes):
-    def as_filtered(label, number):
-        headers = f"X-Riddle: {label}\nReturn-Path: <{label}@x>\nStatus: {label}\n"
-        if label == "ham":
-            return headers, ""
-        return headers + "X-Spam-Flag: YES\nX-Keywords: Junk\n", ["[SPAM] ", "***SPAM*** "][number % 2]
-
-    assert learned(*mailboxes(mark=as_filtered, name="marked")) == learned(*mailboxes())
-
-
-def test_duplicates_count_once_and_a_conflict_is_reported(mailboxes, write, folder):
-    arguments = mailboxes()
-    once = learned(*arguments)
-    copy = "Received: by x\n" + (folder / "mail/ham/cur/1").read_text()
-    write("mail/ham/new/again", copy)
-    write("mail/spam/new/other", copy)
-    result = riddle("learn", *arguments, "--out", "-")
-    assert result.stdout == once
-    assert "left out 2 duplicates" in result.stderr
-    assert "ham/cur/1) and spam (" in result.stderr
 
 
 def test_progress_shows_on_a_terminal_and_only_there(folder):

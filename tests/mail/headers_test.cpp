@@ -75,6 +75,7 @@ TEST(Addresses, AreFoundInEveryFormThatSendersUse) {
             (List{{"Doe, Jo", "jo@a.org"}, {"Bo (B.)", "bo@b.org"}}));
   EXPECT_EQ(parse_addresses("Team: a@b.org, <@relay:c@d.org>;"),
             (List{{"Team", ""}, {"", "a@b.org"}, {"", "c@d.org"}}));
+  EXPECT_EQ(parse_addresses("\"Jo <jo@a.org>"), (List{{"Jo", "jo@a.org"}}));
   EXPECT_EQ(parse_addresses("Jo Doe jo@a.org"), (List{{"Jo Doe", "jo@a.org"}}));
   EXPECT_EQ(parse_addresses("=?utf-8?q?Doe,_Jo?= <jo@[IPv6:::1]>"),
             (List{{"=?utf-8?q?Doe,_Jo?=", "jo@[IPv6:::1]"}}));
@@ -116,6 +117,21 @@ TEST(AuthenticationResults, CountOnlyFromATrustedServer) {
   EXPECT_THAT(values_of(message, "auth.dkim", trusting), ElementsAre("fail", "pass"));
   EXPECT_THAT(values_of(message, "auth.dmarc", trusting), IsEmpty());
   EXPECT_THAT(values_of(message, "auth.spf"), IsEmpty());
+}
+
+TEST(Relays, AreTheSameFromTheLiveClientAsFromTheHeaderWrittenForIt) {
+  const std::string stored =
+      "Received: from hello.b.co.uk (mx.a.example [IPv6:2001:db8::1])\n"
+      "\t(using TLSv1.3 with cipher X) (Authenticated sender: jo@c.example)\n"
+      "\tby mx.own.example (Postfix) with ESMTPSA id 1 for <x@own.example>; Mon, 2 Mar 2026\n\n";
+  FieldValues live;
+  emit_envelope(
+      {.client_ip = "2001:db8::1", .client_name = "mx.a.example", .helo = "hello.b.co.uk"}, live);
+  EXPECT_THAT(values_of(stored, "relay.domain"), ElementsAre("b.co.uk", "a.example"));
+  EXPECT_THAT(values_of(stored, "relay.ip"), ElementsAre("2001:db8::1"));
+  for (const FieldKind kind : {FieldKind::relay_domain, FieldKind::relay_ip}) {
+    EXPECT_EQ(live.of({kind}), fields_of(stored).of({kind}));
+  }
 }
 
 TEST(Shape, IsCounted) {

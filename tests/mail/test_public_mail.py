@@ -101,10 +101,10 @@ def is_within(shorter, longer):
 
 def kind_of_difference(name, theirs, ours, defects):
     if name in ("from", "to", "cc"):
-        theirs = [address.replace('"', "") for address in theirs]
+        theirs = [address.replace('"', "") for address in theirs if "@" in address]
     their_text, our_text = ascii_of("".join(theirs)), ascii_of("".join(ours))
     if their_text == our_text:
-        return "charset or quoting"
+        return "charset or address form"
     if is_within(their_text, our_text):
         return "they drop text"
     if name == "body" and sorted(their_text) == sorted(our_text):

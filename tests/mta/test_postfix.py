@@ -5,8 +5,10 @@ import signal
 import smtplib
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
+import yaml
 
 from harness import message, replace, riddle, riddle_json, rule_file, wait_for, word_rule
 from postfix import on_the_wire
@@ -144,30 +146,59 @@ def test_200_reloads_under_traffic_fail_no_message_and_mix_no_versions(serve, po
     assert len(set(versions) - {b"0"}) == 200
 
 
-def test_ripper_rules_tag_unseen_mail_rightly_and_as_classify_does(serve, postfix, corpus):
-    mailboxes = ["--ham", corpus / "train/ham", "--spam", corpus / "train/spam"]
-    daemon = serve(riddle("learn", "--algorithm", "ripper", *mailboxes, "--out", "-").stdout)
-    mta = postfix(daemon)
-    paths = sorted(corpus.glob("test/*/cur/*"))
-
+def send_numbered(mta, paths, client=None):
     def send_share(first):
         with mta.connect() as smtp:
+            if client:
+                assert smtp.docmd("XCLIENT", client)[0] == 220
             for number in range(first, len(paths), 4):
                 data = on_the_wire(paths[number].read_bytes())
                 smtp.sendmail("a@b.example", f"m{number}@example.test", data)
 
     with ThreadPoolExecutor() as pool:
         list(pool.map(send_share, range(4)))
-    wait_for(lambda: len(mta.delivered()) == len(paths), "the deliveries", seconds=120)
+
+
+def number_of(data):
+    return int(re.search(rb"Delivered-To: m(\d+)@", data)[1])
+
+
+def test_ripper_rules_tag_unseen_mail_rightly_and_as_classify_does(serve, postfix, corpus):
+    mailboxes = ["--ham", corpus / "train/ham", "--spam", corpus / "train/spam"]
+    daemon = serve(riddle("learn", "--algorithm", "ripper", *mailboxes, "--out", "-").stdout)
+    mta = postfix(daemon)
+    paths = sorted(corpus.glob("test/*/cur/*"))
+
+    send_numbered(mta, paths)
     live = {}
     for data in mta.take(len(paths)):
-        number = int(re.search(rb"Delivered-To: m(\d+)@", data)[1])
         [tag] = tags_of(data)
         label, rules = re.fullmatch(r"(\w+); score=.*; rules=(.*)", tag.decode()).groups()
-        live[str(paths[number])] = (label, rules)
+        live[str(paths[number_of(data)])] = (label, rules)
 
     verdicts = riddle_json("classify", "--rules", daemon.rules, corpus / "test/*")
     assert live == {one["source"]: (one["label"], ",".join(one["rules"])) for one in verdicts}
     right = sum(live[str(path)][0] == path.parent.parent.name for path in paths)
     print(f"{corpus.name}: {right} of {len(paths)} tagged rightly")
     assert right / len(paths) >= 0.96
+
+
+def test_delivered_mail_triggers_the_learned_rules_that_it_triggered_live(serve, postfix, corpus):
+    rules = riddle("learn", "--ham", corpus / "train/ham", "--spam", corpus / "train/spam", "--out", "-")
+    daemon = serve(rules.stdout, "actions: {spam: {headers: {X-Spam-Flag: 'YES'}}}")
+    mta = postfix(daemon)
+    # A client that the rules know, so that they must see it live and in the Received header alike.
+    tests = [rule["when"][0] for rule in yaml.safe_load(rules.stdout)["rules"]]
+    domain = next(test["relay.domain"]["is"] for test in tests if "relay.domain" in test)
+    block = next(test["relay.ip"]["is"] for test in tests if "relay.ip" in test)
+    paths = sorted(corpus.glob("test/*/cur/*"))
+    send_numbered(mta, paths, f"NAME=mx.{domain} ADDR={block.split('/')[0]}")
+    wait_for(lambda: len(mta.delivered()) == len(paths), "the deliveries", seconds=120)
+
+    # The score is a sum over all triggered rules, so it shows those that the header leaves out.
+    for verdict in riddle_json("classify", "--rules", daemon.rules, mta.folder / "mail/box"):
+        [tag] = tags_of(Path(verdict["source"]).read_bytes())
+        label, score, named = re.fullmatch(r"(\w+); score=(.*); rules=(.*)", tag.decode()).groups()
+        assert (label, named) == (verdict["label"], ",".join(verdict["rules"][:10]))
+        lead = abs(verdict["scores"].get("spam", 0) - verdict["scores"].get("ham", 0))
+        assert float(score) == pytest.approx(lead, abs=0.00501), verdict["source"]

@@ -1,0 +1,181 @@
+#include "learner/recipe.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "base/strings.h"
+#include "learner/feature_table.h"
+
+namespace riddle {
+namespace {
+
+constexpr std::size_t kBudgetFolds = 5;
+
+// A list has no bias to move, so it is also learned with ever more costly false positives.
+constexpr std::array kCautions{1.0, 4.0, 16.0};
+
+// n near-copies weigh as n^0.5 messages, and n messages of one list or sender as n^0.7.
+constexpr double kFamilyDiscount = 0.5;
+constexpr double kOriginDiscount = 0.3;
+
+void discount_repeats(const Corpus& corpus, Examples& examples) {
+  std::map<Row, double> families;
+  std::map<std::pair<std::uint64_t, LabelId>, double> origins;
+  for (const Example& example : examples) {
+    const Sample& sample = corpus.samples[example.row];
+    ++families[sample.family];
+    ++origins[{sample.origin, sample.label}];
+  }
+  for (auto& [row, weight] : examples) {
+    const Sample& sample = corpus.samples[row];
+    weight *= std::pow(families[sample.family], -kFamilyDiscount);
+    if (sample.origin != 0)
+      weight *= std::pow(origins[{sample.origin, sample.label}], -kOriginDiscount);
+  }
+}
+
+// A model with the table that gives its attributes their meaning.
+struct Fitted {
+  Fitted(const Corpus& corpus, const Recipe& recipe, std::span<const Row> rows)
+      : table(corpus, rows, recipe.parameters.features) {
+    Dataset& data = table.data();
+    if (!recipe.costs.empty()) data.set_costs(recipe.costs);
+    examples = data.examples(rows);
+    if (recipe.parameters.discount_repeats) discount_repeats(corpus, examples);
+    model = recipe.algorithm.learn(data, examples, recipe.parameters);
+    std::erase_if(model.rules, [&](const LearnedRule& rule) { return table.is_vetoed(rule); });
+  }
+
+  FeatureTable table;
+  Examples examples;
+  Model model;
+};
+
+RuleSet rule_set_of(const FeatureTable& table, const Model& model) {
+  RuleSet set = table.to_rule_set(model);
+  std::map<std::string, std::size_t> uses;
+  for (std::size_t i = 0; i < set.rules.size(); ++i) {
+    Rule& rule = set.rules[i];
+    if (model.weighting == Weighting::accuracy) rule.accuracy = four_digits(model.rules[i].weight);
+    if (const std::size_t use = ++uses[rule.id]; use > 1) rule.id += fmt::format("-{}", use);
+  }
+  return set;
+}
+
+class BudgetedLearner {
+ public:
+  BudgetedLearner(const Corpus& corpus, std::span<const Row> rows)
+      : corpus_(corpus), rows_(rows), ham_(id_of(kHam)), spam_(id_of(kSpam)) {}
+
+  Learned learn(const Recipe& recipe, double budget) const {
+    std::optional<Recipe> best;
+    Calibration calibration;
+    const bool is_list = recipe.parameters.mode == Mode::first_match;
+    for (const double caution : std::span(kCautions).first(is_list ? kCautions.size() : 1)) {
+      const Recipe tried = is_list ? with_caution(recipe, caution) : recipe;
+      Calibration found = calibrate_out_of_fold(tried, budget);
+      if (best && found.spam_caught.count <= calibration.spam_caught.count) continue;
+      best.emplace(tried);
+      calibration = std::move(found);
+    }
+    Fitted fitted(
+        corpus_, *best,
+        without(rows_, calibration.suspects_left_out ? calibration.suspects : std::vector<Row>()));
+    return {rule_set_of(fitted.table, ranking_of(fitted).with_cut(calibration.cut)), calibration};
+  }
+
+ private:
+  LabelId id_of(std::string_view label) const {
+    return static_cast<LabelId>(std::ranges::find(corpus_.labels, label) - corpus_.labels.begin());
+  }
+
+  SpamRanking ranking_of(Fitted& fitted) const {
+    return {fitted.model, fitted.table.data(), fitted.examples, ham_, spam_};
+  }
+
+  Recipe with_caution(Recipe recipe, double caution) const {
+    if (recipe.costs.empty()) recipe.costs = equal_costs(corpus_.labels.size());
+    recipe.costs[ham_][spam_] *= caution;
+    // Only what rules call spam can be dropped; the default rule cannot.
+    recipe.parameters.target = spam_;
+    return recipe;
+  }
+
+  Calibration calibrate_out_of_fold(const Recipe& recipe, double budget) const {
+    const auto folds = make_folds(corpus_, rows_, kBudgetFolds, recipe.parameters.seed);
+    std::vector<std::vector<double>> scores(folds.size());
+    Recipe single = recipe;
+    single.parameters.threads = 1;
+    parallel_for(folds.size(), recipe.parameters.threads, [&](std::size_t fold) {
+      Fitted fitted(corpus_, single, without(rows_, folds[fold]));
+      scores[fold] = ranking_of(fitted).scores(folds[fold]);
+    });
+    std::vector<std::vector<ScoredRow>> by_label(corpus_.labels.size());
+    for (std::size_t fold = 0; fold < folds.size(); ++fold) {
+      for (std::size_t i = 0; i < folds[fold].size(); ++i) {
+        by_label[corpus_.samples[folds[fold][i]].label].push_back(
+            {folds[fold][i], scores[fold][i]});
+      }
+    }
+    if (by_label[ham_].empty() || by_label[spam_].empty())
+      fail("too little mail: nearly all of one label is the same text");
+    return calibrate(std::move(by_label[ham_]), std::move(by_label[spam_]), budget,
+                     recipe.algorithm.name == "boost");
+  }
+
+  const Corpus& corpus_;
+  std::span<const Row> rows_;
+  LabelId ham_;
+  LabelId spam_;
+};
+
+}  // namespace
+
+Learned learn_rules(const Corpus& corpus, const Recipe& recipe, std::span<const Row> rows) {
+  if (const auto budget = recipe.parameters.max_false_positives) {
+    return BudgetedLearner(corpus, rows).learn(recipe, *budget);
+  }
+  const Fitted fitted(corpus, recipe, rows);
+  return {rule_set_of(fitted.table, fitted.model)};
+}
+
+std::vector<std::vector<Row>> make_folds(const Corpus& corpus, std::span<const Row> rows,
+                                         std::size_t folds, std::uint64_t seed) {
+  std::map<Row, std::vector<Row>> by_family;
+  for (const Row row : rows) by_family[corpus.samples[row].family].push_back(row);
+  if (by_family.size() < 2) fail("too little mail: all messages have nearly the same text");
+  std::vector<std::vector<Row>> families;
+  for (auto& [first, members] : by_family) families.push_back(std::move(members));
+  Random(seed).shuffle(families);
+
+  std::vector<std::vector<Row>> dealt(folds);
+  std::vector<std::vector<std::size_t>> filled(corpus.labels.size(),
+                                               std::vector<std::size_t>(folds));
+  for (const std::vector<Row>& members : families) {
+    const std::vector<std::size_t>& sizes = filled[corpus.samples[members.front()].label];
+    std::size_t fold = 0;
+    for (std::size_t other = 1; other < folds; ++other) {
+      if (std::pair(sizes[other], dealt[other].size()) < std::pair(sizes[fold], dealt[fold].size()))
+        fold = other;
+    }
+    for (const Row row : members) {
+      dealt[fold].push_back(row);
+      ++filled[corpus.samples[row].label][fold];
+    }
+  }
+  return dealt;
+}
+
+std::vector<Row> without(std::span<const Row> rows, std::vector<Row> left_out) {
+  std::ranges::sort(left_out);
+  std::vector<Row> rest(rows.begin(), rows.end());
+  std::erase_if(rest, [&](Row row) { return std::ranges::binary_search(left_out, row); });
+  return rest;
+}
+
+double four_digits(double share) {
+  return parse_number(fmt::format("{:.4g}", share)).value_or(share);
+}
+
+}  // namespace riddle

@@ -1,0 +1,43 @@
+// From a corpus to rules: features, example weights, the algorithm, and the false-positive budget.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "learner/algorithms.h"
+#include "learner/budget.h"
+#include "learner/corpus.h"
+
+namespace riddle {
+
+struct Recipe {
+  const Algorithm& algorithm;
+  Parameters parameters;
+  /// `costs[truth][given]`; empty if all mistakes cost the same.
+  std::vector<Counts> costs;
+};
+
+struct Learned {
+  /// Without coverage and counts yet.
+  RuleSet rules;
+  /// If the recipe has a budget.
+  std::optional<Calibration> calibration;
+};
+
+/// Uses nothing but these rows, also in choosing the features.
+Learned learn_rules(const Corpus& corpus, const Recipe& recipe, std::span<const Row> rows);
+
+/// The rows of each fold. Folds have like shares of each label, and a family is never split.
+std::vector<std::vector<Row>> make_folds(const Corpus& corpus, std::span<const Row> rows,
+                                         std::size_t folds, std::uint64_t seed);
+
+/// `rows` without those of `left_out`.
+std::vector<Row> without(std::span<const Row> rows, std::vector<Row> left_out);
+
+/// A share as rule files give it.
+double four_digits(double share);
+
+}  // namespace riddle

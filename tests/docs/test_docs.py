@@ -1,0 +1,121 @@
+"""The manual, the shipped files and the schemas against the program."""
+
+import json
+import re
+import subprocess
+
+import jsonschema
+import pytest
+import yaml
+
+from harness import BUILD, ROOT, message, riddle, riddle_json
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCKS = [text for page in PAGES for text in re.findall(r"(?s)```yaml\n(.*?)```", page.read_text())]
+BLOCKS += [path.read_text() for path in sorted((ROOT / "config").glob("*.yaml"))]
+
+
+@pytest.fixture(scope="module")
+def schemas():
+    found = {kind: json.loads(riddle("schema", kind).stdout) for kind in ["rules", "settings"]}
+    for schema in found.values():
+        jsonschema.Draft7Validator.check_schema(schema)
+    return {kind: jsonschema.Draft7Validator(schema) for kind, schema in found.items()}
+
+
+@pytest.mark.parametrize("text", BLOCKS, ids=range(len(BLOCKS)))
+def test_example_passes_check_and_the_schema(text, write, schemas):
+    write("bad-domains.txt", "bad.example\n")
+    write("local.yaml", (ROOT / "config/local.yaml").read_text())
+    riddle("check", "--strict", write("example.yaml", text))
+    schemas["settings" if "listen:" in text else "rules"].validate(yaml.safe_load(text))
+
+
+def fields_in(schemas):
+    condition = schemas["rules"].schema["definitions"]["condition"]
+    named = [pattern[1:].split("[")[0].replace("\\", "") + "NAME" for pattern in condition["patternProperties"]]
+    return sorted(set(condition["properties"]) - {"all", "any", "not"}) + named
+
+
+def test_schema_and_loader_agree_on_every_field_and_operator(write, schemas):
+    def operand(field, operator):
+        if operator == "exists":
+            return True
+        if operator in ("gt", "ge", "lt", "le") or re.search("size|count|capitals|length", field):
+            return 1
+        return {"ip": "192.0.2.1", "defect": "nul-byte"}.get(field.split(".")[-1], "a.example")
+
+    operators = "has contains is in under matches exists gt ge lt le equals".split()
+    rules = [
+        {"id": f"{field}-{op}", "when": [{field: {op: operand(field, op)}}], "then": "spam"}
+        for field in [*fields_in(schemas), "subjet"]
+        for op in operators
+    ]
+    text = "version: 1\nrules:\n" + "".join(f"  - {json.dumps(rule)}\n" for rule in rules)
+    [report] = riddle_json("check", write("r.yaml", text), status=1)
+    by_loader = {rules[error["line"] - 3]["id"] for error in report["errors"]}
+    by_schema = {r["id"] for r in rules if not schemas["rules"].is_valid({"version": 1, "rules": [r]})}
+    assert by_loader == by_schema
+    assert 100 < len(by_loader) < len(rules) - 200
+
+
+RULE = "version: 1\nrules: [{id: a, when: {size: {gt: 1}}, then: b, %s}]"
+
+
+@pytest.mark.parametrize(
+    "kind, text",
+    [
+        ("rules", "rules: []"),
+        ("rules", "version: 2\nrules: []"),
+        ("rules", "version: 1\nmode: best\nrules: []"),
+        ("rules", "version: 1\nrules: [{id: a b, when: [], then: b}]"),
+        *(("rules", RULE % key) for key in ["wieght: 1", "weight: -1", "accuracy: 85", "action: drop"]),
+        *(("settings", f"version: 1\nrules: [r]\n{key}") for key in
+          ["lisen: x", "on_error: reject", "limits: {parts: 1}", "actions: {spam: reject}"]),
+    ],
+)
+def test_schema_and_loader_both_refuse(kind, text, write, schemas):
+    write("r", "version: 1\nrules: []")
+    riddle("check", write("file.yaml", text), status=1)
+    assert not schemas[kind].is_valid(yaml.safe_load(text))
+
+
+def test_reference_names_every_field_key_and_defect(schemas, write):
+    def spelled_in(page):
+        return set(re.findall(r"`([^`\n]+)`", (ROOT / "docs" / page).read_text()))
+
+    rules, settings = schemas["rules"].schema["properties"], schemas["settings"].schema["properties"]
+    assert {*fields_in(schemas), *rules, *rules["rules"]["items"]["properties"]} <= spelled_in("rules.md")
+    assert {*settings, *settings["limits"]["properties"]} <= spelled_in("daemon.md")
+    unknown = write("r.yaml", RULE.replace("size: {gt: 1}", "defect: {is: x}") % "shadow: no")
+    defects = riddle("check", unknown, status=1).stderr.split("use one of: ")[1].strip().split(", ")
+    assert set(defects) <= spelled_in("mail.md")
+
+
+def test_every_option_and_link_in_the_manual_exists():
+    commands = re.findall(r"(?m)^  (\w+) ", riddle("--help").stdout)
+    helps = "".join(riddle(command, "--help").stdout for command in commands)
+    for script in ["compare_bogofilter.py", "compare_learners.py"]:
+        helps += (ROOT / "bench" / script).read_text()
+    for page in PAGES:
+        text = page.read_text()
+        assert [option for option in re.findall(r"--[a-z][a-z-]+", text) if option not in helps] == []
+        for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text):
+            linked = (page.parent / target if target else page).read_text()
+            headings = [title.lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", linked)]
+            assert not anchor or anchor in headings, (page, target, anchor)
+
+
+def test_starter_rules_let_users_through_and_flag_only_the_test_string():
+    def label(text, *envelope):
+        command = [BUILD / "riddle", "classify", "--config", ROOT / "config/riddle.yaml", *envelope, "-"]
+        return subprocess.check_output(command, input=text, text=True).split("\t")[1]
+
+    test_string = message("XJS*C4JDBQADN1.NSBN3*2IDNEN*GTUBE-STANDARD-ANTI-UBE-TEST-EMAIL*C.34X")
+    assert label(test_string) == "spam"
+    assert label(test_string, "--auth-user", "jo") == "ham"
+
+
+def test_starter_rules_flag_no_public_ham(corpus):
+    verdicts = riddle_json("classify", "--rules", ROOT / "config/local.yaml", corpus / "*/ham")
+    assert {one["label"] for one in verdicts} == {"ham"}
