@@ -1,4 +1,4 @@
-"""Trains and scores riddle and bogofilter on the same folds, and prints docs/accuracy.md's tables."""
+"""Trains and scores riddle and bogofilter on the same folds, for docs/accuracy.md."""
 
 import argparse
 import json
@@ -36,8 +36,10 @@ Scores = list[tuple[bool, float, bool]]
 
 def by_key(messages: list[Message], keys: list[int]) -> Iterator[Fold]:
     for fold in range(FOLDS):
-        yield ([m for m, key in zip(messages, keys) if key % FOLDS != fold],
-               [m for m, key in zip(messages, keys) if key % FOLDS == fold])
+        yield (
+            [m for m, key in zip(messages, keys) if key % FOLDS != fold],
+            [m for m, key in zip(messages, keys) if key % FOLDS == fold],
+        )
 
 
 def by_name(messages: list[Message]) -> Iterator[Fold]:
@@ -61,8 +63,8 @@ def by_age(messages: list[Message]) -> Iterator[Fold]:
     newer: list[Message] = []
     for is_spam in (False, True):
         in_order = sorted((m for m in messages if m.is_spam == is_spam), key=arrival)
-        older += in_order[:len(in_order) * 2 // 3]
-        newer += in_order[len(in_order) * 2 // 3:]
+        older += in_order[: len(in_order) * 2 // 3]
+        newer += in_order[len(in_order) * 2 // 3 :]
     yield older, newer
 
 
@@ -83,10 +85,20 @@ def run(*command: str | Path, stdin: str = "") -> str:
 
 def score_riddle(fold: Fold, work: Path, options: list[str]) -> Scores:
     training, test = fold
-    run(RIDDLE, "learn", *options, "--out", work / "rules",
-        "--ham", as_maildir([m for m in training if not m.is_spam], work / "ham"),
-        "--spam", as_maildir([m for m in training if m.is_spam], work / "spam"))
-    lines = run(RIDDLE, "classify", "--json", "--rules", work / "rules", as_maildir(test, work / "test"))
+    run(
+        RIDDLE,
+        "learn",
+        *options,
+        "--out",
+        work / "rules",
+        "--ham",
+        as_maildir([m for m in training if not m.is_spam], work / "ham"),
+        "--spam",
+        as_maildir([m for m in training if m.is_spam], work / "spam"),
+    )
+    lines = run(
+        RIDDLE, "classify", "--json", "--rules", work / "rules", as_maildir(test, work / "test")
+    )
     return [
         (m.is_spam, v["scores"].get("spam", 0) - v["scores"].get("ham", 0), v["label"] == "spam")
         for m, v in zip(test, map(json.loads, lines.splitlines()), strict=True)
@@ -114,8 +126,13 @@ def figures(scores: Scores) -> list[str]:
 
     lost = sum(called and not is_spam for is_spam, _, called in scores)
     missed = sum(is_spam and not called for is_spam, _, called in scores)
-    return [f"{100 * misranked / len(ham) / len(spam):.4f}", missed_at(0.001), missed_at(0.01),
-            f"{lost} of {len(ham)}", f"{missed} of {len(spam)}"]
+    return [
+        f"{100 * misranked / len(ham) / len(spam):.4f}",
+        missed_at(0.001),
+        missed_at(0.01),
+        f"{lost} of {len(ham)}",
+        f"{missed} of {len(spam)}",
+    ]
 
 
 def pooled(score: Callable[[Fold, Path], Scores], folds: list[Fold]) -> Scores:
@@ -128,8 +145,12 @@ def pooled(score: Callable[[Fold, Path], Scores], folds: list[Fold]) -> Scores:
 
 
 def read_corpus(folder: Path) -> list[Message]:
-    found = [Message(path.resolve(), label == "spam") for label in ("ham", "spam")
-             for path in folder.glob(f"**/{label}/**/*") if path.is_file()]
+    found = [
+        Message(path.resolve(), label == "spam")
+        for label in ("ham", "spam")
+        for path in folder.glob(f"**/{label}/**/*")
+        if path.is_file()
+    ]
     if len({message.is_spam for message in found}) < 2:
         raise SystemExit(f"{folder}: there must be mail in folders named ham and spam")
     return sorted(found, key=lambda message: message.path.name)
@@ -143,10 +164,14 @@ def main() -> None:
     parser.add_argument("--max-rules", action="append", default=[], help="also try this size")
     arguments = parser.parse_args()
 
-    print("| Corpus | Split | Filter | 1-ROCA % | Missed at 0.1% | At 1% | Ham lost | Spam missed |")
+    print(
+        "| Corpus | Split | Filter | 1-ROCA % | Missed at 0.1% | At 1% | Ham lost | Spam missed |"
+    )
     print("|---|---|---|---|---|---|---|---|")
     filters: dict[str, Callable[[Fold, Path], Scores]] = {
-        "bogofilter": score_bogofilter, "riddle": partial(score_riddle, options=[])}
+        "bogofilter": score_bogofilter,
+        "riddle": partial(score_riddle, options=[]),
+    }
     for size in arguments.max_rules:
         filters[f"riddle, {size} rules"] = partial(score_riddle, options=["--max-rules", size])
     for corpus in arguments.corpus:

@@ -30,9 +30,15 @@ def pairings() -> list[tuple[list[str], str, Oracle]]:
         (["id3"], "Id3", weka("trees.Id3")),
         (["c4.5"], "J48", weka("trees.J48")),
     ]
-    for how, package, trials in [(["cart"], "rpart", 1), (["c5.0"], "C50", 1), (["c5.0", "trials=10"], "C50", 10)]:
+    for how, package, trials in [
+        (["cart"], "rpart", 1),
+        (["c5.0"], "C50", 1),
+        (["c5.0", "trials=10"], "C50", 10),
+    ]:
         if learners.has_r_package(package):
-            found.append((how, package, partial(learners.r_package, package=package, trials=trials)))
+            found.append(
+                (how, package, partial(learners.r_package, package=package, trials=trials))
+            )
         else:
             print(f"R's {package} is not installed, so {' '.join(how)} is left out.\n")
     return found
@@ -56,7 +62,7 @@ def accuracy_cell(name: str, how: list[str], oracle: Oracle, repeats: int) -> st
 
     def percent_right(results: Results, key: str) -> float:
         # Weka's Id3 gives no label at an empty leaf; such records are left out on both sides.
-        return 100 * statistics.mean(
+        return 100 * statistics.fmean(
             label == truth[row]
             for fold, result, their in zip(folds, results, theirs, strict=True)
             for row, label, their_label in zip(fold, result[key], their["labels"], strict=True)
@@ -71,7 +77,9 @@ def accuracy_cell(name: str, how: list[str], oracle: Oracle, repeats: int) -> st
     our_size = size(ours, "leaves" if is_tree else "rules") + (how == ["ripper"])
     cell = f"{percent_right(ours, 'tree_labels' if is_tree else 'labels'):.1f} ({our_size:.0f})"
     cell += f" / {percent_right(theirs, 'labels'):.1f} ({size(theirs, 'size'):.0f})"
-    return cell + (f"; {percent_right(ours, 'labels'):.1f} ({size(ours, 'rules'):.0f})" if is_tree else "")
+    return cell + (
+        f"; {percent_right(ours, 'labels'):.1f} ({size(ours, 'rules'):.0f})" if is_tree else ""
+    )
 
 
 def compare_accuracy(repeats: int, only: str | None) -> None:
@@ -79,7 +87,9 @@ def compare_accuracy(repeats: int, only: str | None) -> None:
     with ThreadPoolExecutor(2) as pool:
         for how, name, oracle in pairings():
             if only in (None, how[0]):
-                cells = pool.map(partial(accuracy_cell, how=how, oracle=oracle, repeats=repeats), TABLES)
+                cells = pool.map(
+                    partial(accuracy_cell, how=how, oracle=oracle, repeats=repeats), TABLES
+                )
                 rows.append([f"{' '.join(how)} / {name}", *cells])
     print_table(rows)
 
@@ -106,7 +116,14 @@ def compare_speed(mailboxes: list[list[str]], work: Path) -> None:
         for algorithm, classifier in [("ripper", "rules.JRip"), ("c4.5", "trees.J48")]:
             ours = min(result["seconds"] for result in learners.riddle(arff, runs, algorithm))
             theirs = min(result["seconds"] for result in learners.weka(arff, runs, classifier))
-            rows.append([ham, f"{algorithm} / {classifier}", f"{ours:.3f} / {theirs:.2f}", f"{theirs / ours:.0f}"])
+            rows.append(
+                [
+                    ham,
+                    f"{algorithm} / {classifier}",
+                    f"{ours:.3f} / {theirs:.2f}",
+                    f"{theirs / ours:.0f}",
+                ]
+            )
     print_table(rows)
 
 
@@ -114,8 +131,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="bench/compare-learners", description=__doc__)
     parser.add_argument("--repeats", type=int, default=10, help="of ten-fold cross-validation")
     parser.add_argument("--only", metavar="ALGORITHM", help="compare only this one's accuracy")
-    parser.add_argument("--mail", nargs=2, action="append", metavar=("HAM", "SPAM"),
-                        help="also compare the speed on this mail's table of features")
+    parser.add_argument(
+        "--mail",
+        nargs=2,
+        action="append",
+        metavar=("HAM", "SPAM"),
+        help="also compare the speed on this mail's table of features",
+    )
     arguments = parser.parse_args()
     compare_accuracy(arguments.repeats, arguments.only)
     with tempfile.TemporaryDirectory() as work:

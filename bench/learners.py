@@ -59,7 +59,9 @@ def weka(arff: Path, folds: Folds, classifier: str) -> Results:
     compiled = classes / "WekaOracle.class"
     if not compiled.exists() or compiled.stat().st_mtime < source.stat().st_mtime:
         lint = ["-Xlint:all,-path", "-Werror"]
-        subprocess.run(["javac", *lint, "-cp", WEKA_JAR, "-d", str(classes), str(source)], check=True)
+        subprocess.run(
+            ["javac", *lint, "-cp", WEKA_JAR, "-d", str(classes), str(source)], check=True
+        )
     name = f"weka.classifiers.{classifier}"
     return run(["java", "-cp", f"{WEKA_JAR}:{classes}", "WekaOracle", arff, name], folds)
 
@@ -67,7 +69,9 @@ def weka(arff: Path, folds: Folds, classifier: str) -> Results:
 def has_r_package(name: str) -> bool:
     if shutil.which("Rscript") is None:
         return False
-    return subprocess.run(["Rscript", "-e", f"library({name})"], capture_output=True).returncode == 0
+    return (
+        subprocess.run(["Rscript", "-e", f"library({name})"], capture_output=True).returncode == 0
+    )
 
 
 def r_package(table: Table, arff: Path, folds: Folds, package: str, trials: int = 1) -> Results:

@@ -41,18 +41,22 @@ def from_columns(categories: list[int], columns: list[list[Cell]]) -> Table:
 
 def read_arff(path: Path) -> Table:
     def fields(text: str) -> list[str]:
-        return [one.strip() for one in next(csv.reader([text], quotechar="'", skipinitialspace=True))]
+        return [
+            one.strip() for one in next(csv.reader([text], quotechar="'", skipinitialspace=True))
+        ]
 
     names: list[list[str]] = []
     rows: list[list[Cell]] = []
     for line in map(str.strip, path.read_text().splitlines()):
         if line.lower().startswith("@attribute"):
-            names.append(fields(line[line.index("{") + 1:-1]) if line.endswith("}") else [])
+            names.append(fields(line[line.index("{") + 1 : -1]) if line.endswith("}") else [])
         elif line and line[0] not in "@%":
-            rows.append([
-                None if text == "?" else known.index(text) if known else float(text)
-                for known, text in zip(names, fields(line), strict=True)
-            ])
+            rows.append(
+                [
+                    None if text == "?" else known.index(text) if known else float(text)
+                    for known, text in zip(names, fields(line), strict=True)
+                ]
+            )
     return Table([len(known) for known in names], rows)
 
 

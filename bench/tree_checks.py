@@ -10,7 +10,7 @@ from scipy.stats import chi2, chi2_contingency  # type: ignore[import]
 from sklearn.tree import DecisionTreeClassifier  # type: ignore[import]
 
 import learners
-from tables import Table, all_nominal, all_numeric
+from tables import Cell, Table, all_nominal, all_numeric
 
 Node = dict[str, Any]
 Branching = Callable[[int], Hashable]
@@ -45,7 +45,10 @@ def gini(shares: list[float]) -> float:
 
 
 def compare(
-    table: Table, node: Node, rows: list[int], theirs: Branching,
+    table: Table,
+    node: Node,
+    rows: list[int],
+    theirs: Branching,
     impurity: Callable[[list[float]], float],
 ) -> str:
     """Whether two splits of the rows are the same, tie, or differ. A leaf has one branch."""
@@ -55,7 +58,7 @@ def compare(
         by_branch: dict[Hashable, list[int]] = {}
         for row in rows:
             by_branch.setdefault(branching(row), []).append(row)
-        return set(map(tuple, by_branch.values()))
+        return {tuple(part) for part in by_branch.values()}
 
     def cost(split: set[tuple[int, ...]]) -> float:
         return sum(
@@ -66,7 +69,9 @@ def compare(
     our_split = parts(lambda row: branch_of(node, table, row) if node["children"] else 0)
     if our_split == parts(theirs):
         return "same"
-    return "tie" if math.isclose(cost(our_split), cost(parts(theirs)), abs_tol=1e-6) else "different"
+    return (
+        "tie" if math.isclose(cost(our_split), cost(parts(theirs)), abs_tol=1e-6) else "different"
+    )
 
 
 def check_id3(original: Table, arff: Path) -> Counter[str]:
@@ -77,7 +82,9 @@ def check_id3(original: Table, arff: Path) -> Counter[str]:
     outcomes: Counter[str] = Counter()
     for (node, rows), result in zip(nodes, learners.weka(arff, folds, "trees.Id3"), strict=True):
         is_leaf = result["root"] == ":"
-        column = [0.0] * len(table.rows) if is_leaf else table.column(int(result["root"][1:]))
+        column: list[Cell] = (
+            [0.0] * len(table.rows) if is_leaf else table.column(int(result["root"][1:]))
+        )
         outcomes[compare(table, node, rows, column.__getitem__, entropy)] += 1
     return outcomes
 

@@ -22,7 +22,8 @@ class SettingsLoader {
     reader_.require_version(*root);
     load_listen(root->find("listen"));
     load_rule_paths(reader_.require(*root, "rules", "\"rules: [local.yaml]\""));
-    if (const YamlNode* actions = root->find("actions"); reader_.is_map(actions, "actions")) {
+    if (const YamlNode* actions = root->find_filled("actions");
+        reader_.is_map(actions, "actions")) {
       for (const auto& [label, entry] : actions->entries) {
         settings_.actions[reader_.name(label, "a label").value_or("")] = load_label(*entry);
       }
@@ -30,7 +31,7 @@ class SettingsLoader {
     settings_.dry_run = reader_.boolean(root->find("dry_run"), "dry_run").value_or(false);
     load_action(*root, "on_error", kOnErrorNames, settings_.on_error);
     load_action(*root, "on_limit", kOnLimitNames, settings_.on_limit);
-    load_limits(root->find("limits"));
+    load_limits(root->find_filled("limits"));
     load_reading(*root);
     settings_.threads =
         static_cast<unsigned>(reader_.count(root->find("threads"), "threads", 1, 1024).value_or(0));
@@ -74,7 +75,7 @@ class SettingsLoader {
         label.subject_prefix.size() > 40) {
       reader_.error(*prefix, "subject_prefix must be one line of at most 40 bytes");
     }
-    if (const YamlNode* headers = node.find("headers"); reader_.is_map(headers, "headers")) {
+    if (const YamlNode* headers = node.find_filled("headers"); reader_.is_map(headers, "headers")) {
       for (const auto& [name, value] : headers->entries) {
         label.headers.push_back(load_header(*name, *value));
       }

@@ -44,7 +44,7 @@ double cut_by_count(Scores ham, Scores spam, std::size_t lost) {
   // No ham is given up that catches no more spam.
   while (lost > 0 && (caught == spam.end() || ham[lost - 1].score < caught->score)) --lost;
   const double below = ham[lost].score;
-  if (below == kNever) return caught == spam.end() ? 0 : std::min(0.0, caught->score - kClearance);
+  if (below == kNever) return caught == spam.end() ? 1 : caught->score - kClearance;
   return caught == spam.end() ? below + kClearance : (below + caught->score) / 2;
 }
 

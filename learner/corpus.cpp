@@ -49,6 +49,8 @@ class CorpusBuilder {
     corpus_.own_domains.assign(site_.domains().begin(), site_.domains().end());
     const TermScreen screen(corpus_, site_);
     for (const std::string& warning : screen.warnings()) corpus_.warnings.push_back(warning);
+    if (screen.found_leaking_tag())
+      corpus_.exclusions.ignored_fields.emplace_back("subject.capitals");
     keep_terms(screen);
     add_phrases(screen);
     return std::move(corpus_);

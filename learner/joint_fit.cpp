@@ -7,11 +7,20 @@
 namespace riddle {
 namespace {
 
-constexpr double kDropout = 0.3;
+struct Caution {
+  /// The chance that a clue goes missing.
+  double dropout;
+  /// Examples keep pulling until they are this far on their own side, in log-odds.
+  double margin;
+  int sweeps;
+};
+constexpr Caution kSpread{0.3, 2, 10};
+constexpr Caution kPlain{0, 0, 40};
+// Past this share of errors on the examples themselves, there may be too few clues to spare any.
+constexpr double kSuspiciousErrors = 0.02;
+
 constexpr double kRidge = 0.1;
-// Examples keep pulling until they are this far on their own side, in log-odds.
-constexpr double kMargin = 2;
-constexpr int kSweeps = 10;
+
 // Damped steps keep the clue that comes first from taking all the weight of its companions.
 constexpr double kDamping = 0.7;
 constexpr double kMaxStep = 0.5;
@@ -25,10 +34,21 @@ constexpr double kHalfAttention = 3.5;
 
 using BySide = std::array<double, 2>;
 
-// By how much a clue is expected to multiply the odds against an example's own side.
-BySide factors_of(double weight) {
-  const double growth = std::exp(weight);
-  return {kDropout + (1 - kDropout) * growth, kDropout + (1 - kDropout) / growth};
+std::vector<double> scores_of(const Contest& contest) {
+  std::vector<double> scores(contest.sides.size(), contest.intercept);
+  for (const Clue& clue : contest.clues) {
+    for (const std::uint32_t i : clue.covered) scores[i] += clue.weight;
+  }
+  return scores;
+}
+
+double errors_of(const Contest& contest, const std::vector<double>& weights) {
+  const std::vector<double> scores = scores_of(contest);
+  double errors = 0;
+  for (std::size_t i = 0; i < scores.size(); ++i) {
+    if ((scores[i] > 0) != (contest.sides[i] == 1)) errors += weights[i];
+  }
+  return errors;
 }
 
 double on_own_side(const Clue& clue, double weight) { return weight * clue.lean < 0 ? 0 : weight; }
@@ -36,9 +56,10 @@ double on_own_side(const Clue& clue, double weight) { return weight * clue.lean 
 // Coordinate descent by Newton steps: boosting, with every rule revisited.
 class LogisticFit {
  public:
-  explicit LogisticFit(Contest& contest)
+  LogisticFit(Contest& contest, Caution caution)
       : contest_(contest),
-        odds_against_(contest.sides.size(), std::exp(kMargin)),
+        dropout_(caution.dropout),
+        odds_against_(contest.sides.size(), std::exp(caution.margin)),
         everyone_(contest.sides.size()) {
     std::iota(everyone_.begin(), everyone_.end(), 0);
   }
@@ -58,7 +79,7 @@ class LogisticFit {
     double gradient = ridge * clue.weight;
     double curvature = ridge;
     for (const std::size_t side : {0, 1}) {
-      const double slope = 1 - kDropout / before[side];
+      const double slope = 1 - dropout_ / before[side];
       gradient += (side == 0 ? slope : -slope) * pull[side];
       curvature += slope * (slope * firmness[side] + (1 - slope) * pull[side]);
     }
@@ -71,6 +92,12 @@ class LogisticFit {
   }
 
  private:
+  // By how much a clue is expected to multiply the odds against an example's own side.
+  BySide factors_of(double weight) const {
+    const double growth = std::exp(weight);
+    return {dropout_ + (1 - dropout_) * growth, dropout_ + (1 - dropout_) / growth};
+  }
+
   // The loss's first and second derivatives in the log-odds.
   std::pair<BySide, BySide> sums_over(const std::vector<std::uint32_t>& examples) const {
     BySide pull{};
@@ -89,6 +116,7 @@ class LogisticFit {
   }
 
   Contest& contest_;
+  double dropout_;
   std::vector<double> odds_against_;
   std::vector<std::uint32_t> everyone_;
 };
@@ -97,10 +125,7 @@ class LogisticFit {
 class Imitation {
  public:
   explicit Imitation(Contest& contest) : contest_(contest), shortfall_(contest.sides.size()) {
-    std::vector<double> scores(contest.sides.size(), contest.intercept);
-    for (const Clue& clue : contest.clues) {
-      for (const std::uint32_t i : clue.covered) scores[i] += clue.weight;
-    }
+    const std::vector<double> scores = scores_of(contest);
     for (std::size_t i = 0; i < scores.size(); ++i) {
       attention_.push_back(contest.weights[i] / (1 + std::pow(scores[i] / kHalfAttention, 2)));
     }
@@ -157,17 +182,34 @@ class Imitation {
   std::vector<double> shortfall_;
 };
 
-}  // namespace
-
-void fit_jointly(Contest& contest, Random& random) {
-  LogisticFit fit(contest);
-  for (int sweep = 0; sweep < kSweeps; ++sweep) {
+void fit_with(Caution caution, Contest& contest, Random& random) {
+  contest.intercept = 0;
+  for (Clue& clue : contest.clues) clue.weight = 0;
+  LogisticFit fit(contest, caution);
+  for (int sweep = 0; sweep < caution.sweeps; ++sweep) {
     random.shuffle(contest.clues);
     fit.step_intercept();
     for (Clue& clue : contest.clues) fit.step(clue);
   }
   // In use no clue goes missing.
-  for (Clue& clue : contest.clues) clue.weight *= 1 - kDropout;
+  for (Clue& clue : contest.clues) clue.weight *= 1 - caution.dropout;
+}
+
+// The errors on every fourth example, after a fit to the others.
+double held_out_errors(Caution caution, Contest contest, Random& random) {
+  std::vector<double> held_out(contest.weights.size());
+  for (std::size_t i = 0; i < held_out.size(); i += 4) std::swap(held_out[i], contest.weights[i]);
+  fit_with(caution, contest, random);
+  return errors_of(contest, held_out);
+}
+
+}  // namespace
+
+void fit_jointly(Contest& contest, Random& random) {
+  fit_with(kSpread, contest, random);
+  if (errors_of(contest, contest.weights) <= kSuspiciousErrors * sum(contest.weights)) return;
+  const double when_spread = held_out_errors(kSpread, contest, random);
+  if (held_out_errors(kPlain, contest, random) < when_spread) fit_with(kPlain, contest, random);
 }
 
 void thin_out(Contest& contest, std::size_t most) {

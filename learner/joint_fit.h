@@ -8,7 +8,8 @@
 namespace riddle {
 
 /// Ridge logistic regression, each weight scaled by its clue's lean. The loss is that expected if
-/// each clue went missing at random, which spreads the evidence over many.
+/// each clue went missing at random, which spreads the evidence over many; unless the clues are
+/// so few that a plain fit does better on held-out examples.
 void fit_jointly(Contest& contest, Random& random);
 
 /// Leaves at most `most` clues, weighted to give the scores that all of them gave, above all near

@@ -14,6 +14,7 @@ constexpr std::size_t kBudgetFolds = 5;
 
 // A list has no bias to move, so it is also learned with ever more costly false positives.
 constexpr std::array kCautions{1.0, 4.0, 16.0};
+constexpr double kCaughtSlack = 0.05;
 
 // n near-copies weigh as n^0.5 messages, and n messages of one list or sender as n^0.7.
 constexpr double kFamilyDiscount = 0.5;
@@ -71,11 +72,14 @@ class BudgetedLearner {
   Learned learn(const Recipe& recipe, double budget) const {
     std::optional<Recipe> best;
     Calibration calibration;
+    double most_caught = 0;
     const bool is_list = recipe.parameters.mode == Mode::first_match;
     for (const double caution : std::span(kCautions).first(is_list ? kCautions.size() : 1)) {
       const Recipe tried = is_list ? with_caution(recipe, caution) : recipe;
       Calibration found = calibrate_out_of_fold(tried, budget);
-      if (best && found.spam_caught.count <= calibration.spam_caught.count) continue;
+      most_caught = std::max(most_caught, found.spam_caught.value());
+      // The more cautious list wins unless it is clearly worse: its rules depend less on luck.
+      if (found.spam_caught.value() < most_caught - kCaughtSlack) continue;
       best.emplace(tried);
       calibration = std::move(found);
     }

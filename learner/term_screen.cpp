@@ -44,6 +44,7 @@ void TermScreen::find_leaks() {
     const std::string& header = corpus_.fields[term.field].name;
     if (term.kind == TermKind::subject_tag && gives_label_away(id)) {
       for (std::string& word : words_of(term.text)) tag_words_.insert(std::move(word));
+      leaking_tags_ += term.text;
       warnings_.push_back(
           fmt::format("the subject tag {} all but gives the label away, so it is left out",
                       in_quotes(term.text)));
@@ -77,6 +78,8 @@ bool TermScreen::is_usable(const Term& term) const {
   const FieldKind field = corpus_.fields[term.field].kind;
   if (term.kind == TermKind::subject_tag || barred_fields_[term.field] || is_vetoed(term))
     return false;
+  if (term.kind == TermKind::sign && field == FieldKind::subject)
+    return !contains(leaking_tags_, term.text);
   if (term.kind == TermKind::word) {
     // A relay gives its own name to a message that comes without an id.
     if (corpus_.fields[term.field].name == "message-id" && site_.names_own_host(term.text))

@@ -20,6 +20,7 @@ class TermScreen {
   /// `id` is as in the corpus when the screen was made.
   bool passes(TermId id) const { return passes_[id]; }
   bool is_vetoed(const Term& term) const;
+  bool found_leaking_tag() const { return !leaking_tags_.empty(); }
   const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
@@ -33,6 +34,7 @@ class TermScreen {
   /// Term after term, the messages of each label that have it.
   std::vector<std::uint32_t> counts_;
   std::vector<bool> barred_fields_;
+  std::string leaking_tags_;
   std::set<std::string> tag_words_;
   /// Each with a space at both ends.
   std::vector<std::string> vetoed_;

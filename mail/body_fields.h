@@ -33,7 +33,7 @@ class BodyFields : private HtmlTextListener {
   void visible_text(std::string_view text) override;
   void hidden_text(std::string_view text) override;
   void tag(std::string_view name) override;
-  void link(std::string_view url) override;
+  void link(std::string_view target) override;
   void decoded(std::string_view text);
   void attachment(const Part& part);
 

@@ -16,8 +16,8 @@ struct Entity {
 };
 
 // Sorted by name. Old names stand both with and without their semicolon.
+// NOLINTNEXTLINE(modernize-avoid-c-arrays): the generator sets the size.
 constexpr Entity kEntities[] = {
-// NOLINT(modernize-avoid-c-arrays): the generator sets the size.
 #include "html_entities.inc"
 };
 constexpr std::size_t kMaxNameLength = 32;

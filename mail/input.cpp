@@ -87,12 +87,16 @@ bool looks_like_mail(std::string_view head) {
 }
 
 Input::Input(Descriptor file, std::string name) : file_(std::move(file)), name_(std::move(name)) {
+  std::string_view head = peek(kBlockSize);
   // Setting up libarchive costs more than reading a message, so plain mail goes around it.
-  if (const std::string_view head = peek(kBlockSize); !head.empty() && !looks_like_mail(head)) {
+  if (!head.empty() && !looks_like_mail(head)) {
     decompressor_ = std::make_unique<Decompressor>(file_.get(), std::exchange(buffer_, {}), name_);
     ended_ = false;
     skip_lead_in();
+    head = peek(kBlockSize);
   }
+  lines_end_in_cr_ = head.find('\n') == std::string_view::npos;
+  if (lines_end_in_cr_) std::ranges::replace(buffer_, '\r', '\n');
 }
 
 Input::~Input() = default;
@@ -110,6 +114,7 @@ std::string_view Input::peek(std::size_t size) {
     const std::size_t count = decompressor_
                                   ? decompressor_->read(block.data(), block.size())
                                   : read_some(file_.get(), block.data(), block.size(), name_);
+    if (lines_end_in_cr_) std::replace(block.data(), block.data() + count, '\r', '\n');
     buffer_.append(block.data(), count);
     ended_ = count == 0;
   }

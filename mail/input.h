@@ -47,6 +47,8 @@ class Input {
   std::string buffer_;
   std::size_t start_ = 0;
   bool ended_ = false;
+  /// As in mail saved by old Macintosh programs.
+  bool lines_end_in_cr_ = false;
 };
 
 }  // namespace riddle

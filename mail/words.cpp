@@ -41,8 +41,7 @@ WordSplitter::Words WordSplitter::split(std::string_view piece, bool last) {
     Role role = Role::separator;
     if (is_ascii_letter(piece[at])) {
       role = Role::letter;
-      while (++next < piece.size() && is_ascii_letter(piece[next])) {
-      }
+      while (next < piece.size() && is_ascii_letter(piece[next])) ++next;
     } else if (is_ascii(piece[at])) {
       if (piece[at] == '$' || piece[at] == '%') role = Role::alone;
       ++next;

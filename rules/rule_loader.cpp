@@ -60,7 +60,7 @@ class RuleLoader {
     constexpr std::size_t kMaxCount = std::numeric_limits<std::uint32_t>::max();
     Rule rule{.where = map.where};
     rule.id = load_id(map);
-    rule.description = reader_.text(map.find("description"), "description").value_or("");
+    rule.description = reader_.text(map.find_filled("description"), "description").value_or("");
     if (const YamlNode* when = reader_.require(map, "when", "\"when:\" and its conditions")) {
       rule.when = conditions_.load(*when);
     }
@@ -73,7 +73,7 @@ class RuleLoader {
     rule.coverage = reader_.number(map.find("coverage"), "coverage", 0, 1);
     rule.covered = reader_.count(map.find("covered"), "covered", 0, kMaxCount);
     rule.correct = reader_.count(map.find("correct"), "correct", 0, kMaxCount);
-    rule.examples = load_examples(map.find("examples"));
+    rule.examples = load_examples(map.find_filled("examples"));
     return rule;
   }
 

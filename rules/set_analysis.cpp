@@ -100,7 +100,8 @@ void warn_of_idle_rules(const Matcher& matcher, Diagnostics& diagnostics) {
   const auto sets = matcher.sets();
   const auto deciding =
       std::ranges::find_if(sets, [](auto& set) { return !set.default_label.empty(); });
-  for (auto later = deciding; later != sets.end() && ++later != sets.end();) {
+  for (auto later = deciding; later != sets.end(); ++later) {
+    if (later == deciding) continue;
     diagnostics.warning(later->path, {1, 1},
                         fmt::format("this file never decides if it comes after {}, which has a "
                                     "default rule; put it first, or remove that \"default\"",

@@ -99,6 +99,11 @@ std::string explain_syntax_error(std::string_view text, const YAML::Exception& e
   std::string_view hint = "check the indentation, and quote text that has any of : , # [ ] { }";
   if (contains(indent, "\t")) {
     hint = "indent with spaces, not tabs";
+  } else if (line.starts_with("```")) {
+    hint = "remove the ``` lines, which are Markdown";
+  } else if (contains(text.substr(0, line.end() - text.begin()), ":\u00a0") ||
+             contains(line, "\u00a0")) {
+    hint = "a no-break space stands here or above, and YAML takes it for text; type a plain space";
   } else if (contains(error.msg, "escape") || contains(error.msg, "hex number")) {
     hint = "put text with backslashes in 'single quotes'";
   } else if (contains(error.msg, "anchor") || contains(error.msg, "alias")) {
@@ -278,6 +283,11 @@ const YamlNode* YamlNode::find(std::string_view key) const {
     if (name->text == key) return value;
   }
   return nullptr;
+}
+
+const YamlNode* YamlNode::find_filled(std::string_view key) const {
+  const YamlNode* value = find(key);
+  return value == nullptr || value->kind == Kind::empty ? nullptr : value;
 }
 
 YamlDocument::YamlDocument(const std::string& text, const std::string& path,

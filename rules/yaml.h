@@ -30,6 +30,8 @@ struct YamlNode {
   std::vector<std::pair<const YamlNode*, const YamlNode*>> entries;
 
   const YamlNode* find(std::string_view key) const;
+  /// Null also for a key with no value, such as a section whose lines are all commented out.
+  const YamlNode* find_filled(std::string_view key) const;
 };
 
 class YamlDocument {

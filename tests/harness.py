@@ -26,7 +26,9 @@ def riddle(*arguments, status=0, **options):
 
 def riddle_json(*arguments, **options):
     """One object for each line of output."""
-    return [json.loads(line) for line in riddle(*arguments, "--json", **options).stdout.splitlines()]
+    return [
+        json.loads(line) for line in riddle(*arguments, "--json", **options).stdout.splitlines()
+    ]
 
 
 def need(condition, reason):

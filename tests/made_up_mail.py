@@ -20,7 +20,9 @@ def write_mailboxes(folder, labels=("ham", "spam"), mark=unmarked, clues=CLUES, 
         for number in range(count):
             headers, tag = mark(label, number)
             words = " ".join(dice.sample(FILLER, 15) + dice.sample(clues[label].split(), 1))
-            headers += f"Message-ID: <{dice.getrandbits(60)}@x>\nSubject: {tag}{dice.choice(FILLER)}\n"
+            headers += (
+                f"Message-ID: <{dice.getrandbits(60)}@x>\nSubject: {tag}{dice.choice(FILLER)}\n"
+            )
             (folder / label / "cur" / str(number)).write_text(f"{headers}\n{words}\n")
     return [word for label in labels for word in ("--label", f"{label}={folder / label}")]
 

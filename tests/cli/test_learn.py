@@ -25,7 +25,9 @@ def test_same_mail_and_seed_give_the_same_bytes_on_any_number_of_threads(algorit
     "algorithm, mode",
     [("boost", "vote"), *product(ALGORITHMS[1:], ["first-match", "vote"])],
 )
-def test_three_labels_are_learned_and_the_figures_are_those_of_classify(mailboxes, write, folder, algorithm, mode):
+def test_three_labels_are_learned_and_the_figures_are_those_of_classify(
+    mailboxes, write, folder, algorithm, mode
+):
     rules = write("r.yaml", learned(*mailboxes(CLUES), "--algorithm", algorithm, "--mode", mode))
     riddle("check", rules)
     verdicts = riddle_json("classify", "--rules", rules, folder / "mail/*")
@@ -60,7 +62,11 @@ def test_compare_prints_a_row_for_each_algorithm(mailboxes):
     "arguments, status, complaint",
     [
         (SAMPLE_MAIL[:2], 2, "at least two labels"),
-        ([*SAMPLE_MAIL[:3], SAMPLES / "prize.eml"], 1, "too little mail: spam has 1 distinct message"),
+        (
+            [*SAMPLE_MAIL[:3], SAMPLES / "prize.eml"],
+            1,
+            "too little mail: spam has 1 distinct message",
+        ),
         ([*SAMPLE_MAIL[:3], "nowhere"], 1, "nowhere: no such mailbox"),
         ([*SAMPLE_MAIL, "--algorithm", "ripper", "--max-depth", 3], 2, "does not take --max-depth"),
         ([*SAMPLE_MAIL, "--cost", "hma:spam=3"], 2, 'there is no label "hma"'),

@@ -38,8 +38,13 @@ def test_help_has_examples_and_wrong_usage_exits_with_2(command):
 def test_classify_prints_the_documented_json(write):
     mail = write("m.eml", message("Webmail password"))
     assert riddle_json("classify", "--rules", write("r.yaml", PHISH), mail) == [
-        {"source": str(mail), "label": "spam", "action": "tag", "rules": ["phish"],
-         "scores": {"spam": 0.85}}
+        {
+            "source": str(mail),
+            "label": "spam",
+            "action": "tag",
+            "rules": ["phish"],
+            "scores": {"spam": 0.85},
+        }
     ]
 
 
@@ -79,7 +84,9 @@ def test_check_reports_errors_warnings_and_the_sets_properties(write):
     riddle("check", "--strict", good, status=1)
     settings = write("s.yaml", "version: 1\nrules: [good.yaml, bad.yaml]")
     [report] = riddle_json("check", settings, status=1)
-    assert [(one["file"], one["line"], one["column"]) for one in report["errors"]] == [(str(bad), 3, 20)]
+    assert [(one["file"], one["line"], one["column"]) for one in report["errors"]] == [
+        (str(bad), 3, 20)
+    ]
     assert report["files"][0]["overlap"] == ["a", "b"]
 
 
@@ -103,7 +110,9 @@ def test_explain_tallies_a_vote(write):
     arguments = ["explain", "--rules", write("r.yaml", VOTE), write("m", message("one two"))]
     assert "spam 2, ham 0.75 (bias 0.5)" in riddle(*arguments).stdout
     [account] = riddle_json(*arguments)
-    votes = [(one["id"], one["vote"], one["conditions"][0]["matched"]) for one in account["explanation"]]
+    votes = [
+        (one["id"], one["vote"], one["conditions"][0]["matched"]) for one in account["explanation"]
+    ]
     assert votes == [("a", 2, "one"), ("b", 0.25, "two")]
 
 
@@ -116,11 +125,19 @@ def test_control_characters_from_mail_never_reach_the_terminal(write, folder, co
     rule = "{id: r, when: {raw.body: {contains: x}}, then: spam}"
     rules = [] if command == "inspect" else ["--rules", write("r.yaml", rule_file(rule))]
     result = riddle(command, *rules, *form, folder / "box", text=False)
-    assert not re.search("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202e]", (result.stdout + result.stderr).decode())
+    assert not re.search(
+        "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202e]", (result.stdout + result.stderr).decode()
+    )
 
 
 def test_eval_counts_every_label_and_names_the_misfiled(write, folder):
-    for name, body in {"ham/1": "x", "ham/2": "buy", "spam/3": "buy", "spam/4": "buy", "news/5": "x"}.items():
+    for name, body in {
+        "ham/1": "x",
+        "ham/2": "buy",
+        "spam/3": "buy",
+        "spam/4": "buy",
+        "news/5": "x",
+    }.items():
         write(name, message(body))
     rules = write("r.yaml", rule_file(word_rule("buy", "buy"), word_rule("idle", "zzz")))
     arguments = ["eval", "--rules", rules, "--ham", "ham", "--spam", "spam", "--label", "news=news"]
@@ -147,10 +164,17 @@ def test_diff_shows_the_rules_and_the_verdicts_that_change(write, folder):
 
 
 def test_show_draws_a_list_as_text_as_a_tree_and_for_graphviz(write):
-    rules = write("r.yaml", rule_file(
-        "{id: a, when: {size: {gt: 9}}, then: big}",
-        "{id: b, when: [size: {le: 9}, subject: {is: 'x\"\\'}], then: odd}", heading="default: ham\n"))
-    assert riddle("show", rules).stdout.startswith("if size > 9\n    then big  (a)\nelse if size <= 9")
+    rules = write(
+        "r.yaml",
+        rule_file(
+            "{id: a, when: {size: {gt: 9}}, then: big}",
+            "{id: b, when: [size: {le: 9}, subject: {is: 'x\"\\'}], then: odd}",
+            heading="default: ham\n",
+        ),
+    )
+    assert riddle("show", rules).stdout.startswith(
+        "if size > 9\n    then big  (a)\nelse if size <= 9"
+    )
     assert riddle("show", "--tree", rules).stdout == (
         'size > 9?\n├─ yes: big  (a)\n└─ no: subject is "x"\\"?\n'
         "   ├─ yes: odd  (b)\n   └─ no: ham  (default)\n"

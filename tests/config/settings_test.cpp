@@ -22,6 +22,14 @@ TEST(Settings, PathsAreRelativeToTheFile) {
   EXPECT_EQ(settings.listen.path, folder.path("sock"));
 }
 
+TEST(Settings, SectionWithAllItsLinesCommentedOutIsEmpty) {
+  const TempFolder folder;
+  EXPECT_THAT(
+      load_settings(folder.write("s", "version: 1\nrules: a\nactions:\n  # spam: x\nlimits:\n"))
+          .actions,
+      IsEmpty());
+}
+
 TEST(Settings, FaultsAreNamedWithTheirLine) {
   const TempFolder folder;
   const std::string faults = error_of([&] {

@@ -33,7 +33,10 @@ def test_example_passes_check_and_the_schema(text, write, schemas):
 
 def fields_in(schemas):
     condition = schemas["rules"].schema["definitions"]["condition"]
-    named = [pattern[1:].split("[")[0].replace("\\", "") + "NAME" for pattern in condition["patternProperties"]]
+    named = [
+        pattern[1:].split("[")[0].replace("\\", "") + "NAME"
+        for pattern in condition["patternProperties"]
+    ]
     return sorted(set(condition["properties"]) - {"all", "any", "not"}) + named
 
 
@@ -54,7 +57,9 @@ def test_schema_and_loader_agree_on_every_field_and_operator(write, schemas):
     text = "version: 1\nrules:\n" + "".join(f"  - {json.dumps(rule)}\n" for rule in rules)
     [report] = riddle_json("check", write("r.yaml", text), status=1)
     by_loader = {rules[error["line"] - 3]["id"] for error in report["errors"]}
-    by_schema = {r["id"] for r in rules if not schemas["rules"].is_valid({"version": 1, "rules": [r]})}
+    by_schema = {
+        r["id"] for r in rules if not schemas["rules"].is_valid({"version": 1, "rules": [r]})
+    }
     assert by_loader == by_schema
     assert 100 < len(by_loader) < len(rules) - 200
 
@@ -69,9 +74,19 @@ RULE = "version: 1\nrules: [{id: a, when: {size: {gt: 1}}, then: b, %s}]"
         ("rules", "version: 2\nrules: []"),
         ("rules", "version: 1\nmode: best\nrules: []"),
         ("rules", "version: 1\nrules: [{id: a b, when: [], then: b}]"),
-        *(("rules", RULE % key) for key in ["wieght: 1", "weight: -1", "accuracy: 85", "action: drop"]),
-        *(("settings", f"version: 1\nrules: [r]\n{key}") for key in
-          ["lisen: x", "on_error: reject", "limits: {parts: 1}", "actions: {spam: reject}"]),
+        *(
+            ("rules", RULE % key)
+            for key in ["wieght: 1", "weight: -1", "accuracy: 85", "action: drop"]
+        ),
+        *(
+            ("settings", f"version: 1\nrules: [r]\n{key}")
+            for key in [
+                "lisen: x",
+                "on_error: reject",
+                "limits: {parts: 1}",
+                "actions: {spam: reject}",
+            ]
+        ),
     ],
 )
 def test_schema_and_loader_both_refuse(kind, text, write, schemas):
@@ -84,8 +99,13 @@ def test_reference_names_every_field_key_and_defect(schemas, write):
     def spelled_in(page):
         return set(re.findall(r"`([^`\n]+)`", (ROOT / "docs" / page).read_text()))
 
-    rules, settings = schemas["rules"].schema["properties"], schemas["settings"].schema["properties"]
-    assert {*fields_in(schemas), *rules, *rules["rules"]["items"]["properties"]} <= spelled_in("rules.md")
+    rules, settings = (
+        schemas["rules"].schema["properties"],
+        schemas["settings"].schema["properties"],
+    )
+    assert {*fields_in(schemas), *rules, *rules["rules"]["items"]["properties"]} <= spelled_in(
+        "rules.md"
+    )
     assert {*settings, *settings["limits"]["properties"]} <= spelled_in("daemon.md")
     unknown = write("r.yaml", RULE.replace("size: {gt: 1}", "defect: {is: x}") % "shadow: no")
     defects = riddle("check", unknown, status=1).stderr.split("use one of: ")[1].strip().split(", ")
@@ -99,16 +119,27 @@ def test_every_option_and_link_in_the_manual_exists():
         helps += (ROOT / "bench" / script).read_text()
     for page in PAGES:
         text = page.read_text()
-        assert [option for option in re.findall(r"--[a-z][a-z-]+", text) if option not in helps] == []
+        assert [
+            option for option in re.findall(r"--[a-z][a-z-]+", text) if option not in helps
+        ] == []
         for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text):
             linked = (page.parent / target if target else page).read_text()
-            headings = [title.lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", linked)]
+            headings = [
+                title.lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", linked)
+            ]
             assert not anchor or anchor in headings, (page, target, anchor)
 
 
 def test_starter_rules_let_users_through_and_flag_only_the_test_string():
     def label(text, *envelope):
-        command = [BUILD / "riddle", "classify", "--config", ROOT / "config/riddle.yaml", *envelope, "-"]
+        command = [
+            BUILD / "riddle",
+            "classify",
+            "--config",
+            ROOT / "config/riddle.yaml",
+            *envelope,
+            "-",
+        ]
         return subprocess.check_output(command, input=text, text=True).split("\t")[1]
 
     test_string = message("XJS*C4JDBQADN1.NSBN3*2IDNEN*GTUBE-STANDARD-ANTI-UBE-TEST-EMAIL*C.34X")

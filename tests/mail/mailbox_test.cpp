@@ -74,6 +74,11 @@ TEST_F(Mailboxes, SavedMessageMayOpenWithAByteOrderMarkOrBlankLines) {
   EXPECT_THAT(read("a.eml"), ElementsAre("To: a\r\n\r\nhi"));
 }
 
+TEST_F(Mailboxes, SavedMessageMayEndItsLinesInCr) {
+  folder_.write("a.eml", "X: 1\rTo: a\r\rhi");
+  EXPECT_THAT(read("a.eml"), ElementsAre("X: 1\nTo: a\n\nhi"));
+}
+
 TEST_F(Mailboxes, MboxBodyLineStartingWithFromIsNoNewMessage) {
   folder_.write("mbox",
                 kFromLine +

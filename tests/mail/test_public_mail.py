@@ -1,4 +1,4 @@
-"""The parser against other parsers, on public mail. docs/mail.md explains each kind of difference."""
+"""The parser against others, on public mail. docs/mail.md explains each kind of difference."""
 
 import json
 import re
@@ -133,4 +133,6 @@ def test_corpus_is_read_as_gmime_and_gumbo_read_it(corpus):
     print(f"{corpus.name}: {len(differing)} of {len(ours)} differ: {dict(kinds)}")
     assert len(oracle.stdout.splitlines()) == len(ours) == len(list(corpus.glob("*/*/cur/*")))
     assert len(differing) < 0.06 * len(ours)
-    assert sum(count for kind, count in kinds.items() if kind.startswith("bad-")) < 0.005 * len(ours)
+    assert sum(count for kind, count in kinds.items() if kind.startswith("bad-")) < 0.005 * len(
+        ours
+    )

@@ -56,7 +56,9 @@ def test_envelope_verdict_goes_out_before_data(serve, postfix):
 
 def test_ham_after_spam_and_rset_is_untouched_and_the_client_is_remembered(serve, postfix):
     known = "{id: known, when: {helo: {is: client.example.net}, client.ip: {is: 127.0.0.1}}"
-    mta = postfix(serve(rule_file(word_rule("buy", "buy", more=", action: reject"), known + ", then: ham}")))
+    mta = postfix(
+        serve(rule_file(word_rule("buy", "buy", more=", action: reject"), known + ", then: ham}"))
+    )
     with mta.connect() as smtp:
         with pytest.raises(smtplib.SMTPDataError):
             smtp.sendmail("a@b.example", "b@example.test", on_the_wire(message("buy")))
@@ -142,7 +144,9 @@ def test_200_reloads_under_traffic_fail_no_message_and_mix_no_versions(serve, po
         finally:
             done.set()
     tags = [tags_of(data) for data in mta.take(sum(sender.result() for sender in senders))]
-    versions = [re.fullmatch(rb"spam; score=2.00; rules=early(\d+),late\1", tag)[1] for [tag] in tags]
+    versions = [
+        re.fullmatch(rb"spam; score=2.00; rules=early(\d+),late\1", tag)[1] for [tag] in tags
+    ]
     assert len(set(versions) - {b"0"}) == 200
 
 
@@ -184,7 +188,9 @@ def test_ripper_rules_tag_unseen_mail_rightly_and_as_classify_does(serve, postfi
 
 
 def test_delivered_mail_triggers_the_learned_rules_that_it_triggered_live(serve, postfix, corpus):
-    rules = riddle("learn", "--ham", corpus / "train/ham", "--spam", corpus / "train/spam", "--out", "-")
+    rules = riddle(
+        "learn", "--ham", corpus / "train/ham", "--spam", corpus / "train/spam", "--out", "-"
+    )
     daemon = serve(rules.stdout, "actions: {spam: {headers: {X-Spam-Flag: 'YES'}}}")
     mta = postfix(daemon)
     # A client that the rules know, so that they must see it live and in the Received header alike.

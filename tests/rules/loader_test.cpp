@@ -91,6 +91,11 @@ TEST(Loader, RefusesWhatYamlCppLetsThrough) {
               HasSubstr(":6:18: this quote is not closed"));
 }
 
+TEST(Loader, NamesWhatPastingBringsAlong) {
+  EXPECT_THAT(fault_in("mode:\u00a0vote\nrules: []\n"), HasSubstr("no-break space"));
+  EXPECT_THAT(fault_in("rules:\n\t- id: a\n"), HasSubstr("not tabs"));
+}
+
 TEST(Loader, TakesAliasesButNotOnesThatExplode) {
   const RuleSet set = rules_when({"&c {body: {has: x}}", "*c"});
   EXPECT_EQ(set.rules[0].when, set.rules[1].when);
