@@ -125,8 +125,8 @@ Calibration calibrate(std::vector<ScoredRow> ham, std::vector<ScoredRow> spam, d
   std::ranges::stable_sort(spam, {}, &ScoredRow::score);
   Calibration result{.budget = budget,
                      .ham_needed = static_cast<std::size_t>(std::ceil(1 / budget - 1 - 1e-9))};
-  const std::size_t odd_ham = count_beyond(ham, spam[spam.size() / 2].score, 1);
-  const std::size_t odd_spam = count_beyond(spam, ham[ham.size() / 2].score, -1);
+  const std::size_t odd_ham = smooth ? count_beyond(ham, spam[spam.size() / 2].score, 1) : 0;
+  const std::size_t odd_spam = smooth ? count_beyond(spam, ham[ham.size() / 2].score, -1) : 0;
   for (std::size_t i = 0; i < odd_ham; ++i) result.suspects.push_back(ham[i].row);
   for (std::size_t i = 0; i < odd_spam; ++i) result.suspects.push_back(spam[i].row);
 

@@ -43,7 +43,8 @@ struct Calibration {
   Share spam_caught;
   /// How much ham it takes to vouch for the budget.
   std::size_t ham_needed = 0;
-  /// Messages that score like typical mail of the other label, the worst first.
+  /// Messages that score like typical mail of the other label, the worst first. Only smooth scores
+  /// tell.
   std::vector<Row> suspects;
   bool suspects_left_out = false;
   /// How much of the highest-scoring ham was taken for misfiled spam, and left out of `ham_lost`.

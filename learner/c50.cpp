@@ -56,7 +56,7 @@ Model learn_rule_set(Counter& counter, const Examples& examples, const Parameter
   for (LearnedRule& rule : rules) {
     rule.weight = laplace(coverage.count(coverage.rows_of(rule.tests), rule.label));
   }
-  return select_voters(std::move(rules), coverage);
+  return select_voters(std::move(rules), coverage, parameters);
 }
 
 // Moves weight to the examples that `tree` gets wrong, and returns their former share. As in

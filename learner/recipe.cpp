@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::size_t kBudgetFolds = 5;
 
-// A list has no bias to move, so it is also learned with ever more costly false positives.
+// A few rules leave little room for a cut, so they are also learned with ever more costly false
+// positives.
 constexpr std::array kCautions{1.0, 4.0, 16.0};
 constexpr double kCaughtSlack = 0.05;
 
@@ -64,6 +65,8 @@ RuleSet rule_set_of(const FeatureTable& table, const Model& model) {
   return set;
 }
 
+bool has_smooth_scores(const Recipe& recipe) { return recipe.algorithm.name == "boost"; }
+
 class BudgetedLearner {
  public:
   BudgetedLearner(const Corpus& corpus, std::span<const Row> rows)
@@ -73,9 +76,9 @@ class BudgetedLearner {
     std::optional<Recipe> best;
     Calibration calibration;
     double most_caught = 0;
-    const bool is_list = recipe.parameters.mode == Mode::first_match;
-    for (const double caution : std::span(kCautions).first(is_list ? kCautions.size() : 1)) {
-      const Recipe tried = is_list ? with_caution(recipe, caution) : recipe;
+    const bool is_coarse = !has_smooth_scores(recipe);
+    for (const double caution : std::span(kCautions).first(is_coarse ? kCautions.size() : 1)) {
+      const Recipe tried = is_coarse ? with_caution(recipe, caution) : recipe;
       Calibration found = calibrate_out_of_fold(tried, budget);
       most_caught = std::max(most_caught, found.spam_caught.value());
       // The more cautious list wins unless it is clearly worse: its rules depend less on luck.
@@ -83,10 +86,17 @@ class BudgetedLearner {
       best.emplace(tried);
       calibration = std::move(found);
     }
-    Fitted fitted(
-        corpus_, *best,
-        without(rows_, calibration.suspects_left_out ? calibration.suspects : std::vector<Row>()));
-    return {rule_set_of(fitted.table, ranking_of(fitted).with_cut(calibration.cut)), calibration};
+    const std::vector<Row> rows =
+        without(rows_, calibration.suspects_left_out ? calibration.suspects : std::vector<Row>());
+    Fitted fitted(corpus_, *best, rows);
+    const SpamRanking ranking = ranking_of(fitted);
+    if (is_coarse) {
+      // A few rules can come out unlike those of the folds. They must at least keep the budget on
+      // the mail that they were learned from.
+      const Calibration on_own_mail = calibrate_on({rows}, {ranking.scores(rows)}, recipe, budget);
+      calibration.cut = std::max(calibration.cut, on_own_mail.cut);
+    }
+    return {rule_set_of(fitted.table, ranking.with_cut(calibration.cut)), calibration};
   }
 
  private:
@@ -115,6 +125,12 @@ class BudgetedLearner {
       Fitted fitted(corpus_, single, without(rows_, folds[fold]));
       scores[fold] = ranking_of(fitted).scores(folds[fold]);
     });
+    return calibrate_on(folds, scores, recipe, budget);
+  }
+
+  Calibration calibrate_on(const std::vector<std::vector<Row>>& folds,
+                           const std::vector<std::vector<double>>& scores, const Recipe& recipe,
+                           double budget) const {
     std::vector<std::vector<ScoredRow>> by_label(corpus_.labels.size());
     for (std::size_t fold = 0; fold < folds.size(); ++fold) {
       for (std::size_t i = 0; i < folds[fold].size(); ++i) {
@@ -125,7 +141,7 @@ class BudgetedLearner {
     if (by_label[ham_].empty() || by_label[spam_].empty())
       fail("too little mail: nearly all of one label is the same text");
     return calibrate(std::move(by_label[ham_]), std::move(by_label[spam_]), budget,
-                     recipe.algorithm.name == "boost");
+                     has_smooth_scores(recipe));
   }
 
   const Corpus& corpus_;

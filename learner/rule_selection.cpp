@@ -18,6 +18,11 @@ LabelId label_of_rest(Coverage& coverage, const Bits& uncovered) {
   return coverage.data().best_label(sum(rest) > 0 ? rest : coverage.count(coverage.all()));
 }
 
+LabelId unless_target(LabelId label, const Parameters& parameters) {
+  if (label != parameters.target) return label;
+  return label == 0 ? 1 : 0;
+}
+
 Model order_surest_first(std::vector<LearnedRule> rules, Coverage& coverage, double confidence) {
   struct Waiting {
     LearnedRule rule;
@@ -156,8 +161,7 @@ Model select_list(const std::vector<LearnedRule>& rules, Coverage& coverage,
   std::optional<Model> best;
   std::pair<double, std::size_t> best_cost;
   const auto consider = [&](Model list) {
-    if (list.default_label == parameters.target)
-      list.default_label = parameters.target == 0 ? 1 : 0;
+    list.default_label = unless_target(list.default_label, parameters);
     for (ListTrimmer trimmer(list, coverage); trimmer.trim();) {
     }
     const auto cost = cost_of(list, coverage);
@@ -175,10 +179,12 @@ Model select_list(const std::vector<LearnedRule>& rules, Coverage& coverage,
   return std::move(*best);
 }
 
-Model select_voters(std::vector<LearnedRule> rules, Coverage& coverage) {
+Model select_voters(std::vector<LearnedRule> rules, Coverage& coverage,
+                    const Parameters& parameters) {
   Bits uncovered = coverage.all();
   for (const LearnedRule& rule : rules) uncovered -= coverage.rows_of(rule.tests);
-  Model vote{.mode = Mode::vote, .default_label = label_of_rest(coverage, uncovered)};
+  Model vote{.mode = Mode::vote,
+             .default_label = unless_target(label_of_rest(coverage, uncovered), parameters)};
 
   Ballots ballots(coverage);
   for (const LearnedRule& rule : rules) ballots.cast(rule, 1, vote.default_label);

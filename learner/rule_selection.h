@@ -13,7 +13,8 @@ namespace riddle {
 Model select_list(const std::vector<LearnedRule>& rules, Coverage& coverage,
                   const Parameters& parameters);
 
-/// Keeps the rules whose votes save errors, and chooses the default.
-Model select_voters(std::vector<LearnedRule> rules, Coverage& coverage);
+/// Keeps the rules whose votes save errors, and chooses the default, which is never the target.
+Model select_voters(std::vector<LearnedRule> rules, Coverage& coverage,
+                    const Parameters& parameters);
 
 }  // namespace riddle

@@ -85,7 +85,7 @@ Model rules_from_tree(const Tree& tree, const Dataset& data, const Examples& exa
     const Covered covered = coverage.count(coverage.rows_of(rule.tests), rule.label);
     rule.weight = covered.positive / covered.total();
   }
-  Model vote = select_voters(std::move(rules), coverage);
+  Model vote = select_voters(std::move(rules), coverage, parameters);
   vote.weighting = Weighting::accuracy;
   return vote;
 }
