@@ -16,12 +16,17 @@ public final class WekaOracle {
     table.setClassIndex(table.numAttributes() - 1);
     BufferedReader folds = new BufferedReader(new InputStreamReader(System.in));
     for (String line = folds.readLine(); line != null; line = folds.readLine()) {
-      int[] heldOut = Arrays.stream(line.split(" ")).filter(word -> !word.isEmpty()).mapToInt(Integer::parseInt).sorted().toArray();
+      int[] heldOut = Arrays.stream(line.split(" "))
+                          .filter(word -> !word.isEmpty())
+                          .mapToInt(Integer::parseInt)
+                          .sorted()
+                          .toArray();
       System.out.println(runFold(table, Classifier.forName(arguments[1], null), heldOut));
     }
   }
 
-  private static String runFold(Instances table, Classifier classifier, int[] heldOut) throws Exception {
+  private static String runFold(Instances table, Classifier classifier, int[] heldOut)
+      throws Exception {
     Instances training = new Instances(table, 0);
     for (int row = 0; row < table.numInstances(); row++) {
       if (Arrays.binarySearch(heldOut, row) < 0) training.add(table.instance(row));
@@ -41,6 +46,7 @@ public final class WekaOracle {
         ? ((AdditionalMeasureProducer) classifier).getMeasure("measureNumRules")
         : text.chars().filter(c -> c == ':').count();
     String firstWord = text.trim().split("\\s+")[1];
-    return "{\"seconds\": " + seconds + ", \"size\": " + size + ", \"root\": \"" + firstWord + "\", \"labels\": " + Arrays.toString(labels) + "}";
+    return "{\"seconds\": " + seconds + ", \"size\": " + size + ", \"root\": \"" + firstWord
+        + "\", \"labels\": " + Arrays.toString(labels) + "}";
   }
 }

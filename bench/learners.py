@@ -35,7 +35,7 @@ for (line in readLines(file("stdin"))) {
     trials <- as.integer(words[4])
     model <- C50::C5.0(table[-out, -ncol(table)], table$label[-out], trials, rules = trials == 1)
     rules <- sum(grepl("^Rule ", strsplit(model$output, "\n")[[1]]))
-    size <- if (trials == 1) rules else sum(model$size)
+    size <- if (trials == 1) rules else sum(model$size, na.rm = TRUE)
   }
   labels <- paste(predict(model, table[out, ], type = "class"), collapse = ",")
   cat('{"size":', size, ', "labels": [', labels, "]}\n")

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=rules.schema.json
 # Your own rules. They are tried from the top, and the first that matches decides.
 # Mail that none matches goes on to the next file. Run `riddle check` on this file after a change.
 version: 1

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=settings.schema.json
 # Settings for `riddle serve`. Paths are relative to this file. Changes apply within a second.
 version: 1
 

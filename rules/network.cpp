@@ -22,7 +22,8 @@ std::string to_text(const std::array<std::uint8_t, 16>& address) {
 Network Network::widened(unsigned bits) const {
   Network block{address, bits};
   for (unsigned i = bits / 8; i < address.size(); ++i) {
-    block.address[i] &= i == bits / 8 ? static_cast<std::uint8_t>(0xff00 >> (bits % 8)) : 0;
+    const unsigned kept = i == bits / 8 ? 0xff00U >> (bits % 8) : 0;
+    block.address[i] = static_cast<std::uint8_t>(address[i] & kept);
   }
   return block;
 }

@@ -150,3 +150,8 @@ def test_starter_rules_let_users_through_and_flag_only_the_test_string():
 def test_starter_rules_flag_no_public_ham(corpus):
     verdicts = riddle_json("classify", "--rules", ROOT / "config/local.yaml", corpus / "*/ham")
     assert {one["label"] for one in verdicts} == {"ham"}
+
+
+@pytest.mark.parametrize("kind", ["rules", "settings"])
+def test_shipped_schema_is_the_one_that_the_program_prints(kind):
+    assert (ROOT / f"config/{kind}.schema.json").read_text() == riddle("schema", kind).stdout
