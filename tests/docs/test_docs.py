@@ -120,7 +120,7 @@ def test_every_option_and_link_in_the_manual_exists():
     for page in PAGES:
         text = page.read_text()
         assert [
-            option for option in re.findall(r"--[a-z][a-z-]+", text) if option not in helps
+            option for option in re.findall(r"\B--[a-z][a-z-]+", text) if option not in helps
         ] == []
         for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text):
             linked = (page.parent / target if target else page).read_text()
