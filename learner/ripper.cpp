@@ -13,6 +13,8 @@ constexpr double kBitsAboveBest = 64;
 constexpr int kOptimisationPasses = 2;
 // One unlucky split early on can spoil a whole run.
 constexpr int kRuns = 4;
+// In expected errors: what a guard must save to be worth reading.
+constexpr double kLeastSaving = 0.2;
 
 // The bits that pick `chosen` out of `all` things, when a share `expected` is usually picked.
 double subset_bits(double all, double chosen, double expected) {
@@ -45,10 +47,15 @@ class Ripper {
 
   std::vector<LearnedRule> learn() {
     Rules rules = run();
+    Rules spare;
     for (int attempt = 1; attempt < kRuns; ++attempt) {
       Rules other = run();
-      if (description_length(other) < description_length(rules)) rules = std::move(other);
+      if (description_length(other) < description_length(rules)) rules.swap(other);
+      spare.insert(spare.end(), other.begin(), other.end());
     }
+    exchange(rules, spare);
+    finish(rules);
+    for (Rule& rule : rules) guard(rule);
     std::vector<LearnedRule> learned;
     for (Rule& rule : rules) learned.push_back({std::move(rule.tests), label_});
     return learned;
@@ -97,6 +104,54 @@ class Ripper {
       }
     }
     compress(rules);
+  }
+
+  // A run that lost may still have found a better rule for some of the examples. Lets each spare
+  // rule push out those that it makes needless, where that shortens the description.
+  void exchange(Rules& rules, const Rules& spare) const {
+    double best_bits = description_length(rules);
+    for (bool improved = true; std::exchange(improved, false);) {
+      for (const Rule& candidate : spare) {
+        Rules changed = rules;
+        changed.insert(changed.begin(), candidate);
+        compress(changed);
+        if (const double bits = description_length(changed); bits < best_bits - 1e-6) {
+          best_bits = bits;
+          rules = std::move(changed);
+          improved = true;
+        }
+      }
+    }
+  }
+
+  // Growing stops once no negative example is covered, but unseen ones will be: about one more, by
+  // Laplace's rule, and they will be like those that fail only one test. Adds the test that should
+  // keep out the most of them, less the positive examples that it should cost.
+  void guard(Rule& rule) {
+    Bits judges(coverage_.data().rows());
+    for (const Bits& rows : coverage_.rows_without_each(rule.tests, rows_)) judges |= rows;
+    rows_.for_each([&](std::size_t row) {
+      if (coverage_.data().label_of(static_cast<Row>(row)) == label_) judges.add(row);
+    });
+    const Covered all = count(judges);
+    const Covered own = count(rule.rows);
+    std::optional<Test> best;
+    double best_saving = kLeastSaving;
+    for_each_refinement(
+        counter_, coverage_.examples(judges), label_, 1e-9, [&](const Refinement& step) {
+          const Covered out = all - step.covered;
+          const double saving = out.negative / (all.negative + 1) -
+                                own.positive * (out.positive + 0.5) / (all.positive + 1);
+          if (saving <= best_saving ||
+              std::ranges::count(rule.tests, step.attribute, &Test::attribute) > 0)
+            return;
+          if (count(rule.rows - coverage_.rows_of(step.test())).positive > 0) return;
+          best = step.test();
+          best_saving = saving;
+        });
+    if (!best) return;
+    rule.tests.push_back(*best);
+    rule.rows &= coverage_.rows_of(*best);
   }
 
   Covered count(const Bits& rows) const { return coverage_.count(rows, label_); }
