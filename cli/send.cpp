@@ -71,7 +71,8 @@ class Send : public Command {
   int run() override {
     if (connections_ > 1 && count_ == 0 && seconds_ == 0)
       throw UsageError("--connections needs --count or --seconds");
-    if (!address_) address_ = config_.empty() ? SocketAddress{} : load_settings(config_).listen;
+    if (!address_)
+      address_ = config_.empty() ? SocketAddress{} : load_settings(config_).process.listen;
     if (!envelope_.client_ip) envelope_.client_ip = "192.0.2.1";
     if (!envelope_.client_name) envelope_.client_name = "client.example.net";
     if (!envelope_.helo) envelope_.helo = "client.example.net";

@@ -1,5 +1,8 @@
 #include "daemon/serve.h"
 
+#include <algorithm>
+
+#include "base/strings.h"
 #include "cli/options.h"
 
 namespace riddle {
@@ -12,6 +15,13 @@ class Serve : public Command {
     arguments.add({"-l,--listen", "SOCKET",
                    "inet:HOST:PORT, inet:PORT@HOST or unix:PATH (inet:127.0.0.1:8895)"},
                   false, [this](const std::string& text) { listen_ = parse_socket_address(text); });
+    arguments.add({"--engine", "NAME", "The milter front end: asio or libmilter (asio)"}, false,
+                  [this](const std::string& name) {
+                    const auto* found = std::ranges::find(kEngineNames, name);
+                    if (found == kEngineNames.end())
+                      fail("unknown engine {}{}", in_quotes(name), suggest(name, kEngineNames));
+                    engine_ = static_cast<EngineKind>(found - kEngineNames.begin());
+                  });
     arguments.count({"-j,--threads", "N", "Use this many threads (all cores)"}, 1, 1024, threads_);
     arguments.flag("--dry-run", "Only log and tag, whatever the actions", dry_run_);
     arguments.examples(
@@ -24,8 +34,9 @@ class Serve : public Command {
   int run() override {
     serve({site_.settings_path(), [this](Settings& settings) {
              site_.adjust(settings);
-             if (listen_) settings.listen = *listen_;
-             if (threads_ > 0) settings.threads = static_cast<unsigned>(threads_);
+             if (listen_) settings.process.listen = *listen_;
+             if (engine_) settings.process.engine = *engine_;
+             if (threads_ > 0) settings.process.threads = static_cast<unsigned>(threads_);
              settings.dry_run |= dry_run_;
            }});
     return kSuccess;
@@ -34,6 +45,7 @@ class Serve : public Command {
  private:
   SiteOptions site_;
   std::optional<SocketAddress> listen_;
+  std::optional<EngineKind> engine_;
   std::size_t threads_ = 0;
   bool dry_run_ = false;
 };

@@ -167,12 +167,21 @@ std::string settings_schema() {
   Json label = handling();
   label["subject_prefix"] = described("Put before the subject, as in \"[SPAM]\"", text());
   label["headers"] = described("Headers to add, as in X-Spam-Flag: YES", map_of(text()));
+  const Json socket = {{"owner", described("The user that owns a unix socket", text())},
+                       {"group", described("Its group, such as postfix", text())},
+                       {"mode", described("Its permissions, such as \"0660\"", text())}};
+  const Json log = {{"to", choice(kLogTargetNames)}, {"format", choice(kLogFormatNames)}};
   Json limits;
   for (const std::string_view key : kLimitKeys) limits[std::string(key)] = quantity();
 
   const Json properties = {
       {"version", version()},
       {"listen", described("inet:HOST:PORT, inet:PORT@HOST or unix:PATH", text())},
+      {"socket", object(with_keys(kSocketKeys, socket))},
+      {"user", described("Whom to run as, once the sockets are open", text())},
+      {"engine", described("The milter front end", choice(kEngineNames))},
+      {"http", described("HOST:PORT for /metrics and /healthz", text())},
+      {"log", object(with_keys(kLogKeys, log))},
       {"rules", described("Rule files, in order", one_or_more(typed("string")))},
       {"actions", described("By label", map_of(object(with_keys(kLabelKeys, label))))},
       {"dry_run", described("Only log and tag", typed("boolean"))},

@@ -20,7 +20,7 @@ class SettingsLoader {
   Settings load(const YamlNode* root) {
     if (!reader_.is_map(root, "the settings", kSettingsKeys)) return settings_;
     reader_.require_version(*root);
-    load_listen(root->find("listen"));
+    settings_.process = read_process_settings(reader_, *root);
     load_rule_paths(reader_.require(*root, "rules", "\"rules: [local.yaml]\""));
     if (const YamlNode* actions = root->find_filled("actions");
         reader_.is_map(actions, "actions")) {
@@ -33,23 +33,10 @@ class SettingsLoader {
     load_action(*root, "on_limit", kOnLimitNames, settings_.on_limit);
     load_limits(root->find_filled("limits"));
     load_reading(*root);
-    settings_.threads =
-        static_cast<unsigned>(reader_.count(root->find("threads"), "threads", 1, 1024).value_or(0));
     return settings_;
   }
 
  private:
-  void load_listen(const YamlNode* node) {
-    const auto text = reader_.text(node, "listen");
-    if (!text) return;
-    try {
-      SocketAddress& listen = settings_.listen = parse_socket_address(*text);
-      if (listen.is_unix()) listen.path = beside(reader_.path(), listen.path);
-    } catch (const Error& error) {
-      reader_.error(*node, "{}", error.what());
-    }
-  }
-
   void load_rule_paths(const YamlNode* node) {
     for (const YamlNode* item : reader_.items(node, "\"rules\"")) {
       if (const auto path = reader_.text(item, "the path of a rule file")) {
@@ -119,6 +106,7 @@ class SettingsLoader {
     load("packet_bytes", 1 << 16, 64 << 20, settings_.limits.packet_bytes);
     load("connections", 1, 1'000'000, settings_.limits.connections);
     load("idle_seconds", 1, 86'400, settings_.limits.idle);
+    load("drain_seconds", 1, 3600, settings_.limits.drain);
   }
 
   void load_reading(const YamlNode& root) {

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "config/socket_address.h"
+#include "config/process_settings.h"
 #include "mail/options.h"
 #include "rules/diagnostics.h"
 #include "rules/handling.h"
@@ -18,12 +18,13 @@
 namespace riddle {
 
 constexpr auto kSettingsKeys = std::to_array<std::string_view>(
-    {"version", "listen", "rules", "actions", "dry_run", "on_error", "on_limit", "limits",
-     "default_charset", "trusted_authserv_ids", "threads"});
+    {"version", "listen", "socket", "user", "engine", "http", "log", "rules", "actions", "dry_run",
+     "on_error", "on_limit", "limits", "default_charset", "trusted_authserv_ids", "threads"});
 constexpr auto kLabelKeys = std::to_array<std::string_view>(
     {"action", "reply", "redirect_to", "subject_prefix", "headers"});
-constexpr auto kLimitKeys = std::to_array<std::string_view>(
-    {"mime_depth", "mime_parts", "header_bytes", "packet_bytes", "connections", "idle_seconds"});
+constexpr auto kLimitKeys =
+    std::to_array<std::string_view>({"mime_depth", "mime_parts", "header_bytes", "packet_bytes",
+                                     "connections", "idle_seconds", "drain_seconds"});
 constexpr auto kOnErrorNames = std::to_array<std::string_view>({"accept", "tempfail"});
 constexpr auto kOnLimitNames =
     std::to_array<std::string_view>({"accept", "quarantine", "tempfail", "reject"});
@@ -43,10 +44,12 @@ struct ConnectionLimits {
   std::size_t connections = 10'000;
   /// An MTA is silent while a client uploads, which can take long.
   std::chrono::seconds idle{7200};
+  /// How long open messages may take to finish when the daemon stops.
+  std::chrono::seconds drain{30};
 };
 
 struct Settings {
-  SocketAddress listen;
+  ProcessSettings process;
   /// Paths are resolved against the settings file.
   std::vector<std::string> rules;
   std::map<std::string, LabelSettings, std::less<>> actions;
@@ -55,8 +58,6 @@ struct Settings {
   Action on_limit = Action::reject;
   ParserOptions parser;
   ConnectionLimits limits;
-  /// Zero for one to each core.
-  unsigned threads = 0;
 };
 
 /// The result may be used only if no error was reported.

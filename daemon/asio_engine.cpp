@@ -1,5 +1,4 @@
-#include "daemon/asio_engine.h"
-
+// The default front end: an event loop to each thread, and a connection on one of them.
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <sys/socket.h>
@@ -7,7 +6,8 @@
 #include <deque>
 #include <thread>
 
-#include "daemon/asio.h"
+#include "daemon/acceptor.h"
+#include "daemon/engine.h"
 #include "daemon/milter_session.h"
 
 namespace riddle {
@@ -23,30 +23,24 @@ constexpr std::size_t kLargeBuffer = 1 << 16;
 // Connections past the limit are told so, up to this many; more are closed unanswered.
 constexpr std::size_t kMaxTurnedAway = 100;
 constexpr std::chrono::seconds kTurnedAwayIdle{5};
-constexpr std::chrono::milliseconds kAcceptPause{100};
 
 struct Shared {
   Site& site;
   Log& log;
   bool is_tcp;
-  std::atomic<std::size_t> connections = 0;
 };
 
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
-  Connection(asio::io_context& loop, Descriptor socket, Shared& shared, std::string refusal)
+  Connection(asio::io_context& loop, Descriptor socket, Shared& shared)
       : shared_(shared),
-        idle_limit_(refusal.empty() ? shared.site.policy.get()->settings.limits.idle
-                                    : kTurnedAwayIdle),
-        session_(shared.site, std::move(refusal)),
+        session_(shared.site),
+        idle_limit_(session_.transaction().is_past_limit() ? kTurnedAwayIdle
+                                                           : session_.transaction().limits().idle),
         socket_(loop, socket.get()),
         timer_(loop) {
     socket.release();
-    ++shared_.connections;
   }
-  Connection(const Connection&) = delete;
-  Connection& operator=(const Connection&) = delete;
-  ~Connection() { --shared_.connections; }
 
   void start() {
     watch_for_silence();
@@ -110,8 +104,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   Shared& shared_;
-  std::chrono::seconds idle_limit_;
   MilterSession session_;
+  std::chrono::seconds idle_limit_;
   Stream socket_;
   asio::steady_timer timer_;
   Clock::time_point last_input_ = Clock::now();
@@ -119,23 +113,33 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::string output_;
 };
 
-}  // namespace
-
-class AsioEngine::Loops {
+class AsioEngine : public Engine {
  public:
-  Loops(const Listener& listener, unsigned threads, Site& site, Log& log)
+  AsioEngine(const Listener& listener, unsigned threads, Site& site, Log& log)
       : shared_{site, log, !listener.address().is_unix()},
         loops_(threads),
-        acceptor_(loops_.front().context, ::dup(listener.descriptor())),
-        pause_(loops_.front().context) {
-    acceptor_.non_blocking(true);
-    wait_for_client();
+        acceptor_(loops_.front().context, listener, log,
+                  [this](Descriptor socket) { admit(std::move(socket)); }) {
     for (Loop& loop : loops_) loop.thread = std::thread([this, &loop] { run(loop.context); });
   }
 
-  ~Loops() {
+  ~AsioEngine() override {
     for (Loop& loop : loops_) loop.context.stop();
     for (Loop& loop : loops_) loop.thread.join();
+  }
+
+  // Each look leaves a question with every loop, and a later one sees whether it was answered.
+  bool is_alive(std::chrono::milliseconds patience) override {
+    bool alive = true;
+    for (Loop& loop : loops_) {
+      if (loop.answered.exchange(false)) {
+        loop.asked_at = Clock::now();
+        asio::post(loop.context, [&loop] { loop.answered = true; });
+      } else if (Clock::now() - loop.asked_at > patience) {
+        alive = false;
+      }
+    }
+    return alive;
   }
 
  private:
@@ -145,6 +149,8 @@ class AsioEngine::Loops {
     // Made at once, so that the loop has its own descriptors before they can run out.
     asio::steady_timer reactor{context};
     std::thread thread;
+    std::atomic<bool> answered = true;
+    Clock::time_point asked_at;
   };
 
   // An exception ends the connection whose handler threw it, and no other.
@@ -158,59 +164,28 @@ class AsioEngine::Loops {
     }
   }
 
-  void wait_for_client() {
-    acceptor_.async_wait(Stream::wait_read, [this](ErrorCode error) {
-      if (!error) accept();
-    });
-  }
-
-  void accept() {
-    Descriptor socket(::accept4(acceptor_.native_handle(), nullptr, nullptr, SOCK_CLOEXEC));
-    if (socket.get() >= 0 || errno == EAGAIN || errno == ECONNABORTED || errno == EINTR) {
-      wait_for_client();
-      if (socket.get() >= 0) admit(std::move(socket));
-      return;
-    }
-    // Out of descriptors: the client stays in the backlog, so trying again at once would spin.
-    const std::string reason = std::generic_category().message(errno);
-    complain("cannot accept connections: " + reason);
-    pause_.expires_after(kAcceptPause);
-    pause_.async_wait([this](ErrorCode error) {
-      if (!error) accept();
-    });
-  }
-
   void admit(Descriptor socket) {
     const std::size_t limit = shared_.site.policy.get()->settings.limits.connections;
-    std::string refusal;
-    if (shared_.connections >= limit) {
-      refusal = fmt::format("The mail filter is at its limit of {} connections", limit);
-      complain(refusal);
-      if (shared_.connections >= limit + kMaxTurnedAway) return;
+    if (shared_.site.connections >= limit + kMaxTurnedAway) {
+      shared_.log.complain(fmt::format("closing connections far past the limit of {}", limit));
+      return;
     }
     asio::io_context& loop = loops_[next_loop_++ % loops_.size()].context;
-    auto connection =
-        std::make_shared<Connection>(loop, std::move(socket), shared_, std::move(refusal));
+    auto connection = std::make_shared<Connection>(loop, std::move(socket), shared_);
     asio::post(loop, [connection = std::move(connection)] { connection->start(); });
-  }
-
-  void complain(const std::string& text) {
-    if (Clock::now() < quiet_until_) return;
-    quiet_until_ = Clock::now() + std::chrono::seconds(10);
-    shared_.log.note(Log::Level::error, text);
   }
 
   Shared shared_;
   std::deque<Loop> loops_;
-  Stream acceptor_;
-  asio::steady_timer pause_;
+  Acceptor acceptor_;
   std::size_t next_loop_ = 0;
-  Clock::time_point quiet_until_;
 };
 
-AsioEngine::AsioEngine(const Listener& listener, unsigned threads, Site& site, Log& log)
-    : loops_(std::make_unique<Loops>(listener, threads, site, log)) {}
+}  // namespace
 
-AsioEngine::~AsioEngine() = default;
+std::unique_ptr<Engine> start_asio_engine(const Listener& listener, unsigned threads, Site& site,
+                                          Log& log) {
+  return std::make_unique<AsioEngine>(listener, threads, site, log);
+}
 
 }  // namespace riddle

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 
 #include "base/error.h"
@@ -15,8 +16,9 @@ namespace {
 // A writer that has been silent for this long without closing the file is taken to be done.
 constexpr std::chrono::seconds kMaxPause{30};
 
-std::int64_t nanoseconds(const timespec& time) {
-  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
+std::chrono::system_clock::time_point to_time(const timespec& time) {
+  return std::chrono::system_clock::from_time_t(time.tv_sec) +
+         std::chrono::nanoseconds(time.tv_nsec);
 }
 
 }  // namespace
@@ -59,8 +61,8 @@ FileWatch::Snapshot FileWatch::snapshot() {
   for (const std::string& path : paths_) {
     struct stat file{};
     ::stat(path.c_str(), &file);
-    states[path] = {static_cast<std::int64_t>(file.st_dev), static_cast<std::int64_t>(file.st_ino),
-                    file.st_size, nanoseconds(file.st_mtim), nanoseconds(file.st_ctim)};
+    states[path] = {file.st_dev, file.st_ino, file.st_size, to_time(file.st_mtim),
+                    to_time(file.st_ctim)};
   }
   return states;
 }

@@ -1,7 +1,6 @@
 // Tells when files have changed, and whether someone is still writing one.
 #pragma once
 
-#include <array>
 #include <chrono>
 #include <cstdint>
 #include <map>
@@ -17,8 +16,17 @@ namespace riddle {
 /// adds what `stat` cannot tell: that a file has been written to and not closed yet.
 class FileWatch {
  public:
-  /// Identity, size and times of each file; zeros for one that is missing.
-  using Snapshot = std::map<std::string, std::array<std::int64_t, 5>>;
+  /// Zeros for a file that is missing.
+  struct State {
+    std::uint64_t device;
+    std::uint64_t inode;
+    std::int64_t size;
+    std::chrono::system_clock::time_point written_at;
+    std::chrono::system_clock::time_point changed_at;
+
+    bool operator==(const State&) const = default;
+  };
+  using Snapshot = std::map<std::string, State>;
 
   FileWatch();
 

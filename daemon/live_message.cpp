@@ -33,26 +33,38 @@ LiveMessage::~LiveMessage() { --site_.open_messages; }
 
 template <class Step>
 void LiveMessage::attempt(const Step& step) {
-  if (!trouble_.empty()) return;
+  if (trouble_) return;
   const Clock::time_point start = Clock::now();
   try {
     step();
   } catch (const LimitExceeded& limit) {
     exceed_limit(limit.what());
   } catch (const std::exception& error) {
-    give_up(settings_.on_error, error.what(), "451 4.3.0 The mail filter failed; try again later");
+    fail_with(error);
   }
   busy_ += Clock::now() - start;
 }
 
 void LiveMessage::exceed_limit(const std::string& limit) {
   const std::string_view codes = settings_.on_limit == Action::reject ? "552 5.3.4" : "452 4.3.4";
-  give_up(settings_.on_limit, limit,
+  give_up(settings_.on_limit, {Trouble::Kind::limit, limit},
           fmt::format("{} Cannot filter this message: {}", codes, limit));
 }
 
-void LiveMessage::give_up(Action action, std::string trouble, std::string_view wording) {
-  if (!trouble_.empty()) return;
+void LiveMessage::fail_with(const std::exception& error) {
+  give_up(settings_.on_error, {Trouble::Kind::error, error.what()},
+          "451 4.3.0 The mail filter failed; try again later");
+}
+
+Response LiveMessage::turn_away(Trouble reason) {
+  trouble_ = std::move(reason);
+  decided_at_ = envelope_.mail_from ? Stage::mail : Stage::connect;
+  report(nullptr, Action::tempfail, {});
+  return {Response::Kind::refuse, {"451", "4.3.2", trouble_->text}};
+}
+
+void LiveMessage::give_up(Action action, Trouble trouble, std::string_view wording) {
+  if (trouble_) return;
   trouble_ = std::move(trouble);
   // A verdict that was fixed before the trouble stands.
   if (verdict_) return;
@@ -153,10 +165,19 @@ Response LiveMessage::end_of_message() {
   });
   stage_ = Stage::end;
   Response response = respond();
-  if (response.kind == Response::Kind::proceed) {
+  if (response.kind != Response::Kind::proceed) return response;
+  try {
     response.edits = edits();
-    report(verdict_ ? &*verdict_ : nullptr, disposition_->action, {});
+  } catch (const std::exception& error) {
+    // A verdict that cannot be carried out does not stand.
+    verdict_.reset();
+    trouble_.reset();
+    fail_with(error);
+    response = respond();
+    if (response.kind != Response::Kind::proceed) return response;
+    response.edits = edits();
   }
+  report(verdict_ ? &*verdict_ : nullptr, disposition_->action, {});
   return response;
 }
 
@@ -190,7 +211,7 @@ void LiveMessage::reach(Stage stage) {
 }
 
 bool LiveMessage::needs_content() const {
-  return trouble_.empty() && (!verdict_ || scan_.has_unknown_shadow_rules());
+  return !trouble_ && (!verdict_ || scan_.has_unknown_shadow_rules());
 }
 
 Response LiveMessage::respond() {
@@ -216,16 +237,26 @@ std::vector<Edit> LiveMessage::edits() const {
 
   if (disposition_->label != nullptr) tagger_.mark(*disposition_->label, edits);
   if (action == Action::quarantine) {
-    edits.push_back({Edit::Kind::quarantine, "", verdict_ ? verdict_header(*verdict_) : trouble_});
+    edits.push_back(
+        {Edit::Kind::quarantine, "", verdict_ ? verdict_header(*verdict_) : trouble_->text});
   } else if (action == Action::redirect) {
-    // Removals first: the new recipient may be among the old ones.
-    for (const std::string& path : envelope_.recipients) {
-      edits.push_back({Edit::Kind::remove_recipient, "", path});
-    }
+    redirect(edits);
+  }
+  return edits;
+}
+
+// A target that is a recipient already is left alone: MTAs differ on adding what was removed.
+void LiveMessage::redirect(std::vector<Edit>& edits) const {
+  const auto is_target = [&](const std::string& path) {
+    return equals_ignoring_case(bare_address(path), disposition_->redirect_to);
+  };
+  if (std::ranges::none_of(envelope_.recipients, is_target)) {
     edits.push_back(
         {Edit::Kind::add_recipient, "", fmt::format("<{}>", disposition_->redirect_to)});
   }
-  return edits;
+  for (const std::string& path : envelope_.recipients) {
+    if (!is_target(path)) edits.push_back({Edit::Kind::remove_recipient, "", path});
+  }
 }
 
 void LiveMessage::report(const Verdict* verdict, Action action, std::string_view recipient) const {
@@ -237,7 +268,7 @@ void LiveMessage::report(const Verdict* verdict, Action action, std::string_view
                 .action = action,
                 .dry_run = settings_.dry_run,
                 .stage = recipient.empty() ? decided_at_ : Stage::recipients,
-                .generation = policy_->generation,
+                .policy = *policy_,
                 .busy = busy_});
 }
 

@@ -36,17 +36,21 @@ class LiveMessage {
   Response body(std::string_view chunk);
   Response end_of_message();
   void exceed_limit(const std::string& limit);
+  /// A temporary failure for a reason of the daemon's own, whatever the rules and settings say.
+  Response turn_away(Trouble reason);
 
  private:
   template <class Step>
   void attempt(const Step& step);
-  void give_up(Action action, std::string trouble, std::string_view wording);
+  void fail_with(const std::exception& error);
+  void give_up(Action action, Trouble trouble, std::string_view wording);
   void close_envelope();
   void close_headers();
   void reach(Stage stage);
   bool needs_content() const;
   Response respond();
   std::vector<Edit> edits() const;
+  void redirect(std::vector<Edit>& edits) const;
   void report(const Verdict* verdict, Action action, std::string_view recipient) const;
 
   Site& site_;
@@ -67,7 +71,7 @@ class LiveMessage {
   std::optional<Disposition> disposition_;
   std::optional<Verdict> verdict_;
   Stage decided_at_ = Stage::connect;
-  std::string trouble_;
+  std::optional<Trouble> trouble_;
 };
 
 }  // namespace riddle

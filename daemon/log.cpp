@@ -1,94 +1,101 @@
 #include "daemon/log.h"
 
 #include <spdlog/async.h>
-#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/pattern_formatter.h>
+#include <spdlog/sinks/base_sink.h>
+#include <spdlog/sinks/syslog_sink.h>
+#include <spdlog/sinks/systemd_sink.h>
+#include <unistd.h>
 
-#include <algorithm>
 #include <array>
+#include <future>
 
+#include "base/files.h"
 #include "base/strings.h"
+#include "daemon/log_line.h"
 
 namespace riddle {
 namespace {
 
 // When the queue is full the oldest lines are dropped.
 constexpr std::size_t kQueuedLines = 8192;
-constexpr std::size_t kMaxValueBytes = 256;
-constexpr std::size_t kMaxRulesLogged = 20;
+constexpr std::chrono::seconds kLastLinesWait{2};
+constexpr std::chrono::seconds kBetweenComplaints{10};
 
-void add_pair(std::string& line, std::string_view key, std::string_view value) {
-  line.append(line.empty() ? "" : " ").append(key).append("=");
-  const auto is_plain = [](char c) { return is_graphic(c) && c != '"' && c != '\\' && c != '='; };
-  if (!value.empty() && std::ranges::all_of(value, is_plain)) {
-    line += value;
-    return;
+// spdlog's own goes through stdio, whose lock a blocked write would hold against `exit`.
+class StandardErrorSink : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
+  void sink_it_(const spdlog::details::log_msg& entry) override {
+    spdlog::memory_buf_t line;
+    formatter_->format(entry, line);
+    write_all(STDERR_FILENO, {line.data(), line.size()}, "stderr");
   }
-  line += '"';
-  for (const char c : printable(value)) line.append(c == '"' || c == '\\' ? "\\" : "") += c;
-  line += '"';
+  void flush_() override {}
+};
+
+spdlog::sink_ptr sink_for(LogTarget target) {
+  using namespace spdlog::sinks;
+  if (target == LogTarget::journal) return std::make_shared<systemd_sink_st>("riddle", true);
+  if (target == LogTarget::syslog) {
+    return std::make_shared<syslog_sink_st>("riddle", LOG_PID, LOG_MAIL, true);
+  }
+  return std::make_shared<StandardErrorSink>();
 }
 
-std::string rule_list(std::span<const Rule* const> rules) {
-  std::string list = join(ids_of(rules.first(std::min(rules.size(), kMaxRulesLogged))), ",");
-  if (rules.size() > kMaxRulesLogged) list += fmt::format(",+{}", rules.size() - kMaxRulesLogged);
-  return list;
+// The journal and syslog keep the time and the level themselves, and end their own lines.
+std::unique_ptr<spdlog::formatter> formatter_for(const LogSettings& settings) {
+  const bool plain = settings.to == LogTarget::standard_error;
+  std::string pattern = plain ? "%Y-%m-%dT%H:%M:%S.%e%z %l %v" : "%v";
+  if (settings.format == LogFormat::json) {
+    pattern = R"({"time":"%Y-%m-%dT%H:%M:%S.%e%z","level":"%l",%v})";
+  }
+  return std::make_unique<spdlog::pattern_formatter>(pattern, spdlog::pattern_time_type::local,
+                                                     plain ? "\n" : "");
 }
 
 }  // namespace
 
-std::string to_log_line(const Outcome& outcome) {
-  std::string line;
-  const auto add = [&](std::string_view key, std::string_view value) {
-    add_pair(line, key, value);
-  };
-  const auto from_mail = [&](std::string_view key, std::string_view value) {
-    add(key, value.empty() ? "-" : truncate(value, kMaxValueBytes));
-  };
-  const auto path = [](std::string_view text) { return "<" + bare_address(text) + ">"; };
-  const Envelope& envelope = outcome.envelope;
-  from_mail("queue_id", outcome.queue_id);
-  from_mail("client", envelope.client_ip.value_or(""));
-  from_mail("from", envelope.mail_from ? path(*envelope.mail_from) : "");
-  if (!outcome.recipient.empty()) from_mail("rcpt", path(outcome.recipient));
-  if (const Verdict* verdict = outcome.verdict) {
-    add("label", verdict->label);
-    add("score", fmt::format("{:.2f}", verdict->lead()));
-    add("rules", verdict->rules.empty() ? "-" : rule_list(verdict->rules));
-    if (!verdict->shadow.empty()) add("shadow", rule_list(verdict->shadow));
-  }
-  add("action", to_string(outcome.action));
-  if (outcome.dry_run) add("dry_run", "true");
-  if (!outcome.trouble.empty()) add("trouble", outcome.trouble);
-  add("stage", to_string(outcome.stage));
-  add("generation", std::to_string(outcome.generation));
-  add("time_ms", fmt::format("{:.3f}", static_cast<double>(outcome.busy.count()) / 1e6));
-  return line;
-}
-
 struct Log::Backend {
   std::shared_ptr<spdlog::details::thread_pool> writer =
       std::make_shared<spdlog::details::thread_pool>(kQueuedLines, 1);
-  std::shared_ptr<spdlog::async_logger> logger = std::make_shared<spdlog::async_logger>(
-      "riddle", std::make_shared<spdlog::sinks::stderr_sink_mt>(), writer,
-      spdlog::async_overflow_policy::overrun_oldest);
+  std::shared_ptr<spdlog::async_logger> logger;
 };
 
-Log::Log() : backend_(std::make_unique<Backend>()) {
-  backend_->logger->set_pattern("%Y-%m-%dT%H:%M:%S.%e%z %l %v");
+Log::Log(const LogSettings& settings)
+    : format_(settings.format), backend_(std::make_unique<Backend>()) {
+  backend_->logger =
+      std::make_shared<spdlog::async_logger>("riddle", sink_for(settings.to), backend_->writer,
+                                             spdlog::async_overflow_policy::overrun_oldest);
+  backend_->logger->set_formatter(formatter_for(settings));
 }
 
-Log::~Log() = default;
+// A log that no one reads must not hold up a restart either.
+Log::~Log() {
+  std::packaged_task<void()> finish([backend = std::move(backend_)]() mutable { backend.reset(); });
+  const std::future<void> finished = finish.get_future();
+  std::thread finisher(std::move(finish));
+  finished.wait_for(kLastLinesWait) == std::future_status::ready ? finisher.join()
+                                                                 : finisher.detach();
+}
 
 void Log::note(Level level, std::string_view text) {
   constexpr std::array kLevels{spdlog::level::info, spdlog::level::warn, spdlog::level::err};
   for (const std::string_view line : split(text, '\n')) {
-    backend_->logger->log(kLevels[static_cast<std::size_t>(level)], printable(line));
+    backend_->logger->log(kLevels[static_cast<std::size_t>(level)], to_log_line(line, format_));
   }
 }
 
-void Log::message(const Outcome& outcome) {
-  const auto level = outcome.trouble.empty() ? spdlog::level::info : spdlog::level::warn;
-  backend_->logger->log(level, to_log_line(outcome));
+void Log::complain(std::string_view text) {
+  const auto now = std::chrono::steady_clock::now();
+  if (now < quiet_until_.load()) return;
+  quiet_until_ = now + kBetweenComplaints;
+  note(Level::error, text);
 }
+
+void Log::message(const Outcome& outcome) {
+  const auto level = outcome.trouble ? spdlog::level::warn : spdlog::level::info;
+  backend_->logger->log(level, to_log_line(outcome, format_));
+}
+
+std::size_t Log::dropped_lines() const { return backend_->writer->overrun_counter(); }
 
 }  // namespace riddle

@@ -20,22 +20,10 @@ Client read_client(Payload payload) {
   return client;
 }
 
-std::uint32_t permission_for(Edit::Kind kind) {
-  using enum Edit::Kind;
-  if (kind == add_header) return SMFIF_ADDHDRS;
-  if (kind == add_recipient) return SMFIF_ADDRCPT;
-  if (kind == remove_recipient) return SMFIF_DELRCPT;
-  return kind == quarantine ? SMFIF_QUARANTINE : SMFIF_CHGHDRS;
-}
-
 }  // namespace
 
-MilterSession::MilterSession(Site& site, std::string refusal)
-    : site_(site),
-      max_packet_bytes_(site.policy.get()->settings.limits.packet_bytes),
-      refusal_(std::move(refusal)),
-      reader_(max_packet_bytes_),
-      transaction_(site) {}
+MilterSession::MilterSession(Site& site)
+    : site_(site), transaction_(site), reader_(transaction_.limits().packet_bytes) {}
 
 bool MilterSession::feed(std::string_view bytes, std::string& out) {
   while (auto packet = reader_.next(bytes)) {
@@ -74,10 +62,10 @@ void MilterSession::handle(Packet& packet, std::string& out) {
   if (packet.too_large) {
     // Without its envelope a message cannot be judged at all.
     if (packet.command != SMFIC_HEADER && packet.command != SMFIC_BODY) {
-      fail<ProtocolError>("a packet is larger than the limit of {} bytes", max_packet_bytes_);
+      fail<ProtocolError>("a packet is larger than the limit of {} bytes",
+                          transaction_.limits().packet_bytes);
     }
-    transaction_.exceed_limit(
-        fmt::format("a milter packet is larger than the limit of {} bytes", max_packet_bytes_));
+    transaction_.exceed_packet_limit();
   }
   switch (packet.command) {
     case SMFIC_MACRO:
@@ -105,8 +93,6 @@ void MilterSession::handle(Packet& packet, std::string& out) {
 }
 
 Response MilterSession::respond_to(char command, Payload payload) {
-  // Never a rejection: the limit is ours, and says nothing about the mail.
-  if (!refusal_.empty()) return {Response::Kind::refuse, {"451", "4.3.2", refusal_}};
   switch (command) {
     case SMFIC_CONNECT:
       return transaction_.connect(read_client(payload));
@@ -151,7 +137,7 @@ void MilterSession::write(const Response& response, std::string& out) const {
 }
 
 void MilterSession::write(const Edit& edit, std::string& out) const {
-  if ((actions_ & permission_for(edit.kind)) == 0) return;
+  if (!is_allowed(edit.kind, actions_)) return;
   const std::string value = ((steps_ & SMFIP_HDR_LEADSPC) != 0 ? " " : "") + edit.value;
   switch (edit.kind) {
     case Edit::Kind::add_header:

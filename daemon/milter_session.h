@@ -12,8 +12,9 @@ namespace riddle {
 
 class MilterSession {
  public:
-  /// If `refusal` is not empty, it names a limit for which the whole connection is turned away.
-  explicit MilterSession(Site& site, std::string refusal = {});
+  explicit MilterSession(Site& site);
+
+  const Transaction& transaction() const { return transaction_; }
 
   /// Appends to `out` all that `bytes` call for, so that it can go in one write. Returns false
   /// once the MTA has said goodbye. Throws ProtocolError.
@@ -27,10 +28,8 @@ class MilterSession {
   void write(const Edit& edit, std::string& out) const;
 
   Site& site_;
-  std::size_t max_packet_bytes_;
-  std::string refusal_;
-  PacketReader reader_;
   Transaction transaction_;
+  PacketReader reader_;
   bool negotiated_ = false;
   std::uint32_t actions_ = 0;
   std::uint32_t steps_ = 0;

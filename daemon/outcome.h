@@ -2,12 +2,23 @@
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <string_view>
 
+#include "daemon/policy.h"
 #include "mail/envelope.h"
 #include "rules/verdict.h"
 
 namespace riddle {
+
+/// What kept a message from its verdict.
+struct Trouble {
+  enum class Kind : std::uint8_t { limit, error, stopping };
+
+  Kind kind;
+  std::string text;
+};
 
 /// How a message, or one of its recipients, ended. It lasts only for the call that reports it.
 struct Outcome {
@@ -15,15 +26,15 @@ struct Outcome {
   const Envelope& envelope;
   /// Set if only this recipient was refused.
   std::string_view recipient;
-  /// Null if a limit or an error came first; `trouble` then says which.
+  /// Null if trouble came first.
   const Verdict* verdict;
-  std::string_view trouble;
+  const std::optional<Trouble>& trouble;
   /// In a dry run, the action that would have been taken.
   Action action;
   bool dry_run;
   /// The stage at which the verdict was fixed.
   Stage stage;
-  std::uint64_t generation;
+  const Policy& policy;
   /// The time spent on the message, without the waits for the MTA.
   std::chrono::nanoseconds busy;
 };

@@ -1,25 +1,36 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <utility>
 #include <vector>
 
 #include "config/settings.h"
+#include "daemon/rule_hits.h"
 #include "rules/matcher.h"
 
 namespace riddle {
 
 /// Settings and rules as of one load. A message keeps the policy that it began with.
 struct Policy {
-  Policy(Settings its_settings, std::vector<RuleSet> sets, std::uint64_t its_generation)
-      : settings(std::move(its_settings)), matcher(std::move(sets)), generation(its_generation) {}
+  /// Hits go on from those of `previous`.
+  Policy(Settings its_settings, std::vector<RuleSet> sets, const Policy* previous = nullptr)
+      : settings(std::move(its_settings)),
+        matcher(std::move(sets)),
+        hits(matcher.sets(), previous == nullptr ? nullptr : &previous->hits),
+        generation(previous == nullptr ? 1 : previous->generation + 1) {}
 
   Settings settings;
   Matcher matcher;
+  RuleHits hits;
   /// 1 at the start, and one more with each reload.
   std::uint64_t generation;
+  std::chrono::system_clock::time_point loaded_at = std::chrono::system_clock::now();
+  /// When each rule file had last been written.
+  std::map<std::string, std::chrono::system_clock::time_point> written_at;
 };
 
 /// The policy for new messages. Safe to use from any thread.

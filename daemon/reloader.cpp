@@ -1,6 +1,7 @@
 #include "daemon/reloader.h"
 
 #include "base/strings.h"
+#include "daemon/systemd.h"
 #include "rules/rule_loader.h"
 
 namespace riddle {
@@ -16,21 +17,28 @@ std::string describe(const Policy& policy) {
                      join(policy.settings.rules, ", "));
 }
 
-std::vector<std::string> needing_restart(const Settings& running, const Settings& loaded) {
-  std::vector<std::string> keys;
-  if (loaded.listen != running.listen) keys.emplace_back("listen");
-  if (loaded.threads != running.threads) keys.emplace_back("threads");
+std::vector<std::string_view> needing_restart(const Settings& running, const Settings& loaded) {
+  std::vector<std::string_view> keys = differing_keys(running.process, loaded.process);
+  if (running.process.engine == EngineKind::libmilter &&
+      running.limits.idle != loaded.limits.idle) {
+    keys.emplace_back("idle_seconds");
+  }
   return keys;
 }
 
 }  // namespace
 
-Reloader::Reloader(PolicySource source, CurrentPolicy& policy, Log& log)
-    : source_(std::move(source)), policy_(policy), log_(log) {
-  const std::shared_ptr<const Policy> first = load(1);
-  at_start_ = first->settings;
-  policy_.set(first);
-  log_.note(Log::Level::info, "loaded " + describe(*first));
+Settings PolicySource::load(Diagnostics& diagnostics) const {
+  Settings settings =
+      settings_path.empty() ? Settings{} : load_settings(settings_path, diagnostics);
+  adjust(settings);
+  return settings;
+}
+
+Reloader::Reloader(PolicySource source, Settings at_start, Site& site, Log& log)
+    : source_(std::move(source)), at_start_(std::move(at_start)), site_(site), log_(log) {
+  site_.policy.set(load());
+  log_.note(Log::Level::info, "loaded " + describe(*site_.policy.get()));
 }
 
 Reloader::~Reloader() {
@@ -42,7 +50,10 @@ Reloader::~Reloader() {
   if (thread_.joinable()) thread_.join();
 }
 
-void Reloader::start() { thread_ = std::thread(&Reloader::run, this); }
+void Reloader::start() {
+  notify_ready(describe(*site_.policy.get()));
+  thread_ = std::thread(&Reloader::run, this);
+}
 
 void Reloader::request() {
   {
@@ -72,7 +83,6 @@ bool Reloader::is_due() {
 
 // False if a writer was in the way, and it must be tried again.
 bool Reloader::reload() {
-  const std::uint64_t running = policy_.get()->generation;
   const std::uint64_t writes = watch_.writes_seen();
   if (const std::string path = watch_.half_written(); !path.empty()) {
     if (!std::exchange(told_of_writer_, true)) {
@@ -82,32 +92,44 @@ bool Reloader::reload() {
   }
   told_of_writer_ = false;
   looks_since_change_ = 0;
+  notify_reloading();
+  std::shared_ptr<const Policy> next;
+  std::string fault;
   try {
-    const std::shared_ptr<const Policy> next = load(running + 1);
-    if (watch_.writes_seen() != writes) return false;
-    policy_.set(next);
-    log_.note(Log::Level::info, "reloaded " + describe(*next));
-    for (const std::string& key : needing_restart(at_start_, next->settings)) {
-      log_.note(Log::Level::warning, fmt::format("the change of \"{}\" needs a restart", key));
-    }
+    next = load();
   } catch (const std::exception& error) {
-    if (watch_.writes_seen() != writes) return false;
-    log_.note(Log::Level::error,
-              fmt::format("{}\nreload failed; generation {} keeps running", error.what(), running));
+    fault = error.what();
   }
-  return true;
+  const bool undisturbed = watch_.writes_seen() == writes;
+  if (undisturbed && next) install(next);
+  if (undisturbed && !next) keep_running(fault);
+  notify_ready(describe(*site_.policy.get()) +
+               (site_.last_reload_failed ? "; the last reload failed" : ""));
+  return undisturbed;
 }
 
-std::shared_ptr<const Policy> Reloader::load(std::uint64_t generation) {
+void Reloader::install(const std::shared_ptr<const Policy>& next) {
+  site_.policy.set(next);
+  site_.last_reload_failed = false;
+  log_.note(Log::Level::info, "reloaded " + describe(*next));
+  for (const std::string_view key : needing_restart(at_start_, next->settings)) {
+    log_.note(Log::Level::warning, fmt::format("the change of \"{}\" needs a restart", key));
+  }
+}
+
+void Reloader::keep_running(const std::string& fault) {
+  ++site_.failed_reloads;
+  site_.last_reload_failed = true;
+  log_.note(Log::Level::error, fmt::format("{}\nreload failed; generation {} keeps running", fault,
+                                           site_.policy.get()->generation));
+}
+
+std::shared_ptr<const Policy> Reloader::load() {
   while (true) {
     loaded_ = watch_.snapshot();
     LoadReport report;
-    Settings settings;
-    if (!source_.settings_path.empty()) {
-      report.files.push_back(source_.settings_path);
-      settings = load_settings(source_.settings_path, report.diagnostics);
-    }
-    source_.adjust(settings);
+    Settings settings = source_.load(report.diagnostics);
+    if (!source_.settings_path.empty()) report.files.push_back(source_.settings_path);
     report.files.insert(report.files.end(), settings.rules.begin(), settings.rules.end());
     std::vector<RuleSet> sets;
     if (watch_.watches_all(report.files)) {
@@ -122,7 +144,11 @@ std::shared_ptr<const Policy> Reloader::load(std::uint64_t generation) {
     report.diagnostics.throw_if_errors();
     watch_.watch(report.files);
     std::erase_if(loaded_, [&](const auto& file) { return !watch_.watches_all({file.first}); });
-    return std::make_shared<Policy>(std::move(settings), std::move(sets), generation);
+    auto policy =
+        std::make_shared<Policy>(std::move(settings), std::move(sets), site_.policy.get().get());
+    for (const std::string& path : policy->settings.rules)
+      policy->written_at[path] = loaded_.at(path).written_at;
+    return policy;
   }
 }
 

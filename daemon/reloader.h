@@ -9,7 +9,7 @@
 
 #include "daemon/file_watch.h"
 #include "daemon/log.h"
-#include "daemon/policy.h"
+#include "daemon/site.h"
 
 namespace riddle {
 
@@ -18,16 +18,18 @@ struct PolicySource {
   std::string settings_path;
   /// Lays the command line over the settings, after each load.
   std::function<void(Settings&)> adjust;
+
+  Settings load(Diagnostics& diagnostics) const;
 };
 
 /// A load that fails, or that races with a writer, leaves the policy as it was.
 class Reloader {
  public:
-  /// Loads the first policy, or throws Error.
-  Reloader(PolicySource source, CurrentPolicy& policy, Log& log);
+  /// Loads the first policy, or throws Error. `at_start` is what the process was set up with.
+  Reloader(PolicySource source, Settings at_start, Site& site, Log& log);
   ~Reloader();
 
-  /// Begins to watch the files.
+  /// Tells systemd that the daemon is ready, and begins to watch the files.
   void start();
   /// Reloads even if nothing seems to have changed. Safe from any thread.
   void request();
@@ -36,12 +38,14 @@ class Reloader {
   void run();
   bool is_due();
   bool reload();
-  std::shared_ptr<const Policy> load(std::uint64_t generation);
+  void install(const std::shared_ptr<const Policy>& next);
+  void keep_running(const std::string& fault);
+  std::shared_ptr<const Policy> load();
 
   PolicySource source_;
-  CurrentPolicy& policy_;
-  Log& log_;
   Settings at_start_;
+  Site& site_;
+  Log& log_;
 
   FileWatch watch_;
   /// The files as they were before the last load, and at the last look.

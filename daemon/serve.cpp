@@ -4,18 +4,21 @@
 
 #include <csignal>
 
+#include "base/accounts.h"
 #include "base/parallel.h"
 #include "base/strings.h"
-#include "daemon/asio.h"
-#include "daemon/asio_engine.h"
+#include "daemon/engine.h"
+#include "daemon/http_server.h"
+#include "daemon/metrics.h"
+#include "daemon/systemd.h"
 
 namespace riddle {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr std::chrono::seconds kDrainLimit{30};
 constexpr std::chrono::milliseconds kDrainStep{20};
+constexpr std::chrono::seconds kStuckAfter{10};
 
 void allow_all_descriptors() {
   rlimit limit{};
@@ -24,35 +27,112 @@ void allow_all_descriptors() {
   ::setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-// The main thread's part: signals, and the drain at the end.
-class Control {
- public:
-  Control(Site& site, Log& log) : site_(site), log_(log) {}
+// Opens the sockets that systemd has not, and then gives up root.
+struct Sockets {
+  explicit Sockets(const ProcessSettings& process) {
+    PassedSockets passed = take_passed_sockets();
+    if (passed.milter) {
+      milter.emplace(std::move(*passed.milter));
+    } else {
+      milter.emplace(process.listen, process.socket);
+    }
+    if (passed.http) {
+      http.emplace(std::move(*passed.http));
+    } else if (process.http) {
+      http.emplace(*process.http);
+    }
+    if (!process.user.empty()) become(find_user(process.user));
+  }
 
-  void run(Reloader& reloader) {
-    wait_for_signal(reloader);
-    loop_.run();
+  std::optional<Listener> milter;
+  std::optional<Listener> http;
+};
+
+// The main thread's part: signals, the watchdog, HTTP, and the drain at the end.
+class Daemon {
+ public:
+  Daemon(PolicySource source, const Settings& settings)
+      : sockets_(settings.process),
+        log_(settings.process.log),
+        reloader_(std::move(source), settings, site_, log_) {
+    site_.report = [this](const Outcome& outcome) {
+      metrics_.count(outcome);
+      log_.message(outcome);
+    };
+    if (::geteuid() == 0)
+      log_.note(Log::Level::warning, "running as root; name a \"user\" in the settings");
+    if (sockets_.http) start_http(*sockets_.http);
+    start_engine(settings.process);
+  }
+
+  void run() {
+    reloader_.start();
+    wait_for_signal();
+    if (const auto period = watchdog_period()) reassure_systemd(*period / 3);
+    while (!loop_.stopped()) {
+      try {
+        loop_.run();
+      } catch (const std::exception& error) {
+        log_.complain(fmt::format("an HTTP request failed: {}", error.what()));
+      }
+    }
+    engine_.reset();
+    log_.note(Log::Level::info, "stopped");
   }
 
  private:
-  void wait_for_signal(Reloader& reloader) {
-    signals_.async_wait([this, &reloader](ErrorCode /*error*/, int signal) {
+  void start_engine(const ProcessSettings& process) {
+    const unsigned threads = process.threads == 0 ? available_cores() : process.threads;
+    const Listener& listener = *sockets_.milter;
+    const bool own = process.engine == EngineKind::asio;
+    engine_ = own ? start_asio_engine(listener, threads, site_, log_)
+                  : start_libmilter_engine(listener, site_, log_);
+    log_.note(Log::Level::info,
+              fmt::format("listening on {} with {}", to_string(listener.address()),
+                          own ? count_of(threads, "thread") : "libmilter"));
+  }
+
+  void start_http(const Listener& listener) {
+    const auto metrics = [this] {
+      return HttpPage{200, metrics_.render(site_, log_),
+                      "text/plain; version=0.0.4; charset=utf-8"};
+    };
+    http_.emplace(
+        loop_, listener, log_,
+        HttpServer::Routes{{"/metrics", metrics}, {"/healthz", [this] { return health(); }}});
+    log_.note(Log::Level::info, "/metrics and /healthz are on " + to_string(listener.address()));
+  }
+
+  HttpPage health() {
+    if (site_.draining) return {503, "stopping\n"};
+    return engine_->is_alive(kStuckAfter) ? HttpPage{200, "ok\n"} : HttpPage{503, "stuck\n"};
+  }
+
+  void reassure_systemd(std::chrono::microseconds interval) {
+    if (engine_->is_alive(kStuckAfter)) notify_alive();
+    watchdog_.expires_after(interval);
+    watchdog_.async_wait([this, interval](ErrorCode /*error*/) { reassure_systemd(interval); });
+  }
+
+  void wait_for_signal() {
+    signals_.async_wait([this](ErrorCode /*error*/, int signal) {
+      wait_for_signal();
       if (signal == SIGHUP) {
-        reloader.request();
+        reloader_.request();
       } else if (site_.draining.exchange(true)) {
         loop_.stop();
       } else {
+        notify_stopping();
         log_.note(Log::Level::info, "stopping; " + count_of(site_.open_messages, "open message"));
-        drain(Clock::now() + kDrainLimit, false);
+        drain(Clock::now() + site_.policy.get()->settings.limits.drain, false);
       }
-      wait_for_signal(reloader);
     });
   }
 
   // Goes on one step past the last message, so that its reply is written.
   void drain(Clock::time_point deadline, bool last_step) {
-    timer_.expires_after(kDrainStep);
-    timer_.async_wait([this, deadline, last_step](ErrorCode /*error*/) {
+    drain_timer_.expires_after(kDrainStep);
+    drain_timer_.async_wait([this, deadline, last_step](ErrorCode /*error*/) {
       if (last_step) {
         loop_.stop();
       } else {
@@ -61,11 +141,18 @@ class Control {
     });
   }
 
-  Site& site_;
-  Log& log_;
   asio::io_context loop_{1};
+  // Made first, so that a signal during the first load is kept for later.
   asio::signal_set signals_{loop_, SIGHUP, SIGINT, SIGTERM};
-  asio::steady_timer timer_{loop_};
+  asio::steady_timer drain_timer_{loop_};
+  asio::steady_timer watchdog_{loop_};
+  Sockets sockets_;
+  Log log_;
+  Metrics metrics_;
+  Site site_;
+  Reloader reloader_;
+  std::optional<HttpServer> http_;
+  std::unique_ptr<Engine> engine_;
 };
 
 }  // namespace
@@ -73,23 +160,10 @@ class Control {
 void serve(PolicySource source) {
   std::signal(SIGPIPE, SIG_IGN);
   allow_all_descriptors();
-  Log log;
-  Site site;
-  site.report = [&](const Outcome& outcome) { log.message(outcome); };
-  Control control(site, log);
-  Reloader reloader(std::move(source), site.policy, log);
-
-  const Settings settings = site.policy.get()->settings;
-  const unsigned threads = settings.threads == 0 ? available_cores() : settings.threads;
-  {
-    const Listener listener(settings.listen);
-    const AsioEngine engine(listener, threads, site, log);
-    reloader.start();
-    log.note(Log::Level::info, fmt::format("listening on {} with {}", to_string(listener.address()),
-                                           count_of(threads, "thread")));
-    control.run(reloader);
-  }
-  log.note(Log::Level::info, "stopped");
+  Diagnostics diagnostics;
+  const Settings settings = source.load(diagnostics);
+  diagnostics.throw_if_errors();
+  Daemon(std::move(source), settings).run();
 }
 
 }  // namespace riddle

@@ -16,7 +16,10 @@ struct Site {
   std::function<void(const Outcome&)> report;
   /// While set, new messages get a temporary failure.
   std::atomic<bool> draining = false;
+  std::atomic<std::size_t> connections = 0;
   std::atomic<std::size_t> open_messages = 0;
+  std::atomic<std::size_t> failed_reloads = 0;
+  std::atomic<bool> last_reload_failed = false;
 };
 
 }  // namespace riddle

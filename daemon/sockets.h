@@ -1,18 +1,26 @@
 // Opening the milter socket, from either end. Failures throw Error.
 #pragma once
 
+#include <sys/socket.h>
+
 #include <chrono>
+#include <string>
 
 #include "base/files.h"
-#include "config/socket_address.h"
+#include "config/process_settings.h"
 
 namespace riddle {
 
-/// A listening socket. A unix socket's file is replaced if nothing listens on it, and is removed
-/// again at the end.
+/// `address` has room for any family. The host is in numbers.
+SocketAddress to_socket_address(const sockaddr* address);
+
+/// A listening socket.
 class Listener {
  public:
-  explicit Listener(SocketAddress address);
+  /// A unix socket's file is replaced if nothing listens on it, and is removed again at the end.
+  explicit Listener(SocketAddress address, const SocketAccess& access = {});
+  /// Takes over a socket that another process opened, and leaves its file alone.
+  explicit Listener(Descriptor inherited);
   Listener(const Listener&) = delete;
   Listener& operator=(const Listener&) = delete;
   ~Listener();
@@ -24,7 +32,13 @@ class Listener {
  private:
   SocketAddress address_;
   Descriptor socket_;
+  bool owns_file_ = false;
 };
+
+/// When descriptors run out the client stays in the backlog, so trying again at once would spin.
+bool accept_must_pause(int error);
+std::string accept_failure(int error);
+constexpr std::chrono::milliseconds kAcceptPause{100};
 
 /// A blocking connection, whose reads and writes give up after `patience`.
 Descriptor connect_to(const SocketAddress& address, std::chrono::seconds patience);

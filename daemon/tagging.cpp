@@ -27,6 +27,18 @@ std::string encode_words(std::string_view text) {
   return join(words, " ");
 }
 
+// Folds stay as the MTA wrote them. A CR, an empty line or an unindented one could end the header.
+std::string as_one_header(std::string value) {
+  std::erase(value, '\r');
+  std::string kept;
+  for (const std::string_view line : split(value, '\n')) {
+    if (trim(line).empty()) continue;
+    if (!kept.empty()) kept += is_blank(line.front()) ? "\n" : "\n ";
+    kept += line;
+  }
+  return kept;
+}
+
 }  // namespace
 
 std::string verdict_header(const Verdict& verdict) {
@@ -67,9 +79,7 @@ void Tagger::remove_all(std::string_view name, std::vector<Edit>& edits) const {
 }
 
 void Tagger::prefix_subject(const std::string& prefix, std::vector<Edit>& edits) const {
-  std::string old = subject_.value_or("");
-  // Folds stay, as the MTA wrote them; a lone CR could end the header early.
-  std::erase(old, '\r');
+  const std::string old = as_one_header(subject_.value_or(""));
   Defects ignored;
   if (HeaderDecoder(settings_.parser.default_charset, ignored).decode(old).starts_with(prefix))
     return;

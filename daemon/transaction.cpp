@@ -14,9 +14,10 @@ constexpr std::size_t kMaxMacroBytes = 4096;
 
 }  // namespace
 
-Transaction::Transaction(Site& site) : site_(site) {}
+Transaction::Transaction(Site& site)
+    : site_(site), limits_(site.policy.get()->settings.limits), rank_(++site.connections) {}
 
-Transaction::~Transaction() = default;
+Transaction::~Transaction() { --site_.connections; }
 
 void Transaction::macro(std::string_view name, std::string_view value) {
   if (name.starts_with('{') && name.ends_with('}')) name = name.substr(1, name.size() - 2);
@@ -43,7 +44,7 @@ Response Transaction::judge_connection(Stage stage) {
     if (lasting_macros_.size() < kMaxMacros) lasting_macros_[name] = std::move(value);
   }
   open_message(connection_);
-  const Response response = message().begin(stage);
+  const Response response = begin(stage);
   message_.reset();
   return response;
 }
@@ -56,12 +57,22 @@ Response Transaction::mail(std::string_view sender) {
   envelope.mail_from = sender;
   const auto login = new_macros_.find("auth_authen");
   envelope.auth_user = login == new_macros_.end() ? "" : login->second;
-  // The message counts as open before the look at `draining`, so a drain cannot miss it.
   open_message(std::move(envelope));
-  if (site_.draining) {
-    return settle({Response::Kind::refuse, {"451", "4.3.2", "The mail filter is restarting"}});
+  return settle(begin(Stage::mail));
+}
+
+Response Transaction::begin(Stage stage) {
+  // Never a rejection: the limit is ours, and says nothing about the mail.
+  if (is_past_limit()) {
+    return message().turn_away(
+        {Trouble::Kind::limit, fmt::format("The mail filter is at its limit of {}",
+                                           count_of(limits_.connections, "connection"))});
   }
-  return settle(message().begin(Stage::mail));
+  // The message counts as open before the look at `draining`, so a drain cannot miss it.
+  if (stage == Stage::mail && site_.draining) {
+    return message().turn_away({Trouble::Kind::stopping, "The mail filter is restarting"});
+  }
+  return message().begin(stage);
 }
 
 void Transaction::open_message(Envelope envelope) {
@@ -104,6 +115,9 @@ void Transaction::abort() {
   new_macros_.clear();
 }
 
-void Transaction::exceed_limit(const std::string& limit) { message().exceed_limit(limit); }
+void Transaction::exceed_packet_limit() {
+  message().exceed_limit(
+      fmt::format("a milter packet is larger than the limit of {} bytes", limits_.packet_bytes));
+}
 
 }  // namespace riddle

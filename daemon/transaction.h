@@ -27,6 +27,11 @@ class Transaction {
   explicit Transaction(Site& site);
   ~Transaction();
 
+  /// Whether the connection is one too many, and gets only temporary failures.
+  bool is_past_limit() const { return rank_ > limits_.connections; }
+  /// As they were when the connection opened.
+  const ConnectionLimits& limits() const { return limits_; }
+
   /// Comes before the command that it belongs to.
   void macro(std::string_view name, std::string_view value);
 
@@ -44,16 +49,20 @@ class Transaction {
   /// Forgets the message, and remembers the client and its HELO.
   void abort();
 
-  /// The front end dropped something too large. The next response is that of `on_limit`.
-  void exceed_limit(const std::string& limit);
+  /// The front end dropped a header or a chunk. The next response is that of `on_limit`.
+  void exceed_packet_limit();
 
  private:
   LiveMessage& message();
   void open_message(Envelope envelope);
   Response judge_connection(Stage stage);
+  Response begin(Stage stage);
   Response settle(Response response);
 
   Site& site_;
+  ConnectionLimits limits_;
+  /// How many connections there were, with this one.
+  std::size_t rank_;
   Envelope connection_;
   bool submitted_locally_ = false;
   /// Macros wait here for their command, since MAIL may come without an ABORT before it.

@@ -9,7 +9,7 @@ import pytest
 
 from harness import Daemon, need
 from made_up_mail import write_mailboxes
-from postfix import Postfix
+from rig.mta import Postfix, Sendmail
 
 
 @pytest.fixture
@@ -49,23 +49,41 @@ def servers(folder):
 
 
 @pytest.fixture
-def serve(folder, servers):
+def engine():
+    """Unless a test is marked with `on_both_engines`."""
+    return "asio"
+
+
+@pytest.fixture
+def serve(folder, servers, engine):
     def start(*arguments, **options):
-        servers.append(Daemon(folder, *arguments, **options))
+        servers.append(Daemon(folder, *arguments, engine=engine, **options))
         return servers[-1]
 
     return start
 
 
 @pytest.fixture
-def postfix(folder, servers):
-    need(os.geteuid() == 0, "a real Postfix needs root")
+def root():
+    need(os.geteuid() == 0, "this needs root")
 
-    def start(daemon, *settings):
-        servers.append(Postfix(folder / "postfix", daemon.address, *settings))
+
+def starter(kind, folder, servers):
+    def start(daemon, *settings, address=None):
+        servers.append(kind(folder / kind.name, address or daemon.address, *settings))
         return servers[-1]
 
     return start
+
+
+@pytest.fixture
+def postfix(root, folder, servers):
+    return starter(Postfix, folder, servers)
+
+
+@pytest.fixture(params=[Postfix, Sendmail])
+def either_mta(root, folder, servers, request):
+    return starter(request.param, folder, servers)
 
 
 @pytest.fixture(scope="session")

@@ -3,16 +3,20 @@
 import json
 import os
 import re
-import signal
 import subprocess
-import time
-from pathlib import Path
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
+from prometheus_client.parser import text_string_to_metric_families
 
-ROOT = Path(__file__).resolve().parent.parent
-BUILD = Path(os.environ.get("RIDDLE_BUILD", ROOT / "build"))
+import rig.daemon
+from rig.common import BUILD, ROOT
+
 SAMPLES = ROOT / "scripts/sample-mail"
+
+
+on_both_engines = pytest.mark.parametrize("engine", ["asio", "libmilter"])
 
 
 def riddle(*arguments, status=0, **options):
@@ -37,14 +41,6 @@ def need(condition, reason):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
-def wait_for(probe, what, seconds=30):
-    deadline = time.monotonic() + seconds
-    while not (found := probe()):
-        assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.005)
-    return found
-
-
 def message(body="hello", subject="hi", headers=""):
     return f"From: jo@sender.example\nSubject: {subject}\n{headers}\n{body}\n"
 
@@ -57,37 +53,11 @@ def word_rule(name, word, label="spam", more=""):
     return f"{{id: {name}, when: {{body: {{has: {word}}}}}, then: {label}{more}}}"
 
 
-def replace(path, text):
-    draft = path.with_suffix(".new")
-    draft.write_text(text)
-    draft.rename(path)
+def tags_of(data):
+    return re.findall(rb"(?im)^X-Riddle: (.*)$", data.split(b"\n\n")[0])
 
 
-class Daemon:
-    def __init__(self, folder, rules, settings="", listen="inet:127.0.0.1:0", **options):
-        self.folder = folder
-        self.rules = folder / "rules.yaml"
-        self.config = folder / "riddle.yaml"
-        self.log_path = folder / "riddle.log"
-        self.rules.write_text(rules)
-        self.config.write_text(f"version: 1\nrules: [rules.yaml]\nlisten: {listen}\n{settings}")
-        with self.log_path.open("w") as log:
-            command = [BUILD / "riddle", "serve", "--config", self.config]
-            self.process = subprocess.Popen(command, stderr=log, **options)
-        self.address = self.wait_for_log(r"listening on (\S+)")[1]
-
-    def log(self):
-        return self.log_path.read_text()
-
-    def wait_for_log(self, pattern):
-        def probe():
-            ended = self.process.poll() is not None
-            found = re.search(pattern, self.log())
-            assert found or not ended, self.log()
-            return found
-
-        return wait_for(probe, pattern)
-
+class Daemon(rig.daemon.Daemon):
     def send(self, text, *options):
         return riddle_json("send", "--milter", self.address, *options, "-", input=text)[0]
 
@@ -95,7 +65,23 @@ class Daemon:
         changes = self.send(text, *options)["changes"]
         return next(one["value"] for one in changes if one["change"] == "add header")
 
-    def stop(self):
-        if self.process.poll() is None:
-            self.process.send_signal(signal.SIGINT)
-            assert self.process.wait(60) == 0, self.log()
+    def metrics(self):
+        """Values by `name` or `name{label=value,…}`."""
+        samples = [
+            sample
+            for family in text_string_to_metric_families(self.get("/metrics")[1])
+            for sample in family.samples
+        ]
+        values = {}
+        for name, labels, value, *_ in samples:
+            pairs = ",".join(f"{key}={text}" for key, text in sorted(labels.items()))
+            values[name + (f"{{{pairs}}}" if pairs else "")] = value
+        assert len(values) == len(samples), "a series stands twice"
+        return values
+
+    def get(self, path, method="GET"):
+        port = int(self.wait_for_log(r"/healthz are on inet:127.0.0.1:(\d+)")[1])
+        with closing(HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
+            connection.request(method, path)
+            response = connection.getresponse()
+            return response.status, response.read().decode()

@@ -8,7 +8,8 @@ from itertools import product
 import pytest
 import yaml
 
-from harness import BUILD, SAMPLES, riddle, riddle_json
+from harness import SAMPLES, riddle, riddle_json
+from rig.common import BUILD
 from made_up_mail import CLUES, learned
 
 ALGORITHMS = ["boost", "covering", "ripper", "hunt", "id3", "c4.5", "cart", "chaid", "c5.0"]

@@ -19,7 +19,7 @@ TEST(Settings, PathsAreRelativeToTheFile) {
   const Settings settings =
       load_settings(folder.write("s", "version: 1\nrules: [a, /b]\nlisten: unix:sock"));
   EXPECT_THAT(settings.rules, ElementsAre(folder.path("a"), "/b"));
-  EXPECT_EQ(settings.listen.path, folder.path("sock"));
+  EXPECT_EQ(settings.process.listen.path, folder.path("sock"));
 }
 
 TEST(Settings, SectionWithAllItsLinesCommentedOutIsEmpty) {
@@ -28,6 +28,21 @@ TEST(Settings, SectionWithAllItsLinesCommentedOutIsEmpty) {
       load_settings(folder.write("s", "version: 1\nrules: a\nactions:\n  # spam: x\nlimits:\n"))
           .actions,
       IsEmpty());
+}
+
+TEST(Settings, SocketModeIsOctalHoweverItIsTyped) {
+  const TempFolder folder;
+  const auto mode = [&](const std::string& socket) {
+    return load_settings(folder.write("s", "version: 1\nrules: a\nsocket: " + socket))
+        .process.socket.mode;
+  };
+  for (const char* socket :
+       {"{mode: 660}", "{mode: 0660}", "{mode: '0660'}", "{mode: 0o660}", "{group: mail}"}) {
+    EXPECT_EQ(mode(socket), 0660) << socket;
+  }
+  for (const char* socket : {"{mode: rw}", "{mode: 668}", "{mode: 6}", "{mode: 4755}"}) {
+    EXPECT_THAT(error_of([&] { mode(socket); }), HasSubstr("is not a mode")) << socket;
+  }
 }
 
 TEST(Settings, FaultsAreNamedWithTheirLine) {

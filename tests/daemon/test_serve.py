@@ -4,7 +4,10 @@ import socket
 
 import pytest
 
-from harness import message, replace, riddle, riddle_json, rule_file, word_rule
+from harness import message, on_both_engines, riddle, riddle_json, rule_file, word_rule
+from rig.common import replace
+
+pytestmark = on_both_engines
 
 OLD = rule_file(word_rule("old", "hello"))
 NEW = rule_file(word_rule("new", "hello"))
@@ -104,8 +107,9 @@ def test_stale_socket_is_replaced_but_a_live_one_is_not(serve, folder):
     assert rule_of(daemon) == "old"
 
 
-def test_daemon_does_not_start_on_bad_rules(write):
-    result = riddle("serve", "--rules", write("r.yaml", "version: 1\n"), status=1)
+def test_daemon_does_not_start_on_bad_rules(write, engine):
+    options = ["--engine", engine, "--listen", "inet:0"]
+    result = riddle("serve", *options, "--rules", write("r.yaml", "version: 1\n"), status=1)
     assert '"rules" is missing' in result.stderr
 
 

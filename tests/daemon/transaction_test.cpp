@@ -1,6 +1,6 @@
 #include "daemon/transaction.h"
 
-#include "daemon/log.h"
+#include "daemon/log_line.h"
 #include "tests/rules/rule_support.h"
 
 namespace riddle {
@@ -11,27 +11,31 @@ using Kind = Response::Kind;
 class Smtp : public testing::Test {
  protected:
   Smtp() {
-    site_.report = [this](const Outcome& outcome) { log_.push_back(to_log_line(outcome)); };
+    use("  []\n");
+    mta_.emplace(site_);
+    site_.report = [this](const Outcome& outcome) {
+      log_.push_back(to_log_line(outcome, LogFormat::text));
+    };
   }
 
   void use(const std::string& rules) {
     site_.policy.set(std::make_shared<Policy>(
-        settings_, std::vector{rules_from("rules:\n" + rules)}, ++generation_));
+        settings_, std::vector{rules_from("rules:\n" + rules)}, site_.policy.get().get()));
   }
 
   void begin_message() {
-    mta_.connect({"host.example", "192.0.2.1"});
-    mta_.helo("host.example");
-    mta_.mail("<a@b.example>");
-    mta_.recipient("<c@d.example>");
-    mta_.data();
+    mta_->connect({"host.example", "192.0.2.1"});
+    mta_->helo("host.example");
+    mta_->mail("<a@b.example>");
+    mta_->recipient("<c@d.example>");
+    mta_->data();
   }
 
   // Each edit as `name: value`.
   Strings finish(std::string_view body) {
-    mta_.body(body);
+    mta_->body(body);
     Strings edits;
-    for (const Edit& edit : mta_.end_of_message().edits) {
+    for (const Edit& edit : mta_->end_of_message().edits) {
       edits.push_back(edit.name + (edit.index > 0 ? "#" + std::to_string(edit.index) : "") + ": " +
                       edit.value);
     }
@@ -40,9 +44,8 @@ class Smtp : public testing::Test {
 
   Settings settings_;
   Site site_;
-  Transaction mta_{site_};
+  std::optional<Transaction> mta_;
   Strings log_;
-  std::uint64_t generation_ = 0;
 };
 
 const std::string kSpamRule = "  - {id: s, when: {body: {has: buy}}, then: spam}\n";
@@ -51,33 +54,33 @@ const std::string kBlockRule =
 
 TEST_F(Smtp, RejectsAtTheFirstStageThatSettlesIt) {
   use(kBlockRule);
-  EXPECT_EQ(mta_.connect({"h", "192.0.2.1"}).reply.code, "550");
+  EXPECT_EQ(mta_->connect({"h", "192.0.2.1"}).reply.code, "550");
   EXPECT_THAT(log_, ElementsAre(HasSubstr("client=192.0.2.1 from=- label=spam score=1.00 "
                                           "rules=block action=reject stage=connect")));
 }
 
 TEST_F(Smtp, LaterRejectWaitsForEarlierAllow) {
   use("  - {id: users, when: {auth.user: {exists: true}}, then: ham}\n" + kBlockRule);
-  EXPECT_EQ(mta_.connect({"h", "192.0.2.1"}).kind, Kind::proceed);
-  EXPECT_EQ(mta_.helo("h").kind, Kind::proceed);
-  mta_.macro("{auth_authen}", "jo");
-  EXPECT_EQ(mta_.mail("<a@b>").kind, Kind::proceed);
-  EXPECT_EQ(mta_.mail("<a@b>").kind, Kind::refuse);
+  EXPECT_EQ(mta_->connect({"h", "192.0.2.1"}).kind, Kind::proceed);
+  EXPECT_EQ(mta_->helo("h").kind, Kind::proceed);
+  mta_->macro("{auth_authen}", "jo");
+  EXPECT_EQ(mta_->mail("<a@b>").kind, Kind::proceed);
+  EXPECT_EQ(mta_->mail("<a@b>").kind, Kind::refuse);
 }
 
 TEST_F(Smtp, LocalMailIsRefusedOnlyAtItsEnd) {
   use(kBlockRule);
-  EXPECT_EQ(mta_.connect({"localhost", "192.0.2.1", true}).kind, Kind::proceed);
-  EXPECT_EQ(mta_.mail("a@b").kind, Kind::proceed);
-  EXPECT_EQ(mta_.recipient("c@d").kind, Kind::proceed);
-  EXPECT_EQ(mta_.end_of_message().kind, Kind::refuse);
+  EXPECT_EQ(mta_->connect({"localhost", "192.0.2.1", true}).kind, Kind::proceed);
+  EXPECT_EQ(mta_->mail("a@b").kind, Kind::proceed);
+  EXPECT_EQ(mta_->recipient("c@d").kind, Kind::proceed);
+  EXPECT_EQ(mta_->end_of_message().kind, Kind::refuse);
 }
 
 TEST_F(Smtp, SkipsTheBodyOnceTheVerdictIsFixedAndNoShadowRuleWaits) {
   use(kSpamRule + "  - {id: w, when: {body: {has: late}}, then: spam, shadow: true}\n");
   begin_message();
-  EXPECT_EQ(mta_.body("buy this ").kind, Kind::proceed);
-  EXPECT_EQ(mta_.body("too late for ").kind, Kind::skip_body);
+  EXPECT_EQ(mta_->body("buy this ").kind, Kind::proceed);
+  EXPECT_EQ(mta_->body("too late for ").kind, Kind::skip_body);
   EXPECT_THAT(finish(""), ElementsAre("X-Riddle: spam; score=1.00; rules=s"));
   EXPECT_THAT(log_, ElementsAre(HasSubstr("shadow=w")));
 }
@@ -95,7 +98,7 @@ TEST_F(Smtp, ForgedVerdictsGoHighestFirstEvenWhenAccepted) {
   settings_.actions["ham"].handling.action = Action::accept;
   use(kSpamRule);
   begin_message();
-  for (const char* name : {"X-Riddle", "x-riddle", "X-RIDDLE"}) mta_.header(name, " ham");
+  for (const char* name : {"X-Riddle", "x-riddle", "X-RIDDLE"}) mta_->header(name, " ham");
   EXPECT_THAT(finish("hello"), ElementsAre("X-Riddle#3: ", "X-Riddle#2: ", "X-Riddle#1: "));
 }
 
@@ -104,10 +107,11 @@ TEST_F(Smtp, SubjectIsPrefixedOnceAndStaysReadable) {
     settings_.actions["spam"].subject_prefix = prefix;
     use(kSpamRule);
     begin_message();
-    if (subject != nullptr) mta_.header("Subject", subject);
+    if (subject != nullptr) mta_->header("Subject", subject);
     return finish("buy").back();
   };
   EXPECT_EQ(prefixed("[SPAM]", "\n hi\n there"), "Subject#1: [SPAM] hi\n there");
+  EXPECT_EQ(prefixed("[SPAM]", "a\rb\n\nBcc: c"), "Subject#1: [SPAM] ab\n Bcc: c");
   EXPECT_EQ(prefixed("[SPAM]", nullptr), "Subject: [SPAM]");
   EXPECT_THAT(prefixed("[SPAM]", " =?utf-8?q?[SPAM]_hi?="), HasSubstr("X-Riddle"));
   EXPECT_EQ(prefixed("é", " =?utf-8?q?hi?="), "Subject#1: =?utf-8?q?=C3=A9=20?= =?utf-8?q?hi?=");
@@ -116,7 +120,7 @@ TEST_F(Smtp, SubjectIsPrefixedOnceAndStaysReadable) {
 TEST_F(Smtp, DryRunOnlyLogsAndTags) {
   settings_.dry_run = true;
   use(kBlockRule);
-  EXPECT_EQ(mta_.connect({"h", "192.0.2.1"}).kind, Kind::proceed);
+  EXPECT_EQ(mta_->connect({"h", "192.0.2.1"}).kind, Kind::proceed);
   begin_message();
   EXPECT_THAT(finish("x"), ElementsAre("X-Riddle: spam; score=1.00; rules=block"));
   EXPECT_THAT(log_, ElementsAre(HasSubstr("action=reject dry_run=true")));
@@ -126,8 +130,8 @@ TEST_F(Smtp, MessagePastALimitGetsOnLimitWithTheLimitNamed) {
   settings_.parser.limits.header_bytes = 100;
   use(kSpamRule);
   begin_message();
-  mta_.header("X", std::string(200, 'x'));
-  const Response response = mta_.end_of_headers();
+  mta_->header("X", std::string(200, 'x'));
+  const Response response = mta_->end_of_headers();
   EXPECT_EQ(response.reply.code, "552");
   EXPECT_THAT(response.reply.text, HasSubstr("limit of 100 bytes"));
   EXPECT_EQ(site_.open_messages, 0);
@@ -140,16 +144,26 @@ TEST_F(Smtp, InternalErrorGetsOnError) {
     settings_.on_error = action;
     use(kSpamRule);
     begin_message();
-    mta_.header("Subject", "\xff");
-    EXPECT_EQ(mta_.end_of_message().reply.code, action == Action::accept ? "" : "451");
+    mta_->header("Subject", "\xff");
+    EXPECT_EQ(mta_->end_of_message().reply.code, action == Action::accept ? "" : "451");
     EXPECT_THAT(log_.back(), HasSubstr("trouble=\"ICU cannot open"));
   }
 }
 
+TEST_F(Smtp, VerdictThatCannotBeCarriedOutGetsOnError) {
+  settings_.parser.default_charset = "none";
+  settings_.on_error = Action::tempfail;
+  settings_.actions["spam"].subject_prefix = "[SPAM]";
+  use("  - {id: early, when: {helo: {exists: true}}, then: spam}\n");
+  begin_message();
+  mta_->header("Subject", "\xff");
+  EXPECT_EQ(mta_->end_of_message().reply.code, "451");
+}
+
 TEST_F(Smtp, TextFromMailCannotBreakOutOfALogLine) {
   use(kSpamRule);
-  mta_.macro("i", "A\nlabel=ham \"x");
-  mta_.mail("<\x1b[2J@b>");
+  mta_->macro("i", "A\nlabel=ham \"x");
+  mta_->mail("<\x1b[2J@b>");
   finish("buy");
   EXPECT_THAT(log_,
               ElementsAre(testing::StartsWith(

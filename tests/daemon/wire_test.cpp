@@ -11,7 +11,7 @@ class Wire : public testing::Test {
     const RuleSet rules = rules_from(
         "rules: [{id: s, when: {body: {has: buy}}, then: spam, action: reject, reply: 100% no}]");
     site_.policy.set(
-        std::make_shared<Policy>(Settings{.limits = {.packet_bytes = 100}}, std::vector{rules}, 1));
+        std::make_shared<Policy>(Settings{.limits = {.packet_bytes = 100}}, std::vector{rules}));
     PacketWriter(input_, SMFIC_OPTNEG).number(6).number(SMFI_CURR_ACTS).number(SMFI_CURR_PROT);
   }
 

@@ -8,7 +8,8 @@ import jsonschema
 import pytest
 import yaml
 
-from harness import BUILD, ROOT, message, riddle, riddle_json
+from harness import message, riddle, riddle_json
+from rig.common import BUILD, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCKS = [text for page in PAGES for text in re.findall(r"(?s)```yaml\n(.*?)```", page.read_text())]
@@ -115,8 +116,7 @@ def test_reference_names_every_field_key_and_defect(schemas, write):
 def test_every_option_and_link_in_the_manual_exists():
     commands = re.findall(r"(?m)^  (\w+) ", riddle("--help").stdout)
     helps = "".join(riddle(command, "--help").stdout for command in commands)
-    for script in ["compare_bogofilter.py", "compare_learners.py"]:
-        helps += (ROOT / "bench" / script).read_text()
+    helps += "".join(script.read_text() for script in (ROOT / "bench").glob("*.py"))
     for page in PAGES:
         text = page.read_text()
         assert [

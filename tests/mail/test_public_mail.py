@@ -6,7 +6,8 @@ import subprocess
 from collections import Counter
 from html.parser import HTMLParser
 
-from harness import BUILD, riddle_json
+from harness import riddle_json
+from rig.common import BUILD
 
 
 def packed(text):

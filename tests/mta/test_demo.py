@@ -1,7 +1,8 @@
 import os
 import subprocess
 
-from harness import ROOT, need
+from harness import need
+from rig.common import ROOT
 
 
 def test_demo_shows_a_verdict_change_through_postfix():

@@ -1,8 +1,7 @@
-import email
-import email.policy
+"""Reloads and real mail, in bulk, through Postfix."""
+
 import re
 import signal
-import smtplib
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -10,112 +9,12 @@ from pathlib import Path
 import pytest
 import yaml
 
-from harness import message, replace, riddle, riddle_json, rule_file, wait_for, word_rule
-from postfix import on_the_wire
-
-BUY = word_rule("buy", "buy")
-
-
-def parsed(data):
-    return email.message_from_bytes(data, policy=email.policy.default)
+from harness import message, on_both_engines, riddle, riddle_json, rule_file, tags_of, word_rule
+from rig.common import replace, wait_for
+from rig.mta import on_the_wire
 
 
-def tags_of(data):
-    return re.findall(rb"(?im)^X-Riddle: (.*)$", data.split(b"\n\n")[0])
-
-
-@pytest.mark.parametrize("kind", ["inet", "unix"])
-def test_mail_is_tagged_and_logged(serve, postfix, folder, kind):
-    listen = f"unix:{folder}/milter" if kind == "unix" else "inet:0@127.0.0.1"
-    daemon = serve(rule_file(BUY), listen=listen, umask=0)
-    mta = postfix(daemon)
-    mta.send(message("buy now"))
-    [delivered] = mta.take()
-    assert tags_of(delivered) == [b"spam; score=1.00; rules=buy"]
-    queue_id = re.search(rb"with ESMTP id (\w+)", delivered)[1].decode()
-    daemon.wait_for_log(
-        rf"queue_id={queue_id} client=127.0.0.1 from=<a@sender.example> label=spam "
-        r"score=1.00 rules=buy action=tag stage=end generation=1 time_ms=[\d.]+\n"
-    )
-
-
-def test_rejection_carries_its_own_reply(serve, postfix):
-    more = ", action: reject, reply: 554 5.7.9 100% spam"
-    mta = postfix(serve(rule_file(word_rule("buy", "buy", more=more))))
-    with pytest.raises(smtplib.SMTPDataError) as refusal:
-        mta.send(message("buy now"))
-    assert refusal.value.args == (554, b"5.7.9 100% spam")
-
-
-def test_envelope_verdict_goes_out_before_data(serve, postfix):
-    rule = "{id: no, when: {mail_from.domain: {is: bad.example}}, then: spam, action: reject}"
-    mta = postfix(serve(rule_file(rule, BUY)))
-    with pytest.raises(smtplib.SMTPSenderRefused):
-        mta.send(message(), sender="x@bad.example")
-
-
-def test_ham_after_spam_and_rset_is_untouched_and_the_client_is_remembered(serve, postfix):
-    known = "{id: known, when: {helo: {is: client.example.net}, client.ip: {is: 127.0.0.1}}"
-    mta = postfix(
-        serve(rule_file(word_rule("buy", "buy", more=", action: reject"), known + ", then: ham}"))
-    )
-    with mta.connect() as smtp:
-        with pytest.raises(smtplib.SMTPDataError):
-            smtp.sendmail("a@b.example", "b@example.test", on_the_wire(message("buy")))
-        smtp.rset()
-        smtp.sendmail("a@b.example", "b@example.test", on_the_wire(message()))
-    assert tags_of(mta.take()[0]) == [b"ham; score=1.00; rules=known"]
-
-
-def test_one_bad_recipient_does_not_stop_the_good_one(serve, postfix):
-    rule = "{id: gone, when: {rcpt: {is: gone@example.test}}, then: spam, action: reject}"
-    mta = postfix(serve(rule_file(rule)))
-    refused = mta.send(message(), to=["gone@example.test", "good@example.test"])
-    assert {address: code for address, (code, _) in refused.items()} == {"gone@example.test": 550}
-    assert parsed(mta.take()[0])["Delivered-To"] == "good@example.test"
-
-
-def test_forged_verdicts_are_removed_and_other_headers_keep_their_bytes(serve, postfix):
-    rule = "{id: id, when: {header.message-id: {is: <a@b>}}, then: spam}"
-    mta = postfix(serve(rule_file(rule)))
-    kept = "Message-ID:\n  <a@b>\nX-Odd:no  space \n"
-    mta.send(message(headers=f"X-Riddle: ham\nx-riddle: ham\n{kept}X-RIDDLE: ham\n"))
-    [delivered] = mta.take()
-    assert tags_of(delivered) == [b"spam; score=1.00; rules=id"]
-    assert kept.encode() in delivered
-
-
-@pytest.mark.parametrize(
-    "header, shown",
-    [
-        ("Subject: =?utf-8?q?=C3=96l?=\n", "[SPAM] Öl"),
-        ("", "[SPAM]"),
-        ("Subject: [SPAM] again\n", "[SPAM] again"),
-    ],
-)
-def test_subject_is_prefixed_once(serve, postfix, header, shown):
-    mta = postfix(serve(rule_file(BUY), "actions: {spam: {subject_prefix: '[SPAM]'}}"))
-    mta.send(f"From: a@b.example\n{header}\nbuy\n")
-    assert parsed(mta.take()[0]).get_all("Subject") == [shown]
-
-
-def test_large_message_is_delivered_whole_whether_or_not_its_body_is_skipped(serve, postfix):
-    mta = postfix(serve(rule_file(BUY)))
-    filler = "filler filler filler\n" * 50_000
-    for body in ["buy\n" + filler, filler + "buy\n"]:
-        mta.send(message(body))
-        [delivered] = mta.take()
-        assert tags_of(delivered) == [b"spam; score=1.00; rules=buy"]
-        assert body.encode() in delivered
-
-
-def test_locally_submitted_mail_is_tagged(serve, postfix):
-    rule = "{id: cron, when: {mail_from: {is: cron@example.test}}, then: robot}"
-    mta = postfix(serve(rule_file(rule)))
-    mta.submit(message())
-    assert tags_of(mta.take()[0]) == [b"robot; score=1.00; rules=cron"]
-
-
+@on_both_engines
 def test_200_reloads_under_traffic_fail_no_message_and_mix_no_versions(serve, postfix):
     def version(number):
         # A header rule and a body rule: a message that saw two versions would show it.
@@ -167,6 +66,7 @@ def number_of(data):
     return int(re.search(rb"Delivered-To: m(\d+)@", data)[1])
 
 
+@on_both_engines
 def test_ripper_rules_tag_unseen_mail_rightly_and_as_classify_does(serve, postfix, corpus):
     mailboxes = ["--ham", corpus / "train/ham", "--spam", corpus / "train/spam"]
     daemon = serve(riddle("learn", "--algorithm", "ripper", *mailboxes, "--out", "-").stdout)

@@ -1,0 +1,1 @@
+"""The servers that tests and benchmarks start, all on loopback."""

@@ -1,0 +1,64 @@
+// The settings that shape the daemon's process, and so change only with a restart.
+#pragma once
+
+#include <sys/types.h>
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "config/socket_address.h"
+
+namespace riddle {
+
+class YamlReader;
+struct YamlNode;
+
+enum class EngineKind : std::uint8_t { asio, libmilter };
+constexpr auto kEngineNames = std::to_array<std::string_view>({"asio", "libmilter"});
+
+enum class LogTarget : std::uint8_t { standard_error, journal, syslog };
+constexpr auto kLogTargetNames = std::to_array<std::string_view>({"stderr", "journal", "syslog"});
+
+enum class LogFormat : std::uint8_t { text, json };
+constexpr auto kLogFormatNames = std::to_array<std::string_view>({"text", "json"});
+
+constexpr auto kLogKeys = std::to_array<std::string_view>({"to", "format"});
+constexpr auto kSocketKeys = std::to_array<std::string_view>({"owner", "group", "mode"});
+
+struct LogSettings {
+  LogTarget to = LogTarget::standard_error;
+  LogFormat format = LogFormat::text;
+
+  bool operator==(const LogSettings&) const = default;
+};
+
+/// Who may use a unix socket. What is unset follows the process and its umask.
+struct SocketAccess {
+  std::string owner;
+  std::string group;
+  std::optional<mode_t> mode;
+
+  bool operator==(const SocketAccess&) const = default;
+};
+
+struct ProcessSettings {
+  SocketAddress listen;
+  SocketAccess socket;
+  /// Empty to stay the user that started the daemon.
+  std::string user;
+  EngineKind engine = EngineKind::asio;
+  std::optional<SocketAddress> http;
+  LogSettings log;
+  /// Zero for one to each core.
+  unsigned threads = 0;
+};
+
+ProcessSettings read_process_settings(const YamlReader& reader, const YamlNode& root);
+
+std::vector<std::string_view> differing_keys(const ProcessSettings& a, const ProcessSettings& b);
+
+}  // namespace riddle

@@ -1,0 +1,28 @@
+// The milter front ends. Each gives every connection a Transaction.
+#pragma once
+
+#include <chrono>
+#include <memory>
+
+#include "daemon/log.h"
+#include "daemon/site.h"
+#include "daemon/sockets.h"
+
+namespace riddle {
+
+/// Serves until it is destroyed. All that it was started with must outlive it.
+class Engine {
+ public:
+  virtual ~Engine() = default;
+
+  /// False if it has stopped serving, or has been stuck for longer than `patience`. For one thread.
+  virtual bool is_alive(std::chrono::milliseconds patience) = 0;
+};
+
+std::unique_ptr<Engine> start_asio_engine(const Listener& listener, unsigned threads, Site& site,
+                                          Log& log);
+
+/// Once in a process. Its connections are closed only when the process ends.
+std::unique_ptr<Engine> start_libmilter_engine(const Listener& listener, Site& site, Log& log);
+
+}  // namespace riddle

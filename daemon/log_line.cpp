@@ -1,0 +1,90 @@
+#include "daemon/log_line.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "base/strings.h"
+
+namespace riddle {
+namespace {
+
+constexpr std::size_t kMaxValueBytes = 256;
+constexpr std::size_t kMaxRulesLogged = 20;
+
+std::string to_json(const nlohmann::json& value) {
+  return value.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
+}
+
+std::string quoted_if_needed(std::string_view value) {
+  const auto is_plain = [](char c) { return is_graphic(c) && c != '"' && c != '\\' && c != '='; };
+  if (value.empty()) return "-";
+  if (std::ranges::all_of(value, is_plain)) return std::string(value);
+  std::string quoted = "\"";
+  for (const char c : printable(value)) quoted.append(c == '"' || c == '\\' ? "\\" : "") += c;
+  return quoted + '"';
+}
+
+class Line {
+ public:
+  explicit Line(LogFormat format) : json_(format == LogFormat::json) {}
+
+  /// For a number or a truth value, which both formats write alike.
+  void literal(std::string_view key, std::string_view value) {
+    if (!line_.empty()) line_ += json_ ? ',' : ' ';
+    line_.append(json_ ? "\"" : "").append(key).append(json_ ? "\":" : "=").append(value);
+  }
+
+  void text(std::string_view key, std::string_view value) {
+    value = truncate(value, kMaxValueBytes);
+    literal(key, json_ ? to_json(value) : quoted_if_needed(value));
+  }
+
+  void rules(std::string_view key, std::span<const Rule* const> all) {
+    const auto ids = ids_of(all.first(std::min(all.size(), kMaxRulesLogged)));
+    const std::size_t more = all.size() - ids.size();
+    if (json_) {
+      literal(key, to_json(ids));
+      if (more > 0) literal(fmt::format("more_{}", key), std::to_string(more));
+    } else {
+      literal(key,
+              ids.empty() ? "-" : join(ids, ",") + (more > 0 ? fmt::format(",+{}", more) : ""));
+    }
+  }
+
+  std::string take() { return std::move(line_); }
+
+ private:
+  bool json_;
+  std::string line_;
+};
+
+}  // namespace
+
+std::string to_log_line(const Outcome& outcome, LogFormat format) {
+  const auto path = [](std::string_view text) { return "<" + bare_address(text) + ">"; };
+  const Envelope& envelope = outcome.envelope;
+  Line line(format);
+  line.text("queue_id", outcome.queue_id);
+  line.text("client", envelope.client_ip.value_or(""));
+  line.text("from", envelope.mail_from ? path(*envelope.mail_from) : "");
+  if (!outcome.recipient.empty()) line.text("rcpt", path(outcome.recipient));
+  if (const Verdict* verdict = outcome.verdict) {
+    line.text("label", verdict->label);
+    line.literal("score", fmt::format("{:.2f}", verdict->lead()));
+    line.rules("rules", verdict->rules);
+    if (!verdict->shadow.empty()) line.rules("shadow", verdict->shadow);
+  }
+  line.text("action", to_string(outcome.action));
+  if (outcome.dry_run) line.literal("dry_run", "true");
+  if (outcome.trouble) line.text("trouble", outcome.trouble->text);
+  line.text("stage", to_string(outcome.stage));
+  line.literal("generation", std::to_string(outcome.policy.generation));
+  line.literal("time_ms", fmt::format("{:.3f}", static_cast<double>(outcome.busy.count()) / 1e6));
+  return line.take();
+}
+
+std::string to_log_line(std::string_view note, LogFormat format) {
+  return format == LogFormat::json ? "\"message\":" + to_json(note) : printable(note);
+}
+
+}  // namespace riddle

@@ -1,0 +1,139 @@
+#include "daemon/metrics.h"
+
+#include <prometheus/counter.h>
+#include <prometheus/histogram.h>
+#include <prometheus/registry.h>
+#include <prometheus/text_serializer.h>
+
+#include "base/strings.h"
+
+namespace riddle {
+namespace {
+
+using prometheus::MetricType;
+using Time = std::chrono::system_clock::time_point;
+
+constexpr auto kTroubleNames = std::to_array<const char*>({"limit", "error", "stopping"});
+
+double seconds(std::chrono::nanoseconds time) {
+  return std::chrono::duration<double>(time).count();
+}
+
+// Figures that are read off the daemon when it is asked, and kept nowhere else.
+class Readings {
+ public:
+  explicit Readings(std::vector<prometheus::MetricFamily>& families) : families_(families) {}
+
+  // By Prometheus's convention, the name tells a counter from a gauge.
+  Readings& family(const std::string& name, const char* help) {
+    families_.push_back(
+        {name, help, name.ends_with("_total") ? MetricType::Counter : MetricType::Gauge});
+    return *this;
+  }
+
+  template <class Number>
+  void add(Number value, std::vector<prometheus::ClientMetric::Label> labels = {}) {
+    prometheus::ClientMetric& metric = families_.back().metric.emplace_back();
+    metric.label = std::move(labels);
+    metric.counter.value = metric.gauge.value = static_cast<double>(value);
+  }
+
+ private:
+  std::vector<prometheus::MetricFamily>& families_;
+};
+
+void read_rules(const Policy& policy, Readings& out) {
+  out.family("riddle_rule_hits_total",
+             "Times that a rule decided, voted, or triggered as a shadow");
+  for (const auto& [rule, count] : policy.hits.all()) {
+    out.add(count->load(), {{"file", printable(rule.file)},
+                            {"rule", rule.id},
+                            {"shadow", rule.shadow ? "true" : "false"}});
+  }
+  out.family("riddle_rules", "Rules in use").add(policy.matcher.rules().size());
+  out.family("riddle_rules_generation", "1 at the start, and one more with each reload")
+      .add(policy.generation);
+  out.family("riddle_rules_loaded_timestamp_seconds", "When the rules in use were loaded")
+      .add(seconds(policy.loaded_at.time_since_epoch()));
+  out.family("riddle_rules_age_seconds", "Time since the rules in use were written");
+  for (const auto& [file, time] : policy.written_at) {
+    out.add(seconds(Time::clock::now() - time), {{"file", printable(file)}});
+  }
+  out.family("riddle_reloads_total", "Reloads that succeeded").add(policy.generation - 1);
+  out.family("riddle_dry_run", "1 if actions are only counted and logged")
+      .add(policy.settings.dry_run);
+}
+
+void read_site(const Site& site, Readings& out) {
+  out.family("riddle_reload_failures_total", "Reloads that failed").add(site.failed_reloads.load());
+  out.family("riddle_last_reload_failed", "1 while the files cannot be loaded")
+      .add(site.last_reload_failed.load());
+  out.family("riddle_connections", "Open milter connections").add(site.connections.load());
+  out.family("riddle_open_messages", "Messages in transit").add(site.open_messages.load());
+}
+
+}  // namespace
+
+class Metrics::Counts {
+ public:
+  Counts() {
+    // A series that exists from the start shows its first rise.
+    for (const char* kind : kTroubleNames) troubles_.Add({{"kind", kind}});
+    for (const char* what : {"connection", "recipient"}) refusals_.Add({{"of", what}});
+  }
+
+  void count(const Outcome& outcome) {
+    if (outcome.verdict != nullptr) outcome.policy.hits.count(*outcome.verdict);
+    if (outcome.trouble) {
+      troubles_.Add({{"kind", kTroubleNames[static_cast<std::size_t>(outcome.trouble->kind)]}})
+          .Increment();
+    }
+    if (!outcome.envelope.mail_from || !outcome.recipient.empty()) {
+      refusals_.Add({{"of", outcome.recipient.empty() ? "connection" : "recipient"}}).Increment();
+      return;
+    }
+    const std::string label(outcome.verdict == nullptr ? "" : outcome.verdict->label);
+    messages_.Add({{"label", label}, {"action", std::string(to_string(outcome.action))}})
+        .Increment();
+    latency_.Observe(seconds(outcome.busy));
+  }
+
+  std::vector<prometheus::MetricFamily> collect() const { return registry_.Collect(); }
+
+ private:
+  using Counters = prometheus::Family<prometheus::Counter>;
+
+  Counters& counters(const char* name, const char* help) {
+    return prometheus::BuildCounter().Name(name).Help(help).Register(registry_);
+  }
+
+  prometheus::Registry registry_;
+  Counters& messages_ = counters("riddle_messages_total", "Messages by label and action");
+  Counters& refusals_ =
+      counters("riddle_refusals_total", "Connections and single recipients refused");
+  Counters& troubles_ =
+      counters("riddle_troubles_total", "Limits, internal errors, and mail put off by a stop");
+  prometheus::Histogram& latency_ =
+      prometheus::BuildHistogram()
+          .Name("riddle_message_duration_seconds")
+          .Help("Time spent on a message, without the waits for the MTA")
+          .Register(registry_)
+          .Add({}, std::vector{25e-6, 5e-5, 1e-4, 25e-5, 5e-4, 1e-3, 25e-4, 0.01, 0.025, 0.1, 1.0});
+};
+
+Metrics::Metrics() : counts_(std::make_unique<Counts>()) {}
+
+Metrics::~Metrics() = default;
+
+void Metrics::count(const Outcome& outcome) { counts_->count(outcome); }
+
+std::string Metrics::render(const Site& site, const Log& log) {
+  std::vector<prometheus::MetricFamily> families = counts_->collect();
+  Readings out(families);
+  read_rules(*site.policy.get(), out);
+  read_site(site, out);
+  out.family("riddle_log_lines_dropped_total", "Lines lost to a slow log").add(log.dropped_lines());
+  return prometheus::TextSerializer().Serialize(families);
+}
+
+}  // namespace riddle

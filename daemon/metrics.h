@@ -1,0 +1,27 @@
+// The figures behind /metrics.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "daemon/log.h"
+#include "daemon/site.h"
+
+namespace riddle {
+
+/// Safe to use from any thread.
+class Metrics {
+ public:
+  Metrics();
+  ~Metrics();
+
+  void count(const Outcome& outcome);
+  /// In Prometheus's text format.
+  std::string render(const Site& site, const Log& log);
+
+ private:
+  class Counts;
+  std::unique_ptr<Counts> counts_;
+};
+
+}  // namespace riddle

@@ -1,0 +1,13 @@
+# Without RIDDLE_FUZZ the targets are only compiled, so that they keep up with the code.
+add_library(fuzz_entry OBJECT entry.cpp)
+foreach(target html mbox milter mime rules)
+  if(RIDDLE_FUZZ)
+    add_executable(fuzz_${target} ${target}.cpp)
+    target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${target} OBJECT ${target}.cpp)
+    target_compile_options(fuzz_${target} PRIVATE -O0)
+  endif()
+  target_link_libraries(fuzz_${target} PRIVATE fuzz_entry riddle_rules)
+endforeach()
+target_link_libraries(fuzz_milter PRIVATE riddle_daemon)

@@ -1,0 +1,28 @@
+#include "mail/mbox.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "tests/fuzz/fuzz.h"
+
+namespace riddle {
+
+void fuzz(std::string_view input) {
+  const std::string mbox = "From a@b Thu Jan  1 00:00:00 2026\n" + std::string(input);
+  Descriptor file(::memfd_create("mbox", MFD_CLOEXEC));
+  write_all(file.get(), mbox, "mbox");
+  ::lseek(file.get(), 0, SEEK_SET);
+
+  Input reader(std::move(file), "mbox");
+  std::size_t messages = 0;
+  std::size_t bytes = 0;
+  while (const std::optional<std::string> message = take_mbox_message(reader)) {
+    bytes += message->size();
+    require(++messages <= mbox.size() / 5, "each message uses up a From line");
+  }
+  require(messages > 0 && bytes <= input.size(), "messages are parts of the file");
+  require(reader.peek(1).empty(), "the whole file is read");
+}
+
+}  // namespace riddle

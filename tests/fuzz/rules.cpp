@@ -1,0 +1,29 @@
+#include "base/strings.h"
+#include "rules/classify.h"
+#include "rules/rule_loader.h"
+#include "rules/rule_writer.h"
+#include "tests/fuzz/fuzz.h"
+
+namespace riddle {
+
+void fuzz(std::string_view input) {
+  // As read_text_file leaves it.
+  std::string text(input.substr(0, std::min(utf8_prefix(input), input.find('\0'))));
+  std::erase(text, '\r');
+  // Without a slash or an escape, a list file can only be sought in a folder that does not exist.
+  if (contains(text, "file") && text.find_first_of("/\\") != std::string::npos) return;
+  const std::string path = "/nonexistent/rules.yaml";
+
+  LoadReport report;
+  const RuleSet set = parse_rules(text, path, report);
+  if (report.diagnostics.errors() > 0) return;
+  require(parse_rules(to_yaml(set), path) == set, "written rules load as they were");
+  try {
+    const Matcher matcher({set});
+    scan_message(matcher, "Subject: " + text, {}).final_verdict();
+  } catch (const RuleRefused& refusal) {
+    require(refusal.path() == path, "a refused pattern has a place");
+  }
+}
+
+}  // namespace riddle

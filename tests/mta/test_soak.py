@@ -1,0 +1,14 @@
+import subprocess
+import sys
+
+from harness import on_both_engines
+from rig.common import ROOT
+
+
+@on_both_engines
+def test_short_soak_accounts_for_every_message(root, engine):
+    command = [sys.executable, ROOT / "bench/soak.py", "--messages", "4000", "--engine", engine]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=600)
+    assert result.returncode == 0, result.stdout + result.stderr
+    for event in ["broken reloads", "SIGTERM", "SIGKILL"]:
+        assert f"\n{event}: " in result.stdout
