@@ -1,5 +1,6 @@
 #include "mail/mime_splitter.h"
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -35,7 +36,8 @@ void MimeSplitter::begin_body(Part part, std::size_t depth) {
   at_line_start_ = true;
   newline_held_ = false;
   if (part.is_multipart()) {
-    open_.push_back({std::move(part), depth});
+    const std::size_t hides = std::exchange(levels_[part.boundary], open_.size() + 1);
+    open_.push_back({std::move(part), depth, hides});
     state_ = State::preamble;
   } else if (part.is_message() && part.encoding == Encoding::identity) {
     begin_message(depth + 1);
@@ -107,31 +109,41 @@ void MimeSplitter::feed_line_rest(std::string_view& input) {
 bool MimeSplitter::take_delimiter(std::string_view line) {
   if (!line.starts_with("--")) return false;
   line = trim(line).substr(2);
-  for (std::size_t level = open_.size(); level-- > 0;) {
-    const std::string& boundary = open_[level].part.boundary;
-    if (boundary.empty() || !line.starts_with(boundary)) continue;
-    const std::string_view rest = line.substr(boundary.size());
-    if (!rest.empty() && rest != "--") continue;
+  const std::size_t opens = level_of(line);
+  const std::size_t closes = line.ends_with("--") ? level_of(line.substr(0, line.size() - 2)) : 0;
+  const std::size_t level = std::max(opens, closes);
+  if (level == 0) return false;
 
-    const bool opens_first_part = state_ == State::preamble && level + 1 == open_.size();
-    if (opens_first_part && rest.empty()) {
-      preamble_.clear();
-    } else {
-      end_entity();
-    }
-    if (level + 1 < open_.size()) context_.defects.add(Defect::unclosed_multipart);
-    open_.resize(level + 1);
-    newline_held_ = false;
-    if (rest.empty()) {
-      const bool digest = open_.back().part.type == "multipart/digest";
-      begin_headers(open_.back().depth + 1, HeaderReader::Block::part,
-                    digest ? "message/rfc822" : "text/plain");
-    } else {
-      open_.pop_back();
-    }
-    return true;
+  if (state_ == State::preamble && opens == open_.size()) {
+    preamble_.clear();
+  } else {
+    end_entity();
   }
-  return false;
+  if (level < open_.size()) context_.defects.add(Defect::unclosed_multipart);
+  close_inside(level == opens ? level : level - 1);
+  newline_held_ = false;
+  if (level == opens) {
+    const bool digest = open_.back().part.type == "multipart/digest";
+    begin_headers(open_.back().depth + 1, HeaderReader::Block::part,
+                  digest ? "message/rfc822" : "text/plain");
+  }
+  return true;
+}
+
+std::size_t MimeSplitter::level_of(std::string_view boundary) const {
+  const auto found = levels_.find(boundary);
+  return boundary.empty() || found == levels_.end() ? 0 : found->second;
+}
+
+void MimeSplitter::close_inside(std::size_t level) {
+  for (; open_.size() > level; open_.pop_back()) {
+    const auto& [part, depth, hides] = open_.back();
+    if (hides == 0) {
+      levels_.erase(part.boundary);
+    } else {
+      levels_[part.boundary] = hides;
+    }
+  }
 }
 
 // The line that was held is no delimiter.
@@ -155,7 +167,7 @@ void MimeSplitter::emit(std::string_view bytes) {
 }
 
 void MimeSplitter::show_preamble() {
-  const auto& [multipart, depth] = open_.back();
+  const auto& [multipart, depth, hides] = open_.back();
   listener_.begin_content({.charset = multipart.charset, .encoding = multipart.encoding}, depth);
   listener_.content(std::exchange(preamble_, {}));
   state_ = State::content;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/hash.h"
 #include "mail/context.h"
 #include "mail/header_reader.h"
 #include "mail/part.h"
@@ -43,6 +44,8 @@ class MimeSplitter {
   struct Multipart {
     Part part;
     std::size_t depth;
+    /// The level further out that has the same boundary, or 0.
+    std::size_t hides;
   };
 
   void begin_headers(std::size_t depth, HeaderReader::Block block, std::string_view default_type);
@@ -50,6 +53,8 @@ class MimeSplitter {
   void feed_line_start(std::string_view& input);
   void feed_line_rest(std::string_view& input);
   bool take_delimiter(std::string_view line);
+  std::size_t level_of(std::string_view boundary) const;
+  void close_inside(std::size_t level);
   void release_line();
   void emit(std::string_view bytes);
   void show_preamble();
@@ -59,6 +64,8 @@ class MimeSplitter {
   MimeListener& listener_;
   State state_ = State::epilogue;
   std::vector<Multipart> open_;
+  /// For each open boundary its innermost level, counted from 1.
+  StringMap<std::size_t> levels_;
 
   HeaderReader header_reader_;
   PartHeaders headers_;
