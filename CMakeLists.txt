@@ -51,7 +51,7 @@ find_library(MILTER_LIBRARY milter REQUIRED)
 
 include_directories(${PROJECT_SOURCE_DIR})
 
-foreach(folder base mail rules config learner daemon cli)
+foreach(folder base mail rules config state learner retrain report daemon doctor cli packaging)
   add_subdirectory(${folder})
 endforeach()
 if(RIDDLE_TESTS)

@@ -14,9 +14,14 @@ struct User {
 };
 
 User find_user(const std::string& name);
+User find_user(uid_t id);
 gid_t find_group(const std::string& name);
 
 /// Makes the whole process that user, with the user's groups, for good.
 void become(const User& user);
+
+/// As `become`, but the process keeps root's right to read any file, and no other. Call it before
+/// any thread starts.
+void become_reader_of_all(const User& user);
 
 }  // namespace riddle

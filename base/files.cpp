@@ -24,6 +24,10 @@ fs::path resolve(const std::string& path) {
   return target;
 }
 
+std::string draft_prefix(const fs::path& target) {
+  return "." + target.filename().native() + ".draft-";
+}
+
 void copy_ownership(const fs::path& old_file, int descriptor, mode_t new_mode) {
   struct stat old{};
   const bool exists = ::stat(old_file.c_str(), &old) == 0;
@@ -62,16 +66,24 @@ void write_all(int descriptor, std::string_view bytes, std::string_view path) {
   }
 }
 
-std::string read_text_file(const std::string& path, std::size_t max_megabytes) {
-  const Descriptor file = open_for_reading(path);
+std::string read_all(int descriptor, std::string_view path, std::size_t max_megabytes) {
   std::string text;
   std::string block(1 << 16, '\0');
-  while (const std::size_t count = read_some(file.get(), block.data(), block.size(), path)) {
+  while (const std::size_t count = read_some(descriptor, block.data(), block.size(), path)) {
     text.append(block, 0, count);
     if (text.size() > max_megabytes << 20) {
       fail("{}: larger than the limit of {} MB; split it", path, max_megabytes);
     }
   }
+  return text;
+}
+
+std::string read_file(const std::string& path, std::size_t max_megabytes) {
+  return read_all(open_for_reading(path).get(), path, max_megabytes);
+}
+
+std::string read_text_file(const std::string& path, std::size_t max_megabytes) {
+  std::string text = read_file(path, max_megabytes);
   if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
 
   std::size_t kept = 0;
@@ -99,13 +111,15 @@ void require_replaceable(const std::string& path) {
   if (fs::exists(target, ignored) && !fs::is_regular_file(target, ignored)) {
     fail("{}: cannot write: it is not a regular file", path);
   }
-  if (::access(target.parent_path().c_str(), W_OK | X_OK) != 0) fail_errno(path, "cannot write");
+  if (::faccessat(AT_FDCWD, target.parent_path().c_str(), W_OK | X_OK, AT_EACCESS) != 0) {
+    fail_errno(path, "cannot write");
+  }
 }
 
 void replace_file(const std::string& path, std::string_view content, mode_t mode) {
   require_replaceable(path);
   const fs::path target = resolve(path);
-  std::string draft = target.parent_path() / ("." + target.filename().native() + ".XXXXXX");
+  std::string draft = target.parent_path() / (draft_prefix(target) + "XXXXXX");
   const Descriptor file(::mkostemp(draft.data(), O_CLOEXEC));
   if (file.get() < 0) fail_errno(path, "cannot write");
   try {
@@ -120,6 +134,42 @@ void replace_file(const std::string& path, std::string_view content, mode_t mode
   }
   const Descriptor folder(::open(target.parent_path().c_str(), O_RDONLY | O_CLOEXEC));
   ::fsync(folder.get());
+}
+
+void remove_drafts_of(const std::string& path) {
+  const fs::path target = resolve(path);
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(target.parent_path(), ignored)) {
+    const fs::path& other = entry.path();
+    if (other.filename().native().starts_with(draft_prefix(target))) fs::remove(other, ignored);
+  }
+}
+
+void make_private_folder(const std::string& path) {
+  std::error_code error;
+  if (fs::create_directories(path, error)) ::chmod(path.c_str(), S_ISGID | 0750);
+  if (error) fail("{}: cannot make the folder: {}", path, error.message());
+}
+
+bool is_missing(const std::string& path) {
+  struct stat file{};
+  return ::stat(path.c_str(), &file) != 0 && (errno == ENOENT || errno == ENOTDIR);
+}
+
+bool is_same_place(const std::string& a, const std::string& b) {
+  const auto place = [](const std::string& path) {
+    std::error_code error;
+    const fs::path whole = fs::absolute(path, error);
+    const fs::path resolved = fs::weakly_canonical(whole, error);
+    return error ? whole.lexically_normal() : resolved;
+  };
+  return place(a) == place(b);
+}
+
+std::time_t written_at(const std::string& path) {
+  struct stat file{};
+  if (::stat(path.c_str(), &file) != 0) fail_errno(path, "cannot read");
+  return file.st_mtime;
 }
 
 std::string beside(const std::string& file, const std::string& path) {

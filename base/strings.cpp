@@ -170,6 +170,8 @@ std::string suggest(std::string_view word, std::span<const std::string_view> cho
   return "; use one of: " + join(choices, ", ");
 }
 
+std::string percent(double share) { return fmt::format("{:.2f}%", 100 * share); }
+
 std::string count_of(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -83,6 +83,9 @@ std::size_t edit_distance(std::string_view a, std::string_view b);
 /// `; did you mean "x"?` for a choice close to `word`, else `; use one of: …`.
 std::string suggest(std::string_view word, std::span<const std::string_view> choices);
 
+/// "12.50%" for 0.125.
+std::string percent(double share);
+
 /// "1 rule", "2 rules".
 std::string count_of(std::size_t count, std::string_view noun);
 

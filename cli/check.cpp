@@ -2,6 +2,8 @@
 #include "cli/json.h"
 #include "cli/options.h"
 #include "cli/output.h"
+#include "config/site_rules.h"
+#include "retrain/plan.h"
 #include "rules/examples.h"
 #include "rules/lint.h"
 #include "rules/rule_loader.h"
@@ -38,6 +40,7 @@ class Check : public Command {
       }
       const std::size_t errors = report_.diagnostics.errors();
       const Settings settings = load_settings(path, report_.diagnostics);
+      if (report_.diagnostics.errors() == errors) check_recipe(path, settings.retrain);
       if (report_.diagnostics.errors() == errors) text_ += printable(path) + ": valid settings\n";
       check_rules(settings);
     }
@@ -46,10 +49,21 @@ class Check : public Command {
   }
 
  private:
+  void check_recipe(const std::string& path, const RetrainSettings& retrain) {
+    try {
+      if (!retrain.mailboxes.empty()) plan_of(retrain);
+    } catch (const Error& error) {
+      report_.diagnostics.error(path, {}, error.what());
+    }
+  }
+
   void check_rules(const Settings& settings) {
+    const std::vector<std::string> paths = present_rule_files(settings);
+    if (paths != settings.rules)
+      text_ += printable(settings.retrain.output) + ": not learned yet\n";
     Diagnostics& diagnostics = report_.diagnostics;
     std::vector<RuleSet> valid;
-    for (const std::string& path : settings.rules) {
+    for (const std::string& path : paths) {
       const std::size_t errors = diagnostics.errors();
       RuleSet set = load_rules(path, report_);
       if (diagnostics.errors() == errors) valid.push_back(std::move(set));

@@ -1,10 +1,8 @@
-#include "rules/classify.h"
-
 #include "base/strings.h"
+#include "cli/filter.h"
 #include "cli/json.h"
 #include "cli/options.h"
 #include "cli/output.h"
-#include "rules/rule_loader.h"
 
 namespace riddle {
 namespace {
@@ -25,7 +23,7 @@ class Classify : public Command {
     site_.declare_rules(arguments);
     mail_.declare_paths(arguments);
     arguments.flag("--json", "Print a line of JSON for each message", json_);
-    declare_envelope(arguments, reading_.envelope);
+    declare_envelope(arguments, envelope_);
     arguments.examples(
         "  riddle classify --rules local.yaml --rules learned.yaml ~/Maildir\n"
         "  riddle classify --config riddle.yaml --client-ip 192.0.2.7 --json message.eml\n\n"
@@ -33,15 +31,13 @@ class Classify : public Command {
   }
 
   int run() override {
-    const Settings settings = site_.settings_with_rules();
-    reading_.options = settings.parser;
-    const Matcher matcher(load_rules(settings.rules));
+    const Filter filter(site_.settings_with_rules(), envelope_);
     Progress progress;
     progress.begin("Classifying");
     const auto handle = [&](const StoredMessage& message) -> Delivery {
-      const Verdict verdict = scan_message(matcher, message.bytes, reading_).final_verdict();
-      std::string line = json_ ? json_line(verdict_json(message.source, verdict, settings))
-                               : text_line(message.source, verdict, settings);
+      const Verdict verdict = filter.scan(message.bytes).final_verdict();
+      std::string line = json_ ? json_line(verdict_json(message.source, verdict, filter.settings))
+                               : text_line(message.source, verdict, filter.settings);
       return [&, line = std::move(line)] {
         print(line);
         progress.step();
@@ -53,7 +49,7 @@ class Classify : public Command {
  private:
   SiteOptions site_;
   MailOptions mail_;
-  Reading reading_;
+  Envelope envelope_;
   bool json_ = false;
 };
 

@@ -66,10 +66,15 @@ class Command {
 std::unique_ptr<Command> make_check();
 std::unique_ptr<Command> make_classify();
 std::unique_ptr<Command> make_diff();
+std::unique_ptr<Command> make_doctor();
 std::unique_ptr<Command> make_eval();
 std::unique_ptr<Command> make_explain();
+std::unique_ptr<Command> make_history();
 std::unique_ptr<Command> make_inspect();
 std::unique_ptr<Command> make_learn();
+std::unique_ptr<Command> make_report();
+std::unique_ptr<Command> make_retrain();
+std::unique_ptr<Command> make_rollback();
 std::unique_ptr<Command> make_schema();
 std::unique_ptr<Command> make_send();
 std::unique_ptr<Command> make_serve();

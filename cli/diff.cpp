@@ -1,80 +1,23 @@
 #include "base/strings.h"
-#include "cli/json.h"
+#include "cli/diff_output.h"
+#include "cli/filter.h"
 #include "cli/options.h"
 #include "cli/output.h"
-#include "rules/classify.h"
-#include "rules/rule_diff.h"
-#include "rules/rule_loader.h"
-#include "rules/rule_writer.h"
 
 namespace riddle {
 namespace {
 
-// One of the two things compared.
-struct Side {
-  Side(const std::string& path, const SiteOptions& site, const Envelope& envelope)
-      : settings(settings_of(path, site)),
-        reading{settings.parser, envelope},
-        matcher(load_rules(settings.rules)) {}
-
-  static Settings settings_of(const std::string& path, const SiteOptions& site) {
-    if (is_settings_file(path)) return load_settings(path);
-    Settings settings = site.settings();
-    settings.rules = {path};
-    return settings;
-  }
-
-  Json judge(const StoredMessage& message) const {
-    Json verdict =
-        verdict_json("", scan_message(matcher, message.bytes, reading).final_verdict(), settings);
-    return {
-        {"label", verdict["label"]}, {"action", verdict["action"]}, {"rules", verdict["rules"]}};
-  }
-
-  Settings settings;
-  Reading reading;
-  Matcher matcher;
-};
-
-std::string changes_text(const std::vector<Change>& changes, std::string_view indent) {
-  const auto shown = [](const std::string& value) { return value.empty() ? "(none)" : value; };
-  std::string text;
-  for (const auto& [key, before, after] : changes) {
-    text += fmt::format("{}{}: {} -> {}\n", indent, key, shown(before), shown(after));
-  }
-  return text;
+Settings settings_of(const std::string& path, const SiteOptions& site) {
+  if (is_settings_file(path)) return load_settings(path);
+  Settings settings = site.settings();
+  settings.rules = {path};
+  settings.retrain = {};
+  return settings;
 }
 
-std::string diff_text(const RuleDiff& diff) {
-  std::string text = changes_text(diff.settings, "");
-  for (const auto& [word, rules] : {std::pair{"added", &diff.added}, {"removed", &diff.removed}}) {
-    for (const Rule* rule : *rules) {
-      text += fmt::format("{} {}: if {} then {}\n", word, rule->id, to_sentence(rule->when),
-                          rule->label);
-    }
-  }
-  for (const auto& [rule, changes] : diff.changed) {
-    text += fmt::format("changed {}:\n{}", rule->id, changes_text(changes, "  "));
-  }
-  if (diff.empty()) return "The rules are the same.\n";
-  return fmt::format("{}{} added, {} removed, {} changed\n", text,
-                     count_of(diff.added.size(), "rule"), diff.removed.size(), diff.changed.size());
-}
-
-Json changes_json(const std::vector<Change>& changes) {
-  Json json = Json::object();
-  for (const auto& [key, before, after] : changes) json[key] = {{"old", before}, {"new", after}};
-  return json;
-}
-
-Json diff_json(const RuleDiff& diff) {
-  Json changed = Json::array();
-  for (const auto& [rule, changes] : diff.changed)
-    changed.push_back({{"id", rule->id}, {"changes", changes_json(changes)}});
-  return {{"settings", changes_json(diff.settings)},
-          {"added", ids_of(diff.added)},
-          {"removed", ids_of(diff.removed)},
-          {"changed", changed}};
+Json judge(const Filter& filter, const StoredMessage& message) {
+  Json verdict = verdict_json("", filter.scan(message.bytes).final_verdict(), filter.settings);
+  return {{"label", verdict["label"]}, {"action", verdict["action"]}, {"rules", verdict["rules"]}};
 }
 
 std::string verdict_text(const Json& verdict) {
@@ -100,15 +43,15 @@ class Diff : public Command {
   }
 
   int run() override {
-    const Side before(old_path_, site_, envelope_);
-    const Side after(new_path_, site_, envelope_);
+    const Filter before(settings_of(old_path_, site_), envelope_);
+    const Filter after(settings_of(new_path_, site_), envelope_);
     const RuleDiff diff = diff_rules(before.matcher.sets(), after.matcher.sets());
 
     Json changed = Json::array();
     const auto handle = [&](const StoredMessage& message) -> Delivery {
       Json pair = {{"source", message.source},
-                   {"old", before.judge(message)},
-                   {"new", after.judge(message)}};
+                   {"old", judge(before, message)},
+                   {"new", judge(after, message)}};
       const auto same = [&](const char* key) { return pair["old"][key] == pair["new"][key]; };
       if (same("label") && same("action")) return nullptr;
       return [&, pair] { changed.push_back(pair); };

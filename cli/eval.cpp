@@ -1,9 +1,8 @@
 #include "base/strings.h"
+#include "cli/filter.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/scorecard_output.h"
-#include "rules/classify.h"
-#include "rules/rule_loader.h"
 
 namespace riddle {
 namespace {
@@ -61,39 +60,26 @@ class Eval : public Command {
     mail_.declare_labels(arguments);
     arguments.flag("--all", "List every rule, not only the first 50", all_);
     arguments.flag("--json", "Print the results as JSON", json_);
-    declare_envelope(arguments, reading_.envelope);
+    declare_envelope(arguments, envelope_);
     arguments.examples("  riddle eval --rules local.yaml --ham ~/Maildir --spam ~/Maildir/.Junk");
   }
 
   int run() override {
     if (mail_.labels().empty())
       throw UsageError("name labelled mail with --ham, --spam or --label");
-    const Settings settings = site_.settings_with_rules();
-    reading_.options = settings.parser;
-    const Matcher matcher(load_rules(settings.rules));
-    const LabelledMail mail = mail_.labelled_mail(false);
-
-    Scorecard scorecard;
-    RuleTally tally(matcher);
-    Progress progress;
-    progress.begin("Classifying");
-    const auto handle = [&](const StoredMessage& message) -> Delivery {
-      return [&, judgement = Judgement(scan_message(matcher, message.bytes, reading_))] {
-        const std::string& truth = mail.labels[mail.label_of_mailbox[message.mailbox]];
-        scorecard.add(message.source, truth, judgement.verdict);
-        tally.add(truth, judgement);
-        progress.step();
-      };
-    };
-    const int status = tell_of_skipped(read_mailboxes(mail.mailboxes, mail_.threads(), handle));
+    const Filter filter(site_.settings_with_rules(), envelope_);
+    Review review(filter.matcher, filter.reading);
+    const int status = review_with_progress(mail_.labelled_mail(false), mail_.threads(), review);
+    const Scorecard& scorecard = review.scorecard();
 
     if (json_) {
       Json json = scorecard_json(scorecard);
-      add_rules_json(matcher, tally, json);
+      add_rules_json(filter.matcher, review.tally(), json);
       print(json_line(json));
       return status;
     }
-    print(scorecard_text(scorecard) + rules_text(matcher, tally, all_ ? SIZE_MAX : 51));
+    print(scorecard_text(scorecard) +
+          rules_text(filter.matcher, review.tally(), all_ ? SIZE_MAX : 51));
     if (!scorecard.misfiled().empty()) print("\nMisfiled:\n" + misfiled_text(scorecard.misfiled()));
     return status;
   }
@@ -101,7 +87,7 @@ class Eval : public Command {
  private:
   SiteOptions site_;
   MailOptions mail_;
-  Reading reading_;
+  Envelope envelope_;
   bool all_ = false;
   bool json_ = false;
 };

@@ -1,12 +1,10 @@
 #include "rules/explain.h"
 
 #include "base/strings.h"
+#include "cli/filter.h"
 #include "cli/json.h"
 #include "cli/options.h"
 #include "cli/output.h"
-#include "mail/parser.h"
-#include "rules/classify.h"
-#include "rules/rule_loader.h"
 #include "rules/rule_writer.h"
 
 namespace riddle {
@@ -163,27 +161,23 @@ class Explain : public Command {
         asked_);
     arguments.flag("--all", "Show every vote, not only the ten strongest of each side", all_);
     arguments.flag("--json", "Print a line of JSON for each message", json_);
-    declare_envelope(arguments, reading_.envelope);
+    declare_envelope(arguments, envelope_);
     arguments.examples(
         "  riddle explain --config riddle.yaml message.eml\n"
         "  riddle explain --rules local.yaml --rule webmail-phish message.eml");
   }
 
   int run() override {
-    const Settings settings = site_.settings_with_rules();
-    reading_.options = settings.parser;
-    const Matcher matcher(load_rules(settings.rules));
-    const std::vector<const Rule*> asked = find_asked(matcher);
+    const Filter filter(site_.settings_with_rules(), envelope_);
+    const std::vector<const Rule*> asked = find_asked(filter.matcher);
     const auto handle = [&](const StoredMessage& message) -> Delivery {
-      const Scan scan = scan_message(matcher, message.bytes, reading_);
-      FieldValues values;
-      emit_envelope(reading_.envelope, values);
-      parse_message(message.bytes, reading_.options, values);
-      Account account(matcher, scan, values);
+      const Scan scan = filter.scan(message.bytes);
+      const FieldValues values = read_fields(message.bytes, filter.reading);
+      Account account(filter.matcher, scan, values);
       for (const Rule* rule : asked) account.add(*rule);
       if (asked.empty()) account.add_triggered(all_ || json_);
-      return [text = json_ ? account.json(message.source, settings)
-                           : account.text(message.source, settings)] { print(text); };
+      return [text = json_ ? account.json(message.source, filter.settings)
+                           : account.text(message.source, filter.settings)] { print(text); };
     };
     return tell_of_skipped(read_mailboxes(mail_.mailboxes(), mail_.threads(), handle));
   }
@@ -206,7 +200,7 @@ class Explain : public Command {
 
   SiteOptions site_;
   MailOptions mail_;
-  Reading reading_;
+  Envelope envelope_;
   std::vector<std::string> asked_;
   bool all_ = false;
   bool json_ = false;

@@ -4,8 +4,7 @@
 #include "cli/json.h"
 #include "cli/options.h"
 #include "cli/output.h"
-#include "mail/field_values.h"
-#include "mail/parser.h"
+#include "rules/classify.h"
 
 namespace riddle {
 namespace {
@@ -57,12 +56,9 @@ class Inspect : public Command {
   }
 
   int run() override {
-    const ParserOptions options = site_.settings().parser;
+    const Reading reading{site_.settings().parser, envelope_};
     const auto handle = [&](const StoredMessage& message) -> Delivery {
-      FieldValues values;
-      emit_envelope(envelope_, values);
-      parse_message(message.bytes, options, values);
-      return [text = render(message.source, values)] { print(text); };
+      return [text = render(message.source, read_fields(message.bytes, reading))] { print(text); };
     };
     return tell_of_skipped(read_mailboxes(mail_.mailboxes(), mail_.threads(), handle));
   }

@@ -1,84 +1,21 @@
 #include "base/strings.h"
 #include "cli/learn_options.h"
+#include "cli/learner_output.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/scorecard_output.h"
 #include "rules/rule_writer.h"
+#include "state/record.h"
 
 namespace riddle {
 namespace {
 
-// Learned rules quote users' mail, so others may not read them.
-constexpr mode_t kLearnedFileMode = 0640;
 constexpr std::size_t kFoldsToCompare = 5;
-constexpr std::size_t kMaxWarnings = 20;
 
 std::size_t count_conditions(const RuleSet& set) {
   std::size_t count = 0;
   for (const Rule& rule : set.rules) count += conditions_in(rule.when).size();
   return count;
-}
-
-std::string describe_mail(const Corpus& corpus) {
-  std::vector<std::string> parts;
-  for (LabelId label = 0; label < corpus.labels.size(); ++label) {
-    parts.push_back(fmt::format("{} {}", std::ranges::count(corpus.samples, label, &Sample::label),
-                                corpus.labels[label]));
-  }
-  return join(parts, ", ");
-}
-
-void tell_of_reading(const Corpus& corpus) {
-  tell_of_skipped(corpus.reading);
-  for (std::size_t i = 0; i < std::min(corpus.warnings.size(), kMaxWarnings); ++i)
-    tell("warning: " + corpus.warnings[i]);
-  if (corpus.warnings.size() > kMaxWarnings)
-    tell(fmt::format("… and {} more", corpus.warnings.size() - kMaxWarnings));
-  tell(fmt::format(
-      "Read {}{}.", describe_mail(corpus),
-      corpus.duplicates == 0 ? "" : "; left out " + count_of(corpus.duplicates, "duplicate")));
-  if (!corpus.own_domains.empty()) {
-    tell("Taken for the site's own domains, and not learned: " + join(corpus.own_domains, ", "));
-  }
-}
-
-// Returns the same facts as JSON.
-Json tell_of_budget(const Calibration& found, const Corpus& corpus) {
-  const std::string budget = fmt::format("{:g}%", 100 * found.budget);
-  std::vector<std::string> suspects;
-  if (!found.suspects.empty())
-    tell(found.suspects_left_out ? "These look mislabelled, and were not learned from:"
-                                 : "These look mislabelled:");
-  for (const Row row : found.suspects) {
-    const Sample& sample = corpus.samples[row];
-    suspects.push_back(sample.source);
-    if (suspects.size() <= kMaxWarnings)
-      tell(
-          fmt::format("  {} (filed as {})", printable(sample.source), corpus.labels[sample.label]));
-  }
-  if (suspects.size() > kMaxWarnings)
-    tell(fmt::format("  and {} more; see --json", suspects.size() - kMaxWarnings));
-  tell(fmt::format(
-      "With a budget of {} of ham, rules that had not seen the mail caught {} of spam and lost {} "
-      "of {} ham.",
-      budget, percent(found.spam_caught.value()), found.ham_lost.count, found.ham_lost.of));
-  if (found.ham_discounted > 0) {
-    tell(fmt::format("That takes the {} highest-scoring ham for misfiled spam.",
-                     found.ham_discounted));
-  }
-  const bool supported = found.ham_lost.of >= found.ham_needed;
-  if (!supported) {
-    tell(
-        fmt::format("warning: too little ham to promise {}: that takes {} messages, and there are "
-                    "{}. Expect to lose about {}.",
-                    budget, found.ham_needed, found.ham_lost.of,
-                    percent(Share{1, found.ham_lost.of + 1}.value())));
-  }
-  return {{"max_false_positives", found.budget},
-          {"supported", supported},
-          {"ham_lost", found.ham_lost.value()},
-          {"spam_caught", found.spam_caught.value()},
-          {"mislabelled", suspects}};
 }
 
 class LearnCommand : public Command {
@@ -172,7 +109,7 @@ class LearnCommand : public Command {
     if (out_ == "-") {
       print(yaml);
     } else {
-      replace_file(out_, yaml, kLearnedFileMode);
+      replace_file(out_, yaml, kPrivateFileMode);
     }
     tell(fmt::format(
         "Wrote {} with {} to {}. They misfile {} of the {} messages they were learned from.",

@@ -28,12 +28,6 @@ std::vector<Counts> cost_matrix(const std::vector<std::string>& entries,
   return costs;
 }
 
-bool names_fields(const std::string& name) {
-  return parse_field(name) || std::ranges::any_of(field_table(), [&](const FieldInfo& field) {
-           return field.name.starts_with(name + ".");
-         });
-}
-
 }  // namespace
 
 void LearnOptions::declare(Arguments& arguments) {
@@ -60,10 +54,7 @@ void LearnOptions::declare(Arguments& arguments) {
 void LearnOptions::declare_exclusions(Arguments& arguments) {
   arguments.heading("What to learn from (each may be repeated)");
   arguments.add({"--ignore-field", "NAME", "Use no rule on this field, or on those under it"}, true,
-                [this](const std::string& name) {
-                  if (!names_fields(lower(name))) fail("unknown field {}", in_quotes(name));
-                  exclusions_.ignored_fields.push_back(lower(name));
-                });
+                [this](const std::string& name) { exclusions_.ignore(name); });
   arguments.list({"--veto-word", "WORD", "Use no rule with this word or phrase"},
                  exclusions_.vetoed_words);
   arguments.list({"--veto-rule", "ID", "Leave out the rule with this id"},
@@ -91,7 +82,7 @@ std::vector<Recipe> LearnOptions::all_recipes(std::span<const std::string> label
     for (const ParameterInfo& parameter : parameter_table()) {
       if (!algorithm.takes(parameter)) taken.erase(std::string(parameter.name));
     }
-    if (algorithm.name == "boost") taken.erase("mode");
+    if (algorithm.has_smooth_scores) taken.erase("mode");
     recipes.push_back(recipe_for(algorithm, taken, labels, threads));
   }
   return recipes;

@@ -25,8 +25,14 @@ constexpr auto kCommands = std::to_array<Entry>({
     {"eval", "Measure rules on labelled mail", make_eval},
     {"diff", "Show what changes between two rule sets", make_diff},
     {"show", "Print rules as a list or a tree", make_show},
+    {"report", "Write an HTML page on rules and labelled mail", make_report},
     {"serve", "Run the milter daemon in the foreground", make_serve},
     {"send", "Play the MTA against a milter", make_send},
+    {"retrain", "Learn from the configured mailboxes, and install the result if it is good",
+     make_retrain},
+    {"history", "List the kept generations of the learned rules", make_history},
+    {"rollback", "Restore an earlier generation of the learned rules", make_rollback},
+    {"doctor", "Check an installation, and print the fix for each problem", make_doctor},
     {"schema", "Print the JSON Schema of rule or settings files", make_schema},
 });
 

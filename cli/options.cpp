@@ -1,7 +1,5 @@
 #include "cli/options.h"
 
-#include <unistd.h>
-
 #include "base/strings.h"
 #include "cli/output.h"
 #include "mail/charset.h"
@@ -21,6 +19,28 @@ std::pair<std::string, std::string> split_at_equals(const std::string& text,
 }
 
 }  // namespace
+
+void ConfigOption::declare(Arguments& arguments) {
+  arguments.text({"-c,--config", "FILE", fmt::format("The settings ({})", path_)}, path_);
+}
+
+Settings ConfigOption::settings_with_learned_file() const {
+  Settings settings = load_settings(path_);
+  if (settings.retrain.output.empty()) {
+    fail("{}: \"retrain\" is missing; add \"retrain: {{output: /var/lib/riddle/learned.yaml}}\"",
+         path_);
+  }
+  return settings;
+}
+
+void ThreadsOption::declare(Arguments& arguments) {
+  arguments.count({"-j,--threads", "N", "Use at most this many threads (all cores)"}, 1, 1024,
+                  count_);
+}
+
+unsigned ThreadsOption::count() const {
+  return count_ == 0 ? available_cores() : static_cast<unsigned>(count_);
+}
 
 void SiteOptions::declare_rules(Arguments& arguments) {
   arguments.list({"-r,--rules", "FILE", "A rule file; repeat it for several, in order"}, rules_);
@@ -54,7 +74,7 @@ Settings SiteOptions::settings_with_rules() const {
 std::string SiteOptions::settings_path() const {
   if (!config_.empty() || !rules_.empty()) return config_;
   std::string installed(kDefaultSettingsPath);
-  if (::access(installed.c_str(), F_OK) != 0) {
+  if (is_missing(installed)) {
     fail<UsageError>("name the rules with --rules or --config; there is no {}", installed);
   }
   return installed;
@@ -91,8 +111,7 @@ void declare_envelope(Arguments& arguments, Envelope& envelope) {
 
 void MailOptions::declare(Arguments& arguments) {
   arguments.flag("--subfolders", "Also read the folders inside a mailbox", subfolders_);
-  arguments.count({"-j,--threads", "N", "Use at most this many threads (all cores)"}, 1, 1024,
-                  threads_);
+  threads_.declare(arguments);
 }
 
 void MailOptions::declare_paths(Arguments& arguments, bool required) {
@@ -121,8 +140,9 @@ void MailOptions::declare_labels(Arguments& arguments) {
   declare(arguments);
 }
 
-unsigned MailOptions::threads() const {
-  return threads_ == 0 ? available_cores() : static_cast<unsigned>(threads_);
+void MailOptions::take_labels_from(const RetrainSettings& retrain) {
+  labelled_ = retrain.mailboxes;
+  subfolders_ |= retrain.subfolders;
 }
 
 std::vector<Mailbox> MailOptions::mailboxes() const {
@@ -140,10 +160,7 @@ std::vector<std::string> MailOptions::labels() const {
 LabelledMail MailOptions::labelled_mail(bool read_again) const {
   LabelledMail mail;
   for (const auto& [label, path] : labelled_) {
-    Mailbox mailbox = find_mailbox(path, {.subfolders = subfolders_,
-                                          .without_unsorted = true,
-                                          .without_junk = label != kSpam,
-                                          .read_again = read_again});
+    Mailbox mailbox = find_labelled_mailbox(label, path, subfolders_, read_again);
     if (!mailbox.left_out.empty()) {
       tell(fmt::format("Not taken as {}: {}, such as {}; name one to have it read.", label,
                        count_of(mailbox.left_out.size(), "folder"),

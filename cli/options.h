@@ -15,6 +15,28 @@ namespace riddle {
 
 constexpr std::string_view kDefaultSettingsPath = "/etc/riddle/riddle.yaml";
 
+/// The settings file of a command that needs one.
+class ConfigOption {
+ public:
+  void declare(Arguments& arguments);
+
+  const std::string& path() const { return path_; }
+  /// Fails unless they have `retrain.output`.
+  Settings settings_with_learned_file() const;
+
+ private:
+  std::string path_{kDefaultSettingsPath};
+};
+
+class ThreadsOption {
+ public:
+  void declare(Arguments& arguments);
+  unsigned count() const;
+
+ private:
+  std::size_t count_ = 0;
+};
+
 /// Which rules to apply, and with which settings.
 class SiteOptions {
  public:
@@ -47,7 +69,9 @@ class MailOptions {
   void declare_paths(Arguments& arguments, bool required = true);
   void declare_labels(Arguments& arguments);
 
-  unsigned threads() const;
+  void take_labels_from(const RetrainSettings& retrain);
+
+  unsigned threads() const { return threads_.count(); }
   bool has_paths() const { return !paths_.empty(); }
   std::vector<Mailbox> mailboxes() const;
   /// In the order that LabelledMail will have them.
@@ -55,7 +79,7 @@ class MailOptions {
   LabelledMail labelled_mail(bool read_again) const;
 
  private:
-  std::size_t threads_ = 0;
+  ThreadsOption threads_;
   bool subfolders_ = false;
   std::vector<std::string> paths_;
   /// Each label with a path.

@@ -82,8 +82,6 @@ std::string table(const std::vector<std::vector<std::string>>& rows, unsigned ri
   return text;
 }
 
-std::string percent(double share) { return fmt::format("{:.2f}%", 100 * share); }
-
 Progress::~Progress() { set_status_line(""); }
 
 void Progress::begin(std::string task) {

@@ -25,8 +25,6 @@ int tell_of_skipped(const ReadReport& report);
 /// Columns padded to one width. Bit `i` of `right_aligned` is set for a column of numbers.
 std::string table(const std::vector<std::vector<std::string>>& rows, unsigned right_aligned = 0);
 
-std::string percent(double share);
-
 /// A line that counts up, shown only on a terminal. It is wiped before any other output.
 class Progress {
  public:

@@ -16,6 +16,19 @@ Json share_json(const Share& share) {
 
 }  // namespace
 
+int review_with_progress(const LabelledMail& mail, unsigned threads, Review& review) {
+  Progress progress;
+  progress.begin("Classifying");
+  const auto handle = [&](const StoredMessage& message) -> Delivery {
+    const std::string& truth = mail.labels[mail.label_of_mailbox[message.mailbox]];
+    return [&, deliver = review.judge(message, truth)] {
+      deliver();
+      progress.step();
+    };
+  };
+  return tell_of_skipped(read_mailboxes(mail.mailboxes, threads, handle));
+}
+
 std::string scorecard_text(const Scorecard& scorecard) {
   std::vector<std::vector<std::string>> matrix{{""}};
   for (const std::string& truth : scorecard.labels()) {

@@ -1,12 +1,16 @@
-// A Scorecard as `eval` and `learn` print it.
+// A Scorecard as the commands fill and print it.
 #pragma once
 
 #include <string>
 
 #include "cli/json.h"
-#include "learner/evaluation.h"
+#include "learner/corpus.h"
+#include "learner/review.h"
 
 namespace riddle {
+
+/// Returns the exit code that skipped files call for.
+int review_with_progress(const LabelledMail& mail, unsigned threads, Review& review);
 
 /// The confusion matrix, and the rates with their intervals.
 std::string scorecard_text(const Scorecard& scorecard);

@@ -73,12 +73,8 @@ class Send : public Command {
       throw UsageError("--connections needs --count or --seconds");
     if (!address_)
       address_ = config_.empty() ? SocketAddress{} : load_settings(config_).process.listen;
-    if (!envelope_.client_ip) envelope_.client_ip = "192.0.2.1";
-    if (!envelope_.client_name) envelope_.client_name = "client.example.net";
-    if (!envelope_.helo) envelope_.helo = "client.example.net";
-    if (!envelope_.mail_from) envelope_.mail_from = "sender@example.net";
-    if (envelope_.recipients.empty()) envelope_.recipients = {"recipient@example.org"};
-    const MilterTarget target{*address_, envelope_, std::chrono::seconds(timeout_)};
+    const MilterTarget target{*address_, with_example_values(envelope_),
+                              std::chrono::seconds(timeout_)};
     return count_ == 0 && seconds_ == 0 ? send_each(target) : send_load(target);
   }
 

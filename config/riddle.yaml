@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=settings.schema.json
-# Settings for `riddle serve`. Paths are relative to this file. Changes apply within a second.
+# Settings for riddle. Paths are relative to this file. Changes apply within a second.
 version: 1
 
 listen: inet:127.0.0.1:8895
@@ -7,11 +7,21 @@ listen: inet:127.0.0.1:8895
 # The first file that decides wins, so your own rules go before the learned ones.
 rules:
   - local.yaml
-  # - learned.yaml
+  - /var/lib/riddle/learned.yaml
+
+# To learn from your users' mail, fill in the mailboxes and run `riddle retrain`.
+retrain:
+  output: /var/lib/riddle/learned.yaml
+  mailboxes:
+    # ham: [/home/*/Maildir]
+    # spam: [/home/*/Maildir/.Junk]
 
 # Every label is only tagged with an X-Riddle header, unless you say otherwise here.
 # actions:
 #   spam: {action: tag, subject_prefix: "[SPAM]", headers: {X-Spam-Flag: "YES"}}
+
+# /metrics and /healthz.
+# http: 127.0.0.1:8896
 
 # The names that your own OpenDKIM, OpenDMARC or Rspamd put in Authentication-Results.
 # trusted_authserv_ids: [mx.example.org]

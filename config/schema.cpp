@@ -128,6 +128,30 @@ Json map_of(const Json& value) {
   return {{"type", "object"}, {"propertyNames", name()}, {"additionalProperties", value}};
 }
 
+Json retrain() {
+  const Json texts = one_or_more(text());
+  const Json properties = {
+      {"output", described("The learned file; name it in \"rules\" too", typed("string"))},
+      {"mailboxes", described("By label; globs are allowed",
+                              either({typed("null"), map_of(one_or_more(typed("string")))}))},
+      {"subfolders", described("Also read the folders inside a mailbox", typed("boolean"))},
+      {"min_age_days", described("Younger mail may not be sorted yet", typed("number"))},
+      {"max_age_days", described("Older mail is left out", typed("number"))},
+      {"max_messages", described("For each label", typed("integer"))},
+      {"correction_weight", described("Of mail moved against our verdict", quantity(1, 100))},
+      {"keep", described("How many generations are kept", typed("integer"))},
+      {"max_false_positives", described("The ham that may be called spam, as in 0.1%", text())},
+      {"algorithm", described("As for riddle learn", typed("string"))},
+      {"options", described("Those of riddle learn, as in max_rules: 500", map_of(text()))},
+      {"pinned_rules", described("Ids of learned rules that stay as they are", texts)},
+      {"veto_rules", described("Ids of rules never to learn", texts)},
+      {"veto_words", described("Words and phrases never to use", texts)},
+      {"ignore_fields", described("Fields never to use", texts)},
+      {"own_domains", described("The site's own, which are no evidence", texts)},
+      {"allow_headers", described("Headers to use, though they may be leaks", texts)}};
+  return object(with_keys(kRetrainKeys, properties), {"output"});
+}
+
 Json version() { return described("The version of the format", {{"const", 1}}); }
 
 std::string document(const char* title, const Json& root) {
@@ -191,7 +215,9 @@ std::string settings_schema() {
       {"default_charset", described("For text that declares none", typed("string"))},
       {"trusted_authserv_ids",
        described("Whose Authentication-Results to believe", one_or_more(typed("string")))},
-      {"threads", described("By default, one to each core", typed("integer"))}};
+      {"threads", described("By default, one to each core", typed("integer"))},
+      {"state", described("The folder for the history of the learned rules", typed("string"))},
+      {"retrain", retrain()}};
   return document("riddle settings",
                   object(with_keys(kSettingsKeys, properties), {"version", "rules"}));
 }

@@ -1,6 +1,7 @@
 #include "config/settings.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "base/files.h"
 #include "base/strings.h"
@@ -33,16 +34,20 @@ class SettingsLoader {
     load_action(*root, "on_limit", kOnLimitNames, settings_.on_limit);
     load_limits(root->find_filled("limits"));
     load_reading(*root);
+    settings_.retrain = read_retrain_settings(reader_, root->find_filled("retrain"));
+    settings_.state = reader_.file(root->find("state"), "state");
+    if (settings_.state.empty() && !settings_.retrain.output.empty()) {
+      settings_.state = std::filesystem::absolute(settings_.retrain.output).parent_path();
+    }
     return settings_;
   }
 
  private:
   void load_rule_paths(const YamlNode* node) {
     for (const YamlNode* item : reader_.items(node, "\"rules\"")) {
-      if (const auto path = reader_.text(item, "the path of a rule file")) {
-        settings_.rules.push_back(beside(reader_.path(), *path));
-      }
+      settings_.rules.push_back(reader_.file(item, "the path of a rule file"));
     }
+    std::erase(settings_.rules, "");
     if (node != nullptr && node->kind == YamlNode::Kind::list && node->items.empty()) {
       reader_.error(*node, "\"rules\" names no file; write \"rules: [local.yaml]\"");
     }

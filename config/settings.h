@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "config/process_settings.h"
+#include "config/retrain_settings.h"
 #include "mail/options.h"
 #include "rules/diagnostics.h"
 #include "rules/handling.h"
@@ -19,7 +20,8 @@ namespace riddle {
 
 constexpr auto kSettingsKeys = std::to_array<std::string_view>(
     {"version", "listen", "socket", "user", "engine", "http", "log", "rules", "actions", "dry_run",
-     "on_error", "on_limit", "limits", "default_charset", "trusted_authserv_ids", "threads"});
+     "on_error", "on_limit", "limits", "default_charset", "trusted_authserv_ids", "threads",
+     "state", "retrain"});
 constexpr auto kLabelKeys = std::to_array<std::string_view>(
     {"action", "reply", "redirect_to", "subject_prefix", "headers"});
 constexpr auto kLimitKeys =
@@ -58,6 +60,9 @@ struct Settings {
   Action on_limit = Action::reject;
   ParserOptions parser;
   ConnectionLimits limits;
+  /// The folder for the history of the learned rules; by default that of `retrain.output`.
+  std::string state;
+  RetrainSettings retrain;
 };
 
 /// The result may be used only if no error was reported.

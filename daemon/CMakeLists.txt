@@ -4,5 +4,5 @@ add_library(riddle_daemon STATIC
   reloader.cpp rule_hits.cpp serve.cpp sockets.cpp systemd.cpp tagging.cpp transaction.cpp)
 target_include_directories(riddle_daemon SYSTEM PRIVATE ${MILTER_INCLUDE_DIR})
 target_link_libraries(riddle_daemon PUBLIC riddle_config PRIVATE
-  Boost::headers nlohmann_json::nlohmann_json PkgConfig::prometheus PkgConfig::systemd
+  riddle_state Boost::headers PkgConfig::prometheus PkgConfig::systemd
   spdlog::spdlog ${MILTER_LIBRARY})

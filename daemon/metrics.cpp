@@ -6,6 +6,7 @@
 #include <prometheus/text_serializer.h>
 
 #include "base/strings.h"
+#include "state/last_run.h"
 
 namespace riddle {
 namespace {
@@ -62,6 +63,23 @@ void read_rules(const Policy& policy, Readings& out) {
   out.family("riddle_reloads_total", "Reloads that succeeded").add(policy.generation - 1);
   out.family("riddle_dry_run", "1 if actions are only counted and logged")
       .add(policy.settings.dry_run);
+}
+
+void read_retraining(const std::string& state_folder, Readings& out) {
+  std::optional<LastRun> last;
+  try {
+    last = read_last_run(state_folder);
+  } catch (const Error&) {
+    // The other figures matter more. `riddle doctor` names the cause.
+    last = {.result = "failed"};
+  }
+  if (!last) return;
+  out.family("riddle_retrain_last_run_timestamp_seconds", "When retraining last ran")
+      .add(last->time);
+  out.family("riddle_retrain_last_result", "1 for the way in which it ended");
+  for (const std::string_view result : kRunResults) {
+    out.add(result == last->result, {{"result", std::string(result)}});
+  }
 }
 
 void read_site(const Site& site, Readings& out) {
@@ -130,7 +148,9 @@ void Metrics::count(const Outcome& outcome) { counts_->count(outcome); }
 std::string Metrics::render(const Site& site, const Log& log) {
   std::vector<prometheus::MetricFamily> families = counts_->collect();
   Readings out(families);
-  read_rules(*site.policy.get(), out);
+  const std::shared_ptr<const Policy> policy = site.policy.get();
+  read_rules(*policy, out);
+  read_retraining(policy->settings.state, out);
   read_site(site, out);
   out.family("riddle_log_lines_dropped_total", "Lines lost to a slow log").add(log.dropped_lines());
   return prometheus::TextSerializer().Serialize(families);

@@ -82,6 +82,15 @@ std::string unescape_percent(std::string_view text) {
 
 }  // namespace
 
+Envelope with_example_values(Envelope envelope) {
+  if (!envelope.client_ip) envelope.client_ip = "192.0.2.1";
+  if (!envelope.client_name) envelope.client_name = "client.example.net";
+  if (!envelope.helo) envelope.helo = "client.example.net";
+  if (!envelope.mail_from) envelope.mail_from = "sender@example.net";
+  if (envelope.recipients.empty()) envelope.recipients = {"recipient@example.org"};
+  return envelope;
+}
+
 MilterClient::MilterClient(const MilterTarget& target)
     : name_(to_string(target.address)),
       socket_(connect_to(target.address, target.patience)),

@@ -35,6 +35,9 @@ struct MilterTarget {
   std::chrono::seconds patience;
 };
 
+/// With a made-up client, sender and recipient in place of those that are unset.
+Envelope with_example_values(Envelope envelope);
+
 /// One blocking connection. Failures throw Error.
 class MilterClient {
  public:

@@ -1,6 +1,9 @@
 #include "daemon/reloader.h"
 
+#include <algorithm>
+
 #include "base/strings.h"
+#include "config/site_rules.h"
 #include "daemon/systemd.h"
 #include "rules/rule_loader.h"
 
@@ -12,9 +15,22 @@ constexpr std::chrono::milliseconds kBetweenLooks{150};
 constexpr unsigned kMaxLooks = 4;
 
 std::string describe(const Policy& policy) {
-  return fmt::format("generation {}: {} from {}", policy.generation,
+  std::vector<std::string> paths;
+  for (const RuleSet& set : policy.matcher.sets()) paths.push_back(set.path);
+  const bool lacks_one = paths.size() < policy.settings.rules.size();
+  return fmt::format("generation {}: {} from {}{}", policy.generation,
                      count_of(policy.matcher.rules().size(), "rule"),
-                     join(policy.settings.rules, ", "));
+                     paths.empty() ? "no file" : join(paths, ", "),
+                     lacks_one ? "; nothing is learned yet" : "");
+}
+
+// The learned file may be missing at first, but once it has run, its loss is a fault.
+std::vector<std::string> files_to_load(const Settings& settings, const Policy* running) {
+  const bool has_run =
+      running != nullptr && std::ranges::any_of(running->matcher.sets(), [&](const RuleSet& set) {
+        return is_learned_file(settings, set.path);
+      });
+  return has_run ? settings.rules : present_rule_files(settings);
 }
 
 std::vector<std::string_view> needing_restart(const Settings& running, const Settings& loaded) {
@@ -133,7 +149,9 @@ std::shared_ptr<const Policy> Reloader::load() {
     report.files.insert(report.files.end(), settings.rules.begin(), settings.rules.end());
     std::vector<RuleSet> sets;
     if (watch_.watches_all(report.files)) {
-      for (const std::string& path : settings.rules) sets.push_back(load_rules(path, report));
+      for (const std::string& path : files_to_load(settings, site_.policy.get().get())) {
+        sets.push_back(load_rules(path, report));
+      }
     }
     // A file must be watched before it is read, or a change in between would be missed.
     if (!watch_.watches_all(report.files)) {
@@ -146,8 +164,8 @@ std::shared_ptr<const Policy> Reloader::load() {
     std::erase_if(loaded_, [&](const auto& file) { return !watch_.watches_all({file.first}); });
     auto policy =
         std::make_shared<Policy>(std::move(settings), std::move(sets), site_.policy.get().get());
-    for (const std::string& path : policy->settings.rules)
-      policy->written_at[path] = loaded_.at(path).written_at;
+    for (const RuleSet& set : policy->matcher.sets())
+      policy->written_at[set.path] = loaded_.at(set.path).written_at;
     return policy;
   }
 }

@@ -20,7 +20,7 @@ namespace {
 // clang-format off
 constexpr auto kAlgorithms = std::to_array<Algorithm>({
   {"boost", "weighted rules that vote; by far the most accurate",
-   {.mode = Mode::vote, .features = 15'000, .max_false_positives = 0.001, .discount_repeats = true}, learn_boost},
+   {.mode = Mode::vote, .features = 15'000, .max_false_positives = 0.001, .discount_repeats = true}, learn_boost, {}, true},
   {"ripper", "a short list of rules, pruned and optimised", {}, learn_ripper},
   {"covering", "plain sequential covering", {.significance = 0.001}, learn_by_covering},
   {"hunt", "a plain tree", {}, nullptr, {choose_by_impurity}},
@@ -45,8 +45,8 @@ void require_consistent(const Algorithm& algorithm, const Parameters& parameters
       parameters.pruning != Pruning::chi_square) {
     fail("with {}, --significance is for --prune chi-square", algorithm.name);
   }
-  if (algorithm.name == "boost" && parameters.mode != Mode::vote)
-    fail("boost learns only a vote; for a list, try --algorithm ripper");
+  if (algorithm.has_smooth_scores && parameters.mode != Mode::vote)
+    fail("{} learns only a vote; for a list, try --algorithm ripper", algorithm.name);
   if (parameters.trials > 1 && parameters.mode != Mode::vote) fail("--trials needs --mode vote");
 }
 

@@ -17,6 +17,8 @@ struct Algorithm {
   /// Null for an algorithm that is no more than its tree.
   Model (*learn_rules)(const Dataset&, const Examples&, const Parameters&) = nullptr;
   Induction induction{};
+  /// Whether it can only learn a vote, whose scores are sums of many weights.
+  bool has_smooth_scores = false;
 
   Model learn(const Dataset& data, const Examples& examples, const Parameters& parameters) const;
   bool takes(const ParameterInfo& parameter) const;

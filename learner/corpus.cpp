@@ -25,15 +25,15 @@ class CorpusBuilder {
   CorpusBuilder(const LabelledMail& mail, const Exclusions& exclusions)
       : corpus_{.labels = mail.labels, .exclusions = exclusions} {}
 
-  void add(std::string source, LabelId label, Extract& extract) {
+  void add(std::string source, LabelId label, double weight, Extract& extract) {
     const auto row = static_cast<Row>(corpus_.samples.size());
     if (const Row first = identities_.find_or_add(extract.identity, row); first != row) {
-      add_duplicate(corpus_.samples[first], std::move(source), label);
+      add_duplicate(corpus_.samples[first], std::move(source), label, weight);
       return;
     }
-    Sample sample{std::move(source),       label,
-                  intern(extract),         std::move(extract.numbers),
-                  family_of(extract, row), extract.origin};
+    Sample sample{
+        std::move(source),       label,          intern(extract), std::move(extract.numbers),
+        family_of(extract, row), extract.origin, weight};
     for (std::uint32_t& word : extract.sequence) {
       word = word == Extract::kBreak ? kNoWord : sample.terms[word];
     }
@@ -57,16 +57,19 @@ class CorpusBuilder {
   }
 
  private:
-  void add_duplicate(Sample& first, std::string source, LabelId label) {
+  void add_duplicate(Sample& first, std::string source, LabelId label, double weight) {
     ++corpus_.duplicates;
-    if (label == first.label) return;
-    corpus_.warnings.push_back(fmt::format(
-        "the same message is both {} ({}) and {} ({}); this conflict counts once, as {}",
-        corpus_.labels[first.label], printable(first.source), corpus_.labels[label],
-        printable(source), corpus_.labels[std::min(label, first.label)]));
-    if (label > first.label) return;
+    const bool wins = weight > first.weight || (weight == first.weight && label < first.label);
+    if (label != first.label) {
+      corpus_.warnings.push_back(fmt::format(
+          "the same message is both {} ({}) and {} ({}); this conflict counts once, as {}",
+          corpus_.labels[first.label], printable(first.source), corpus_.labels[label],
+          printable(source), corpus_.labels[wins ? label : first.label]));
+    }
+    if (!wins) return;
     first.label = label;
     first.source = std::move(source);
+    first.weight = weight;
   }
 
   std::vector<TermId> intern(const Extract& extract) {
@@ -152,6 +155,14 @@ void LabelledMail::add(const std::string& label, Mailbox mailbox) {
   mailboxes.push_back(std::move(mailbox));
 }
 
+Mailbox find_labelled_mailbox(std::string_view label, const std::string& path, bool subfolders,
+                              bool read_again) {
+  return find_mailbox(path, {.subfolders = subfolders,
+                             .without_unsorted = true,
+                             .without_junk = label != kSpam,
+                             .read_again = read_again});
+}
+
 std::vector<Row> Corpus::all_rows() const {
   std::vector<Row> rows(samples.size());
   std::iota(rows.begin(), rows.end(), 0);
@@ -161,14 +172,25 @@ std::vector<Row> Corpus::all_rows() const {
 Corpus read_corpus(const LabelledMail& mail, const CorpusOptions& options) {
   CorpusBuilder builder(mail, options.exclusions);
   const auto handle = [&](const StoredMessage& message) -> Delivery {
+    const double weight = options.weight_of(message.source);
+    if (weight == 0) return nullptr;
     const auto found =
         std::make_shared<Extract>(extract(message.bytes, options.parser, options.exclusions));
-    return [&, found] {
-      builder.add(message.source, mail.label_of_mailbox[message.mailbox], *found);
+    return [&, found, weight] {
+      builder.add(message.source, mail.label_of_mailbox[message.mailbox], weight, *found);
       options.progress();
     };
   };
   return builder.finish(read_mailboxes(mail.mailboxes, options.threads, handle));
+}
+
+std::string describe_mail(const Corpus& corpus) {
+  std::vector<std::string> parts;
+  for (LabelId label = 0; label < corpus.labels.size(); ++label) {
+    parts.push_back(fmt::format("{} {}", std::ranges::count(corpus.samples, label, &Sample::label),
+                                corpus.labels[label]));
+  }
+  return join(parts, ", ");
 }
 
 }  // namespace riddle

@@ -22,6 +22,16 @@ struct LabelledMail {
   void add(const std::string& label, Mailbox mailbox);
 };
 
+class TooLittleMail : public Error {
+ public:
+  using Error::Error;
+};
+
+/// As `find_mailbox`, but a wildcard leads to no trash, drafts or sent mail, and to junk only for
+/// spam.
+Mailbox find_labelled_mailbox(std::string_view label, const std::string& path, bool subfolders,
+                              bool read_again);
+
 using TermId = std::uint32_t;
 
 struct Term {
@@ -43,6 +53,7 @@ struct Sample {
   Row family = 0;
   /// Equal for mail from one list or one sender's domain.
   std::uint64_t origin = 0;
+  double weight = 1;
 };
 
 struct Corpus {
@@ -70,9 +81,15 @@ struct CorpusOptions {
   unsigned threads = 1;
   /// Called after each message, on one thread at a time.
   std::function<void()> progress = [] {};
+  /// How much the message from a source counts; 0 leaves it out. Called on any thread.
+  std::function<double(const std::string&)> weight_of = [](const std::string&) { return 1.0; };
 };
 
-/// A message under two labels counts once, under the one that comes first. Throws Error.
+/// A message under two labels counts once, under the one where it weighs more, or else the one
+/// that comes first. Throws Error.
 Corpus read_corpus(const LabelledMail& mail, const CorpusOptions& options);
+
+/// "90 ham, 10 spam".
+std::string describe_mail(const Corpus& corpus);
 
 }  // namespace riddle

@@ -2,13 +2,18 @@
 
 #include <algorithm>
 
+#include "base/strings.h"
+
 namespace riddle {
 namespace {
 
-constexpr double kBeyondAnyVote = 1e10;
 constexpr std::size_t kRulesKept = 5;
 
 }  // namespace
+
+double four_digits(double share) {
+  return parse_number(fmt::format("{:.4g}", share)).value_or(share);
+}
 
 double spam_score(const Verdict& verdict) {
   const double sign = verdict.label == kSpam ? 1 : -1;
@@ -27,7 +32,7 @@ void Scorecard::add(const std::string& source, const std::string& truth, const V
   ++messages_;
   labels_.insert({truth, label});
   ++confusion_[{truth, label}];
-  scores_.emplace_back(spam_score(verdict), truth == kSpam);
+  scores_.push_back({spam_score(verdict), truth == kSpam});
   if (label == truth) return;
   Misfiled& entry = misfiled_.emplace_back(Misfiled{source, truth, label, {}, verdict.lead()});
   for (const Rule* rule : verdict.rules) {

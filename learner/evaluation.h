@@ -23,6 +23,11 @@ struct Share {
   Interval interval() const { return confidence_interval(count, of); }
 };
 
+/// A share as rule files give it.
+double four_digits(double share);
+
+constexpr double kBeyondAnyVote = 1e10;
+
 /// A number that is higher the more a verdict speaks for spam. In a vote it is spam's lead. A
 /// list's rules rank by accuracy, beyond any vote, with the default rule in the middle.
 double spam_score(const Verdict& verdict);
@@ -39,6 +44,11 @@ struct Misfiled {
 /// Verdicts may come from different rule sets, as in cross-validation.
 class Scorecard {
  public:
+  struct Score {
+    double value;
+    bool is_spam;
+  };
+
   void add(const std::string& source, const std::string& truth, const Verdict& verdict);
 
   /// True and given ones, sorted.
@@ -52,6 +62,7 @@ class Scorecard {
   /// The chance that a spam scores below another message, a tie counting half: 1-ROCA. Needs both.
   std::optional<double> area_above_roc() const;
   const std::vector<Misfiled>& misfiled() const { return misfiled_; }
+  const std::vector<Score>& scores() const { return scores_; }
 
  private:
   std::size_t with_truth(const std::string& truth) const;
@@ -59,8 +70,7 @@ class Scorecard {
   std::size_t messages_ = 0;
   std::set<std::string> labels_;
   std::map<std::pair<std::string, std::string>, std::size_t> confusion_;
-  /// Each score, and whether the message is spam.
-  std::vector<std::pair<double, bool>> scores_;
+  std::vector<Score> scores_;
   std::vector<Misfiled> misfiled_;
 };
 

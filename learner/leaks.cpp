@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/error.h"
 #include "base/hash.h"
 #include "base/strings.h"
 
@@ -81,6 +82,15 @@ std::size_t tag_length(std::string_view text) {
 }
 
 }  // namespace
+
+void Exclusions::ignore(std::string_view field) {
+  std::string name = lower(field);
+  const auto is_under = [&](const FieldInfo& other) { return other.name.starts_with(name + "."); };
+  if (!parse_field(name) && std::ranges::none_of(field_table(), is_under)) {
+    fail("unknown field {}", in_quotes(field));
+  }
+  ignored_fields.push_back(std::move(name));
+}
 
 bool Exclusions::ignores(std::string_view field) const {
   return std::ranges::any_of(ignored_fields, [&](const std::string& ignored) {

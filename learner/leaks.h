@@ -23,6 +23,8 @@ struct Exclusions {
   /// Besides those that the mail itself shows to be the site's own.
   std::vector<std::string> own_domains;
 
+  /// Throws Error if `field` names none.
+  void ignore(std::string_view field);
   bool ignores(std::string_view field) const;
 };
 

@@ -44,6 +44,7 @@ struct Fitted {
     Dataset& data = table.data();
     if (!recipe.costs.empty()) data.set_costs(recipe.costs);
     examples = data.examples(rows);
+    for (auto& [row, weight] : examples) weight *= corpus.samples[row].weight;
     if (recipe.parameters.discount_repeats) discount_repeats(corpus, examples);
     model = recipe.algorithm.learn(data, examples, recipe.parameters);
     std::erase_if(model.rules, [&](const LearnedRule& rule) { return table.is_vetoed(rule); });
@@ -65,8 +66,6 @@ RuleSet rule_set_of(const FeatureTable& table, const Model& model) {
   return set;
 }
 
-bool has_smooth_scores(const Recipe& recipe) { return recipe.algorithm.name == "boost"; }
-
 class BudgetedLearner {
  public:
   BudgetedLearner(const Corpus& corpus, std::span<const Row> rows)
@@ -76,7 +75,7 @@ class BudgetedLearner {
     std::optional<Recipe> best;
     Calibration calibration;
     double most_caught = 0;
-    const bool is_coarse = !has_smooth_scores(recipe);
+    const bool is_coarse = !recipe.algorithm.has_smooth_scores;
     for (const double caution : std::span(kCautions).first(is_coarse ? kCautions.size() : 1)) {
       const Recipe tried = is_coarse ? with_caution(recipe, caution) : recipe;
       Calibration found = calibrate_out_of_fold(tried, budget);
@@ -86,6 +85,8 @@ class BudgetedLearner {
       best.emplace(tried);
       calibration = std::move(found);
     }
+    // Mail that counts for more was sorted with care, and is what the rules most need to learn.
+    std::erase_if(calibration.suspects, [&](Row row) { return corpus_.samples[row].weight > 1; });
     const std::vector<Row> rows =
         without(rows_, calibration.suspects_left_out ? calibration.suspects : std::vector<Row>());
     Fitted fitted(corpus_, *best, rows);
@@ -139,9 +140,9 @@ class BudgetedLearner {
       }
     }
     if (by_label[ham_].empty() || by_label[spam_].empty())
-      fail("too little mail: nearly all of one label is the same text");
+      fail<TooLittleMail>("too little mail: nearly all of one label is the same text");
     return calibrate(std::move(by_label[ham_]), std::move(by_label[spam_]), budget,
-                     has_smooth_scores(recipe));
+                     recipe.algorithm.has_smooth_scores);
   }
 
   const Corpus& corpus_;
@@ -164,7 +165,8 @@ std::vector<std::vector<Row>> make_folds(const Corpus& corpus, std::span<const R
                                          std::size_t folds, std::uint64_t seed) {
   std::map<Row, std::vector<Row>> by_family;
   for (const Row row : rows) by_family[corpus.samples[row].family].push_back(row);
-  if (by_family.size() < 2) fail("too little mail: all messages have nearly the same text");
+  if (by_family.size() < 2)
+    fail<TooLittleMail>("too little mail: all messages have nearly the same text");
   std::vector<std::vector<Row>> families;
   for (auto& [first, members] : by_family) families.push_back(std::move(members));
   Random(seed).shuffle(families);
@@ -192,10 +194,6 @@ std::vector<Row> without(std::span<const Row> rows, std::vector<Row> left_out) {
   std::vector<Row> rest(rows.begin(), rows.end());
   std::erase_if(rest, [&](Row row) { return std::ranges::binary_search(left_out, row); });
   return rest;
-}
-
-double four_digits(double share) {
-  return parse_number(fmt::format("{:.4g}", share)).value_or(share);
 }
 
 }  // namespace riddle

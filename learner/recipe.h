@@ -37,7 +37,4 @@ std::vector<std::vector<Row>> make_folds(const Corpus& corpus, std::span<const R
 /// `rows` without those of `left_out`.
 std::vector<Row> without(std::span<const Row> rows, std::vector<Row> left_out);
 
-/// A share as rule files give it.
-double four_digits(double share);
-
 }  // namespace riddle

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "learner/evaluation.h"
 #include "learner/recipe.h"
+#include "learner/review.h"
 
 namespace riddle {
 
@@ -22,6 +22,9 @@ struct Trained {
   Scorecard scorecard;
 };
 
+/// The rules as a file would give them back.
+std::vector<RuleSet> as_written(const RuleSet& rules);
+
 class Trainer {
  public:
   /// Reads the mail. Throws Error, also if there is too little. `mail` must outlive the trainer.
@@ -33,11 +36,12 @@ class Trainer {
   Trained measure(const RuleSet& rules) const;
   /// The verdict on each message from rules that saw neither it nor its near-copies.
   Scorecard cross_validate(const Recipe& recipe, std::size_t folds) const;
+  void review(std::span<const Row> rows, Review& review) const;
 
  private:
-  /// Runs each sample through the matcher that `matcher_of` names, and reports them in order.
-  void judge(const std::function<const Matcher&(Row)>& matcher_of,
-             const std::function<void(const Sample&, const Judgement&)>& report) const;
+  /// Reads the messages of these rows again. `handle` works as a MessageHandler does.
+  void read_again(std::span<const Row> rows,
+                  const std::function<Delivery(Row, const StoredMessage&)>& handle) const;
 
   const LabelledMail& mail_;
   CorpusOptions options_;

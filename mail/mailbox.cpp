@@ -166,10 +166,8 @@ Descriptor MailFile::open() const {
 
 Mailbox find_mailbox(const std::string& path, const MailboxOptions& options) {
   Finder finder(options);
-  if (path == "-" || ::access(path.c_str(), F_OK) == 0) {
+  if (path == "-" || !is_missing(path)) {
     finder.add(path);
-  } else if (errno != ENOENT) {
-    fail_errno(path, "cannot read");
   } else {
     const std::vector<std::string> matches = expand_glob(path);
     if (matches.empty()) fail("{}: no such mailbox", path);

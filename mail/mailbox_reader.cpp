@@ -18,8 +18,6 @@ constexpr std::size_t kHeadBytes = 1 << 16;
 // A message on its way through a batch, or the reason why there is none.
 struct Item {
   StoredMessage message;
-  /// Set if a worker is still to read the bytes.
-  const MailFile* unread = nullptr;
   bool is_mail = true;
   std::string failure;
   Delivery delivery;
@@ -32,13 +30,10 @@ class Cursor {
 
   std::optional<Item> next() {
     if (!mbox_ && !advance()) return std::nullopt;
-    Item item{.message = {.source = file_->name, .mailbox = mailbox_}};
+    Item item{.message = {.source = file_->name, .mailbox = mailbox_, .file = file_}};
     try {
-      if (file_->one_message) {
-        item.unread = file_;
-      } else {
-        read_from_file(item);
-      }
+      // A worker reads a file of one message.
+      if (!file_->one_message) read_from_file(item);
     } catch (const Error& error) {
       item.failure = error.what();
       mbox_.reset();
@@ -83,12 +78,15 @@ class Cursor {
   std::size_t number_ = 0;
 };
 
-void process(Item& item, const MessageHandler& handle) {
+void process(Item& item, const MessageHandler& handle, Extent extent) {
   try {
-    if (item.unread != nullptr) {
-      Input input(item.unread->open(), item.unread->name);
-      item.is_mail = looks_like_mail(input.peek(kHeadBytes));
-      if (item.is_mail) item.message.bytes = input.take_rest();
+    if (const MailFile& file = *item.message.file; file.one_message) {
+      Input input(file.open(), file.name);
+      const std::string_view head = input.peek(kHeadBytes);
+      item.is_mail = looks_like_mail(head);
+      if (item.is_mail) {
+        item.message.bytes = extent == Extent::whole ? input.take_rest() : std::string(head);
+      }
     }
   } catch (const Error& error) {
     item.failure = error.what();
@@ -134,7 +132,7 @@ void deliver(Item& item, ReadReport& report, MailboxTally& tally) {
 }  // namespace
 
 ReadReport read_mailboxes(std::span<const Mailbox> mailboxes, unsigned threads,
-                          const MessageHandler& handle) {
+                          const MessageHandler& handle, Extent extent) {
   ReadReport report;
   std::vector<MailboxTally> tallies(mailboxes.size());
   Cursor cursor(mailboxes);
@@ -142,7 +140,7 @@ ReadReport read_mailboxes(std::span<const Mailbox> mailboxes, unsigned threads,
     const auto batch = std::make_shared<std::vector<Item>>(take_batch(cursor));
     if (batch->empty()) return nullptr;
     return [&, batch]() -> Delivery {
-      for (Item& item : *batch) process(item, handle);
+      for (Item& item : *batch) process(item, handle, extent);
       return [&, batch] {
         for (Item& item : *batch) deliver(item, report, tallies[item.message.mailbox]);
       };

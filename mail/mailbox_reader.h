@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <string>
@@ -17,6 +18,7 @@ struct StoredMessage {
   std::string source;
   /// The index of its mailbox.
   std::size_t mailbox = 0;
+  const MailFile* file = nullptr;
   std::string bytes;
 };
 
@@ -32,9 +34,12 @@ struct ReadReport {
 /// the message except for its bytes.
 using MessageHandler = std::function<Delivery(const StoredMessage&)>;
 
+/// With `headers`, a message in a file of its own may be cut short after 64 KB.
+enum class Extent : std::uint8_t { whole, headers };
+
 /// A message on which `handle` throws LimitExceeded is reported as a failure.
 /// Throws Error if a mailbox turns out to hold no message that can be read.
 ReadReport read_mailboxes(std::span<const Mailbox> mailboxes, unsigned threads,
-                          const MessageHandler& handle);
+                          const MessageHandler& handle, Extent extent = Extent::whole);
 
 }  // namespace riddle

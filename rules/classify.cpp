@@ -13,4 +13,11 @@ Scan scan_message(const Matcher& matcher, std::string_view message, const Readin
   return scan;
 }
 
+FieldValues read_fields(std::string_view message, const Reading& reading) {
+  FieldValues values;
+  emit_envelope(reading.envelope, values);
+  parse_message(message, reading.options, values);
+  return values;
+}
+
 }  // namespace riddle

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "mail/envelope.h"
+#include "mail/field_values.h"
 #include "mail/options.h"
 #include "rules/scan.h"
 
@@ -16,5 +17,8 @@ struct Reading {
 
 /// Runs a whole message through the matcher. Throws LimitExceeded.
 Scan scan_message(const Matcher& matcher, std::string_view message, const Reading& reading);
+
+/// Every field, for showing it. Throws LimitExceeded.
+FieldValues read_fields(std::string_view message, const Reading& reading);
 
 }  // namespace riddle

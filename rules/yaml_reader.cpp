@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/files.h"
 #include "base/strings.h"
 
 namespace riddle {
@@ -100,6 +101,12 @@ std::optional<std::string> YamlReader::name(const YamlNode* node, std::string_vi
   error(*node, "{} cannot be {}; use 1 to 64 of a-z, A-Z, 0-9, \".\", \"_\" and \"-\"",
         in_quotes(*value), what);
   return std::nullopt;
+}
+
+std::string YamlReader::file(const YamlNode* node, std::string_view what) const {
+  const auto value = text(node, what);
+  if (value && value->empty()) error(*node, "{} is empty; give a path", what);
+  return value ? beside(path_, *value) : "";
 }
 
 std::optional<bool> YamlReader::boolean(const YamlNode* node, std::string_view what) const {

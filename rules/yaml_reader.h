@@ -42,6 +42,8 @@ class YamlReader {
   std::optional<std::string> text(const YamlNode* node, std::string_view what) const;
   /// Letters, digits, `.`, `_` and `-`, so that it is safe in a header or a log.
   std::optional<std::string> name(const YamlNode* node, std::string_view what) const;
+  /// A path as seen from the YAML file, or else nothing.
+  std::string file(const YamlNode* node, std::string_view what) const;
   std::optional<bool> boolean(const YamlNode* node, std::string_view what) const;
   /// May end in `%`, `KB`, `MB` or `GB`.
   std::optional<double> number(const YamlNode* node, std::string_view what, double least,

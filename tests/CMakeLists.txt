@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 pkg_check_modules(oracles REQUIRED IMPORTED_TARGET gmime-3.0 gumbo)
 
 add_executable(riddle_tests support.cpp)
-foreach(folder base mail rules config learner daemon)
+foreach(folder base mail rules config learner retrain daemon)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
   target_sources(riddle_tests PRIVATE ${sources})
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
@@ -11,7 +11,7 @@ set_target_properties(riddle_tests PROPERTIES UNITY_BUILD ${RIDDLE_UNITY} UNITY_
 # Optimising the tests themselves would take longer than running them.
 target_compile_options(riddle_tests PRIVATE -O0)
 target_include_directories(riddle_tests SYSTEM PRIVATE ${MILTER_INCLUDE_DIR})
-target_link_libraries(riddle_tests PRIVATE riddle_daemon riddle_learner GTest::gmock_main)
+target_link_libraries(riddle_tests PRIVATE riddle_daemon riddle_retrain GTest::gmock_main)
 add_test(NAME unit COMMAND riddle_tests)
 
 add_executable(mime_oracle mail/mime_oracle.cpp)

@@ -9,6 +9,8 @@ import pytest
 
 from harness import Daemon, need
 from made_up_mail import write_mailboxes
+from mail_host import MailHost
+from rig.common import BUILD
 from rig.mta import Postfix, Sendmail
 
 
@@ -103,3 +105,16 @@ def corpora(public_data):
 @pytest.fixture(params=["spamassassin", "csdmc2010"])
 def corpus(corpora, request):
     return corpora / request.param
+
+
+@pytest.fixture
+def host(folder):
+    return MailHost(folder)
+
+
+@pytest.fixture(scope="session")
+def installed():
+    with tempfile.TemporaryDirectory() as prefix:
+        os.chmod(prefix, 0o755)
+        subprocess.run(["cmake", "--install", BUILD, "--prefix", prefix], check=True)
+        yield Path(prefix)

@@ -14,6 +14,7 @@ import rig.daemon
 from rig.common import BUILD, ROOT
 
 SAMPLES = ROOT / "scripts/sample-mail"
+NO_RULES = "version: 1\nrules: []\n"
 
 
 on_both_engines = pytest.mark.parametrize("engine", ["asio", "libmilter"])

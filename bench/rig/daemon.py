@@ -11,7 +11,7 @@ from rig.common import BUILD, wait_for
 
 
 class Daemon:
-    """`wrapper` is a command that runs the daemon; `options` go to Popen."""
+    """`learned` is a second rule file; `wrapper` is a command that runs the daemon; `options` go to Popen."""
 
     def __init__(
         self,
@@ -20,6 +20,7 @@ class Daemon:
         settings: str = "",
         listen: str = "inet:127.0.0.1:0",
         engine: str = "asio",
+        learned: str = "",
         wrapper: Sequence[str] = (),
         **options: Any,
     ):
@@ -29,7 +30,8 @@ class Daemon:
         self.log_path = folder / "riddle.log"
         self.rules.write_text(rules)
         self.config.write_text(
-            f"version: 1\nrules: [rules.yaml]\nlisten: {listen}\nengine: {engine}\n{settings}\n"
+            f"version: 1\nrules: [rules.yaml, {learned}]\n"
+            f"listen: {listen}\nengine: {engine}\n{settings}\n"
         )
         self.command = [*wrapper, str(BUILD / "riddle"), "serve", "--config", str(self.config)]
         self.options = options

@@ -1,6 +1,7 @@
 """A real Postfix or Sendmail. Both need root."""
 
 import os
+import signal
 import smtplib
 import subprocess
 from pathlib import Path
@@ -40,7 +41,9 @@ class Mta:
 
     def take(self, count: int = 1) -> list[bytes]:
         """Waits for so many messages, and removes them from the mailbox."""
-        wait_for(lambda: len(self.delivered()) >= count, f"{count} deliveries", seconds=120)
+        wait_for(
+            lambda: len(self.delivered()) >= count, f"{count} deliveries", seconds=max(30, count)
+        )
         paths = self.delivered()
         messages = [path.read_bytes() for path in paths]
         for path in paths:
@@ -64,15 +67,26 @@ class Postfix(Mta):
         path = self.folder / "maillog"
         return path.read_text(errors="replace") if path.exists() else ""
 
-    def submit(self, text: str) -> None:
-        """As a program on the machine itself would."""
+    def environment(self) -> dict[str, str]:
+        """For Postfix's commands."""
         files = ROOT / "build/mta/postfix"
-        paths = {
+        return os.environ | {
             "MAIL_CONFIG": str(self.folder / "etc"),
             "LD_LIBRARY_PATH": str(files / "usr/lib/postfix"),
+            "PATH": f"{files}/usr/sbin:{os.environ['PATH']}",
         }
-        command = [str(files / "usr/sbin/sendmail"), "-f", "cron@example.test", "b@example.test"]
-        subprocess.run(command, input=text, text=True, env=os.environ | paths, check=True)
+
+    def submit(self, text: str) -> None:
+        """As a program on the machine itself would."""
+        command = ["sendmail", "-f", "cron@example.test", "b@example.test"]
+        subprocess.run(command, input=text, text=True, env=self.environment(), check=True)
+
+    def reload(self) -> None:
+        before = self.log().count("reload --")
+        # Postfix waits for a settings file that has only just been written.
+        os.utime(self.folder / "etc/main.cf", (0, 0))
+        self.process.send_signal(signal.SIGHUP)
+        wait_for(lambda: self.log().count("reload --") > before, "the reload")
 
     def queued(self, *queues: str) -> list[Path]:
         queues = queues or ("maildrop", "incoming", "active", "deferred")
@@ -96,11 +110,15 @@ class Sendmail(Mta):
     def submit(self, text: str) -> None:
         """As a program on the machine itself would."""
         command = [str(self.script), "--submit", str(self.folder)]
-        envelope = "HELO localhost\nMAIL FROM:<cron@example.test>\nRCPT TO:<b@example.test>\n"
+        envelope = ["HELO localhost", "MAIL FROM:<cron@example.test>", "RCPT TO:<b@example.test>"]
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as sendmail:
-            # It refuses a client that speaks before the greeting.
-            assert sendmail.stdout and sendmail.stdout.readline().startswith(b"220")
-            sendmail.communicate(on_the_wire(f"{envelope}DATA\n{text}.\nQUIT\n"))
+            assert sendmail.stdin and sendmail.stdout
+            # It refuses a client that speaks out of turn.
+            for line in [*envelope, "DATA", f"{text}.", "QUIT"]:
+                reply = sendmail.stdout.readline()
+                assert reply.startswith((b"2", b"3")), reply
+                sendmail.stdin.write(on_the_wire(line + "\n"))
+                sendmail.stdin.flush()
 
     def queued(self) -> list[Path]:
         return list(self.folder.glob("queue/qf*"))

@@ -26,7 +26,8 @@ VOTE = rule_file(
     word_rule("b", "two", "ham", ", weight: 0.25"),
     heading="mode: vote\nbias: {ham: 0.5}\n",
 )
-COMMANDS = "learn classify check explain inspect eval diff show serve send schema".split()
+COMMANDS = """learn classify check explain inspect eval diff show report serve send retrain history
+rollback doctor schema""".split()
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -108,6 +108,7 @@ def test_reference_names_every_field_key_and_defect(schemas, write):
         "rules.md"
     )
     assert {*settings, *settings["limits"]["properties"]} <= spelled_in("daemon.md")
+    assert {*settings["retrain"]["properties"]} <= spelled_in("retraining.md")
     unknown = write("r.yaml", RULE.replace("size: {gt: 1}", "defect: {is: x}") % "shadow: no")
     defects = riddle("check", unknown, status=1).stderr.split("use one of: ")[1].strip().split(", ")
     assert set(defects) <= spelled_in("mail.md")
@@ -117,13 +118,15 @@ def test_every_option_and_link_in_the_manual_exists():
     commands = re.findall(r"(?m)^  (\w+) ", riddle("--help").stdout)
     helps = "".join(riddle(command, "--help").stdout for command in commands)
     helps += "".join(script.read_text() for script in (ROOT / "bench").glob("*.py"))
+    # Of cmake and systemd.
+    helps += "--install --prefix --create --now"
     for page in PAGES:
         text = page.read_text()
         assert [
             option for option in re.findall(r"\B--[a-z][a-z-]+", text) if option not in helps
         ] == []
         for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text):
-            linked = (page.parent / target if target else page).read_text()
+            linked = (page.parent / target if target else page).read_text(errors="replace")
             headings = [
                 title.lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", linked)
             ]

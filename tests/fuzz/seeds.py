@@ -8,7 +8,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 
 HTML = (
-    '<!DOCTYPE html><html><head><style>p{}</style><script>a<b</script><title>t</title></head>'
+    "<!DOCTYPE html><html><head><style>p{}</style><script>a<b</script><title>t</title></head>"
     '<p style="display:none">x</p><a href="http://a.example/?a&amp;b">f<!-- c -->ree&#233;&nbsp;'
     "</a><div hidden><img src=www.b.example/i alt='é'></div><![CDATA[x]]><br/></html>after"
 )

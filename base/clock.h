@@ -1,0 +1,17 @@
+// Times of day, as whole seconds since 1970.
+#pragma once
+
+#include <ctime>
+#include <string>
+
+namespace riddle {
+
+constexpr std::time_t kSecondsPerDay = 86'400;
+
+/// `2026-03-02 09:00` in the machine's time zone.
+std::string local_time(std::time_t time);
+
+/// "40 seconds", "3 hours", "12 days".
+std::string rough_duration(std::time_t seconds);
+
+}  // namespace riddle

@@ -1,0 +1,15 @@
+// What `learn` and `retrain` tell about the mail that they read.
+#pragma once
+
+#include "cli/json.h"
+#include "learner/budget.h"
+#include "learner/corpus.h"
+
+namespace riddle {
+
+void tell_of_reading(const Corpus& corpus);
+
+/// Returns the same facts as JSON.
+Json tell_of_budget(const Calibration& found, const Corpus& corpus);
+
+}  // namespace riddle

@@ -1,0 +1,190 @@
+#include "base/clock.h"
+#include "base/strings.h"
+#include "cli/diff_output.h"
+#include "cli/learner_output.h"
+#include "cli/options.h"
+#include "cli/output.h"
+#include "config/site_rules.h"
+#include "report/report.h"
+#include "retrain/plan.h"
+#include "retrain/proposal.h"
+#include "state/last_run.h"
+
+namespace riddle {
+namespace {
+
+std::string figures_text(const Proposal& proposal) {
+  std::vector<std::vector<std::string>> rows{{"", "Messages", "Errors", "Ham lost", "Spam missed"}};
+  const auto add = [&](const char* name, const Figures& figures) {
+    if (figures.messages == 0) return;
+    rows.push_back({name, std::to_string(figures.messages), std::to_string(figures.errors),
+                    fmt::format("{} of {}", figures.ham_lost, figures.ham),
+                    fmt::format("{} of {}", figures.spam_missed, figures.spam)});
+  };
+  add("Candidate, on the newest mail", proposal.generation.trial);
+  add("Candidate, on mail new to both", proposal.comparison.candidate);
+  add("Running rules, on the same", proposal.comparison.running);
+  return rows.size() == 1 ? "" : table(rows, ~1U);
+}
+
+class Retrain : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    config_.declare(arguments);
+    arguments.flag("-n,--dry-run", "Print what would change, and write nothing", dry_run_);
+    arguments.flag("--force", "Install the candidate whatever speaks against it", force_);
+    arguments.flag("--json", "Print the results as JSON", json_);
+    threads_.declare(arguments);
+    arguments.examples(
+        "  riddle retrain --config riddle.yaml --dry-run\n"
+        "  riddle retrain --config riddle.yaml\n\n"
+        "The exit code is 1 if the candidate is refused.");
+  }
+
+  int run() override {
+    settings_ = config_.settings_with_learned_file();
+    plan_of(settings_.retrain);
+    if (!uses_learned_file(settings_)) {
+      tell("warning: retrain.output is not among \"rules\", so this daemon will not use it");
+    }
+    if (dry_run_) {
+      proposal_ = make_proposal(History(settings_.state, settings_.retrain.output));
+      return conclude(outcome_for_proposal());
+    }
+    act_as_owner(settings_.state, settings_.process.user);
+    const StateLock lock(settings_.state);
+    write_last_run(lock, settings_.state, {std::time(nullptr), "unfinished"});
+    LastRun outcome;
+    try {
+      outcome = retrain(lock);
+    } catch (const Error& error) {
+      record(lock, {std::time(nullptr), "failed", {error.what()}});
+      throw;
+    }
+    record(lock, outcome);
+    return conclude(outcome);
+  }
+
+ private:
+  Proposal make_proposal(const History& history) const {
+    Progress progress;
+    return propose(settings_, history, threads_.count(),
+                   {.begin = [&](const std::string& task) { progress.begin(task); },
+                    .step = [&] { progress.step(); },
+                    .selected =
+                        [](const Selection& selection) {
+                          tell_of_skipped({.failures = selection.failures});
+                          tell(describe(selection));
+                        },
+                    .read = tell_of_reading});
+  }
+
+  RuleDiff changes() const { return diff_rules(proposal_.running, proposal_.candidate); }
+
+  LastRun outcome_for_proposal() const {
+    const char* result = changes().empty() ? "unchanged" : "installed";
+    if (proposal_.candidate.empty() || (!proposal_.objections.empty() && !force_)) {
+      result = "refused";
+    }
+    return {std::time(nullptr), result, proposal_.objections};
+  }
+
+  LastRun retrain(const StateLock& lock) {
+    require_replaceable(settings_.retrain.output);
+    History history(settings_.state, settings_.retrain.output);
+    proposal_ = make_proposal(history);
+    LastRun outcome = outcome_for_proposal();
+    if (outcome.result == "installed") {
+      proposal_.generation.origin = proposal_.objections.empty() ? "retrained" : "forced";
+      proposal_.generation =
+          history.install(lock, proposal_.yaml, proposal_.generation, settings_.retrain.keep);
+    }
+    return outcome;
+  }
+
+  std::string report_path() const { return settings_.state + "/report.html"; }
+
+  // On a full disk this fails too, and must not hide what became of the rules.
+  void record(const StateLock& lock, const LastRun& outcome) const {
+    try {
+      write_last_run(lock, settings_.state, outcome);
+      if (outcome.result == "failed" || proposal_.candidate.empty()) return;
+      remove_drafts_of(report_path());
+      replace_file(report_path(), to_html(report_on(outcome)), kPrivateFileMode);
+      tell("The report is in " + report_path());
+    } catch (const Error& error) {
+      tell(std::string("warning: ") + error.what());
+    }
+  }
+
+  Report report_on(const LastRun& outcome) const {
+    const bool installed = outcome.result == "installed";
+    return {installed ? fmt::format("riddle: generation {}", proposal_.generation.number)
+                      : "riddle: a candidate, " + outcome.result,
+            {fmt::format("Learned on {}. The rates, charts and misfiled messages are of the newest "
+                         "{}, judged by rules learned without them.",
+                         local_time(outcome.time),
+                         count_of(proposal_.generation.trial.messages, "message")),
+             "The rules shown were then learned from all the mail, and their counts are of all."},
+            outcome.reasons,
+            proposal_.trial,
+            proposal_.mistakes,
+            proposal_.candidate,
+            proposal_.running.empty() ? "" : "the rules that were running",
+            changes()};
+  }
+
+  int conclude(const LastRun& outcome) const {
+    if (json_) {
+      print(json_line(to_json(outcome)));
+    } else if (!proposal_.candidate.empty()) {
+      print((dry_run_ ? diff_text(changes()) : "") + figures_text(proposal_));
+    }
+    for (const std::string& reason : outcome.reasons) {
+      tell((outcome.succeeded() ? "overridden: " : "refused: ") + reason);
+    }
+    if (!outcome.succeeded()) {
+      tell(proposal_.candidate.empty() ? "The running rules stay."
+                                       : "The running rules stay; --force overrides this.");
+      return kFailure;
+    }
+    if (!json_) print(success_text(outcome));
+    return kSuccess;
+  }
+
+  std::string success_text(const LastRun& outcome) const {
+    if (outcome.result == "unchanged") return "The candidate equals the running rules.\n";
+    if (dry_run_) return "The candidate would be installed.\n";
+    return fmt::format("Installed generation {} at {}: {}.\n", proposal_.generation.number,
+                       printable(settings_.retrain.output), diff_summary(changes()));
+  }
+
+  Json to_json(const LastRun& outcome) const {
+    Json json = to_record(outcome);
+    json["dry_run"] = dry_run_;
+    if (proposal_.generation.number > 0) json["generation"] = proposal_.generation.number;
+    if (proposal_.candidate.empty()) return json;
+    json.update({{"rules", proposal_.generation.rules},
+                 {"learned_from", proposal_.generation.learned_from},
+                 {"trial", to_record(proposal_.generation.trial)},
+                 {"comparison",
+                  {{"candidate", to_record(proposal_.comparison.candidate)},
+                   {"running", to_record(proposal_.comparison.running)}}},
+                 {"changes", diff_json(changes())}});
+    return json;
+  }
+
+  ConfigOption config_;
+  ThreadsOption threads_;
+  bool dry_run_ = false;
+  bool force_ = false;
+  bool json_ = false;
+  Settings settings_;
+  Proposal proposal_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_retrain() { return std::make_unique<Retrain>(); }
+
+}  // namespace riddle

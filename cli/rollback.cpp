@@ -1,0 +1,67 @@
+#include "base/clock.h"
+#include "base/strings.h"
+#include "cli/json.h"
+#include "cli/options.h"
+#include "cli/output.h"
+#include "rules/rule_loader.h"
+#include "state/history.h"
+
+namespace riddle {
+namespace {
+
+class Rollback : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    config_.declare(arguments);
+    arguments.count({"GENERATION", "N", "Its number; else the one that the running rules replaced"},
+                    1, SIZE_MAX, wanted_);
+    arguments.count({"--to,--generation", "N", "The same as GENERATION"}, 1, SIZE_MAX, wanted_);
+    arguments.flag("--json", "Print the restored generation as JSON", json_);
+    arguments.examples(
+        "  riddle rollback --config riddle.yaml\n"
+        "  riddle rollback --config riddle.yaml 7    # see `riddle history`");
+  }
+
+  int run() override {
+    const Settings settings = config_.settings_with_learned_file();
+    const std::string& output = settings.retrain.output;
+    act_as_owner(settings.state, settings.process.user);
+    const StateLock lock(settings.state);
+    History history(settings.state, output);
+    history.adopt_current(lock);
+    const Generation& target = find_target(history);
+    try {
+      parse_rules(history.text_of(target), output);
+    } catch (const Error& error) {
+      fail("{}\ngeneration {} cannot be loaded; name another", error.what(), target.number);
+    }
+    history.restore(lock, target);
+    print(json_ ? json_line(to_record(target))
+                : fmt::format("Restored generation {}, of {}, to {}.\n", target.number,
+                              local_time(target.created), printable(output)));
+    return kSuccess;
+  }
+
+ private:
+  const Generation& find_target(const History& history) const {
+    if (history.generations().empty()) fail("there are no generations yet");
+    const Generation* current = history.current();
+    if (wanted_ == 0 && current == nullptr) return history.generations().back();
+    const std::size_t number = wanted_ == 0 ? current->replaced : wanted_;
+    if (number == 0) fail("there is no generation before {}, the one in use", current->number);
+    const Generation* found = history.find(number);
+    if (found == nullptr)
+      fail("generation {} is not kept; `riddle history` lists those that are", number);
+    return *found;
+  }
+
+  ConfigOption config_;
+  std::size_t wanted_ = 0;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_rollback() { return std::make_unique<Rollback>(); }
+
+}  // namespace riddle

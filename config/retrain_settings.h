@@ -1,0 +1,51 @@
+// The `retrain` section. Only the learner can tell whether its algorithm and options make sense.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace riddle {
+
+class YamlReader;
+struct YamlNode;
+
+constexpr auto kRetrainKeys = std::to_array<std::string_view>(
+    {"output", "mailboxes", "subfolders", "min_age_days", "max_age_days", "max_messages",
+     "correction_weight", "keep", "max_false_positives", "algorithm", "options", "pinned_rules",
+     "veto_rules", "veto_words", "ignore_fields", "own_domains", "allow_headers"});
+
+struct RetrainSettings {
+  /// Empty if there is no such section.
+  std::string output;
+  /// Each label with a path.
+  std::vector<std::pair<std::string, std::string>> mailboxes;
+  bool subfolders = false;
+  double min_age_days = 2;
+  std::optional<double> max_age_days;
+  /// For each label.
+  std::size_t max_messages = 20'000;
+  double correction_weight = 4;
+  /// How many generations are kept.
+  std::size_t keep = 10;
+
+  /// Empty for the default.
+  std::string algorithm;
+  /// Named as the options of `learn` are, without the dashes in front.
+  std::map<std::string, std::string> options;
+  std::vector<std::string> pinned_rules;
+  std::vector<std::string> veto_rules;
+  std::vector<std::string> veto_words;
+  std::vector<std::string> ignore_fields;
+  std::vector<std::string> own_domains;
+  std::vector<std::string> allow_headers;
+};
+
+RetrainSettings read_retrain_settings(const YamlReader& reader, const YamlNode* node);
+
+}  // namespace riddle

@@ -1,0 +1,21 @@
+// The rule files that the settings name. Before the first retraining, the learned one is missing.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "config/settings.h"
+#include "rules/rule.h"
+
+namespace riddle {
+
+bool is_learned_file(const Settings& settings, const std::string& path);
+bool uses_learned_file(const Settings& settings);
+
+/// All but the learned file, if that is missing.
+std::vector<std::string> present_rule_files(const Settings& settings);
+
+/// Throws an Error that lists every fault.
+std::vector<RuleSet> load_site_rules(const Settings& settings);
+
+}  // namespace riddle

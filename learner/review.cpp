@@ -1,0 +1,80 @@
+#include "learner/review.h"
+
+#include "rules/rule_writer.h"
+
+namespace riddle {
+namespace {
+
+constexpr std::size_t kReasonsOfASide = 6;
+
+void gather_evidence(const Finding& finding, std::vector<Excerpt>& evidence) {
+  if (finding.evidence) evidence.push_back(*finding.evidence);
+  for (const Finding& child : finding.children) gather_evidence(child, evidence);
+}
+
+std::string first_value(const FieldValues& values, FieldKind kind) {
+  const std::vector<std::string>& all = values.of({kind});
+  return all.empty() ? "" : all.front();
+}
+
+}  // namespace
+
+Delivery Review::judge(const StoredMessage& message, const std::string& truth) {
+  const Scan scan = scan_message(matcher_, message.bytes, reading_);
+  Judgement judgement(scan);
+  std::atomic<std::size_t>& room = room_[truth == kHam ? 0 : 1];
+  std::optional<Mistake> mistake;
+  if (judgement.verdict.label != truth && room > 0) {
+    mistake = explain(message, scan, judgement.verdict);
+    mistake->truth = truth;
+  }
+  return [&, judgement = std::move(judgement), mistake = std::move(mistake)] {
+    scorecard_.add(message.source, truth, judgement.verdict);
+    tally_.add(truth, judgement);
+    if (!mistake || room == 0) return;
+    --room;
+    mistakes_.push_back(*mistake);
+  };
+}
+
+Mistake Review::explain(const StoredMessage& message, const Scan& scan,
+                        const Verdict& verdict) const {
+  const FieldValues values = read_fields(message.bytes, reading_);
+  Mistake mistake{.source = message.source,
+                  .label = std::string(verdict.label),
+                  .lead = verdict.lead(),
+                  .from = first_value(values, FieldKind::from),
+                  .subject = first_value(values, FieldKind::subject)};
+  Explainer explainer(matcher_, scan, values);
+  for (const auto* side : {&verdict.rules, &verdict.against}) {
+    for (const Rule* rule : std::span(*side).first(std::min(side->size(), kReasonsOfASide))) {
+      Mistake::Reason reason{rule->id, rule->label, {}, to_sentence(rule->when)};
+      if (verdict.set->mode == Mode::vote) reason.vote = verdict.set->vote_of(*rule);
+      gather_evidence(explainer.explain(*rule), reason.evidence);
+      mistake.reasons.push_back(std::move(reason));
+    }
+  }
+  return mistake;
+}
+
+std::vector<RuleSet> Review::measured_rules() const {
+  std::vector<RuleSet> sets(matcher_.sets().begin(), matcher_.sets().end());
+  for (RuleId id = 0; id < matcher_.rules().size(); ++id) {
+    const auto& [original, original_set, root] = matcher_.rules()[id];
+    RuleSet& set = sets[original_set - matcher_.sets().data()];
+    Rule& rule = set.rules[original - original_set->rules.data()];
+    const Share accuracy = tally_.accuracy(id);
+    rule.covered = accuracy.of;
+    rule.correct = accuracy.count;
+    rule.coverage = four_digits(tally_.coverage(id).value());
+    rule.accuracy = four_digits(accuracy.value());
+    const double vote = original_set->vote_of(*original);
+    if (set.mode == Mode::vote && set.vote_of(rule) != vote) {
+      rule.weight = vote;
+      set.weighting = Weighting::weight;
+    }
+  }
+  return sets;
+}
+
+}  // namespace riddle

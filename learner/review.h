@@ -1,0 +1,72 @@
+// One rule set on labelled mail: its figures, and the reasons for its mistakes.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "learner/evaluation.h"
+#include "mail/mailbox_reader.h"
+#include "rules/classify.h"
+#include "rules/explain.h"
+
+namespace riddle {
+
+/// It outlives the rules. Its text comes from mail, and is not printable yet.
+struct Mistake {
+  struct Reason {
+    std::string rule;
+    std::string label;
+    /// Unset in a list.
+    std::optional<double> vote;
+    std::string sentence;
+    std::vector<Excerpt> evidence;
+  };
+
+  std::string source;
+  std::string truth;
+  std::string label;
+  double lead = 0;
+  std::string from;
+  std::string subject;
+  /// The strongest few of each side.
+  std::vector<Reason> reasons;
+};
+
+/// More would swell a report, and nobody would read them.
+constexpr std::size_t kMistakesToShow = 100;
+
+class Review {
+ public:
+  /// Explains the first `explained` mistakes in ham, and as many in other mail. The matcher must
+  /// outlive the review.
+  Review(const Matcher& matcher, Reading reading, std::size_t explained = 0)
+      : matcher_(matcher),
+        reading_(std::move(reading)),
+        tally_(matcher),
+        room_{explained, explained} {}
+
+  /// Works as a MessageHandler does. `truth` must outlive the delivery.
+  Delivery judge(const StoredMessage& message, const std::string& truth);
+
+  const Scorecard& scorecard() const { return scorecard_; }
+  const RuleTally& tally() const { return tally_; }
+  const std::vector<Mistake>& mistakes() const { return mistakes_; }
+  /// The matcher's rules, with their coverage and accuracy on this mail. Votes stay as they were.
+  std::vector<RuleSet> measured_rules() const;
+
+ private:
+  Mistake explain(const StoredMessage& message, const Scan& scan, const Verdict& verdict) const;
+
+  const Matcher& matcher_;
+  Reading reading_;
+  Scorecard scorecard_;
+  RuleTally tally_;
+  std::vector<Mistake> mistakes_;
+  std::array<std::atomic<std::size_t>, 2> room_;
+};
+
+}  // namespace riddle

@@ -1,0 +1,135 @@
+#include "report/report.h"
+
+#include <algorithm>
+
+#include "base/strings.h"
+#include "report/charts.h"
+#include "report/markup.h"
+#include "report/rule_sections.h"
+
+namespace riddle {
+namespace {
+
+#include "report_assets.inc"
+
+constexpr std::size_t kMaxShownBytes = 200;
+
+std::string card(std::string_view title, const std::string& value, const std::string& detail) {
+  return element("div", std::string(title) + element("b", value) + element("small", detail),
+                 "card");
+}
+
+std::string rate_card(std::string_view title, Share share) {
+  if (share.of == 0) return {};
+  const Interval interval = share.interval();
+  return card(title, percent(share.value()),
+              fmt::format("{} of {}; likely {} to {}", share.count, share.of, percent(interval.low),
+                          percent(interval.high)));
+}
+
+std::string headline(const Scorecard& scorecard) {
+  std::string cards = rate_card("Ham lost", scorecard.ham_lost()) +
+                      rate_card("Spam missed", scorecard.spam_missed()) +
+                      rate_card("All errors", scorecard.errors());
+  const auto area = scorecard.area_above_roc();
+  if (!area) return element("div", cards, "row");
+  cards += card("1-ROCA", fmt::format("{:.4f}%", 100 * *area), "the area above the curve");
+  return element("div", cards, "row") +
+         element("div", roc_chart(scorecard) + score_histogram(scorecard), "row");
+}
+
+std::string confusion_matrix(const Scorecard& scorecard) {
+  std::string headings = element("th", "");
+  std::string rows;
+  for (const std::string& truth : scorecard.labels()) {
+    headings += element("th", "called " + escaped(truth), "number");
+    std::string cells = element("th", escaped(truth), colour_of(truth));
+    for (const std::string& label : scorecard.labels()) {
+      const std::size_t count = scorecard.count(truth, label);
+      cells += element("td", std::to_string(count),
+                       truth != label && count > 0 ? "number wrong" : "number");
+    }
+    rows += element("tr", cells);
+  }
+  return element("table", element("tr", headings) + rows);
+}
+
+std::string reason_row(const Mistake::Reason& reason) {
+  std::vector<std::string> excerpts;
+  for (const auto& [before, match, after] : reason.evidence) {
+    excerpts.push_back(escaped(before) + element("mark", escaped(match)) + escaped(after));
+  }
+  const std::string vote = reason.vote ? fmt::format("{:.2f} for ", *reason.vote) : "";
+  return element("tr", element("td", vote + escaped(reason.label), colour_of(reason.label)) +
+                           element("td", escaped(reason.sentence) + "<br>" +
+                                             element("small", escaped(reason.rule))) +
+                           element("td", join(excerpts, "<br>")));
+}
+
+// bdi keeps text in a right-to-left script from turning the line around.
+std::string from_mail(std::string_view text) {
+  return element("bdi", escaped(truncate(text, kMaxShownBytes)));
+}
+
+std::string explained(const Mistake& mistake) {
+  const std::string summary =
+      element("b", escaped(mistake.truth + " called " + mistake.label), colour_of(mistake.label)) +
+      " " + from_mail(mistake.subject.empty() ? "(no subject)" : mistake.subject) + " " +
+      element("small", from_mail(mistake.from));
+  std::string rows;
+  for (const Mistake::Reason& reason : mistake.reasons) rows += reason_row(reason);
+  const std::string where = fmt::format("{}; score {:.2f}", mistake.source, mistake.lead);
+  return element("details",
+                 element("summary", summary) + element("p", escaped(where), "note") +
+                     (rows.empty() ? element("p", "No rule triggers, so the default decides.")
+                                   : element("table", rows)));
+}
+
+std::string mistake_list(const Report& report) {
+  const std::size_t all = report.scorecard.errors().count;
+  if (all == 0) return element("p", "None.");
+  std::vector<const Mistake*> mistakes;
+  for (const Mistake& mistake : report.mistakes) mistakes.push_back(&mistake);
+  std::ranges::stable_sort(mistakes, std::greater(), [](const Mistake* one) {
+    return std::pair(one->truth == kHam, one->lead);
+  });
+  std::string items;
+  for (const Mistake* mistake : mistakes) items += explained(*mistake) + "\n";
+  const std::string count = mistakes.size() == all ? count_of(all, "message")
+                                                   : fmt::format("{} of {}", mistakes.size(), all);
+  return element("p", count + "; lost ham first. Open one for its strongest rules.", "note") +
+         element("div", items, "scroll");
+}
+
+std::string body(const Report& report) {
+  std::string html = element("h1", escaped(report.title));
+  for (const std::string& note : report.notes) html += element("p", escaped(note), "note");
+  for (const std::string& one : report.objections) html += element("p", escaped(one), "objection");
+  html += headline(report.scorecard);
+  html += section("confusion", "Confusion matrix", confusion_matrix(report.scorecard));
+  html += section("all-rules", "Rules", rule_table(report.rules));
+  html += section("misfiled", "Misfiled messages", mistake_list(report));
+  html += report.earlier.empty()
+              ? section("changes", "Changes", element("p", "There are no earlier rules."))
+              : section("changes", "Changes since " + escaped(report.earlier),
+                        rule_changes(report.changes));
+  std::string drawings;
+  for (const RuleSet& set : report.rules) drawings += rule_drawing(set);
+  return html + section("drawing", "How the rules decide", drawings);
+}
+
+}  // namespace
+
+// Should any text ever slip past the escaping, the policy lets it neither run nor load anything.
+std::string to_html(const Report& report) {
+  return fmt::format(
+      "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+      "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; base-uri 'none'; "
+      "form-action 'none'; style-src 'unsafe-inline'; script-src 'sha256-{}'\">\n"
+      "<meta name=\"viewport\" content=\"width=device-width\">\n"
+      "<meta name=\"generator\" content=\"riddle report, format 1\">\n"
+      "<title>{}</title>\n<style>{}</style>\n<body>\n{}<script>{}</script>\n</body>\n</html>\n",
+      kScriptHash, escaped(report.title), kStyle, body(report), kScript);
+}
+
+}  // namespace riddle

@@ -1,0 +1,30 @@
+// One HTML page that needs no other file and no network.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "learner/review.h"
+#include "rules/rule_diff.h"
+
+namespace riddle {
+
+/// All text is plain; it is escaped here.
+struct Report {
+  std::string title;
+  std::vector<std::string> notes;
+  std::vector<std::string> objections;
+  const Scorecard& scorecard;
+  std::span<const Mistake> mistakes;
+  /// With their counts.
+  std::span<const RuleSet> rules;
+  /// What the rules were compared with; empty if with nothing.
+  std::string earlier;
+  RuleDiff changes;
+};
+
+std::string to_html(const Report& report);
+
+}  // namespace riddle

@@ -1,0 +1,151 @@
+#include "report/rule_sections.h"
+
+#include <algorithm>
+
+#include "base/strings.h"
+#include "report/markup.h"
+#include "rules/drawing.h"
+#include "rules/rule_writer.h"
+
+namespace riddle {
+namespace {
+
+constexpr std::size_t kVotesDrawn = 20;
+constexpr std::size_t kStepsDrawn = 100;
+
+std::string number_cell(const std::string& text) { return element("td", text, "number"); }
+
+std::string label_cell(const Rule& rule) {
+  return element("td", escaped(rule.label) + (rule.shadow ? " (shadow)" : ""),
+                 colour_of(rule.label));
+}
+
+std::string rule_row(const RuleSet& set, const Rule& rule, std::size_t position) {
+  const bool fired = rule.covered > 0;
+  return element(
+      "tr",
+      number_cell(std::to_string(position)) + element("td", escaped(rule.id)) +
+          element("td", escaped(to_sentence(rule.when))) + label_cell(rule) +
+          number_cell(set.mode == Mode::vote ? fmt::format("{:.2f}", set.vote_of(rule)) : "") +
+          number_cell(std::to_string(rule.covered.value_or(0))) +
+          number_cell(fired ? percent(rule.accuracy.value_or(0)) : ""));
+}
+
+std::string strongest_votes(const RuleSet& set) {
+  std::vector<const Rule*> rules;
+  for (const Rule& rule : set.rules) {
+    if (!rule.shadow && set.vote_of(rule) > 0) rules.push_back(&rule);
+  }
+  std::ranges::stable_sort(rules, std::greater(),
+                           [&](const Rule* one) { return set.vote_of(*one); });
+  rules.resize(std::min(rules.size(), kVotesDrawn));
+  std::string rows;
+  for (const Rule* rule : rules) {
+    const double vote = set.vote_of(*rule);
+    const std::string bar =
+        fmt::format(R"(<span class="bar" style="width:{:.0f}%"></span>{:.2f} {})",
+                    70 * vote / set.vote_of(*rules.front()), vote, escaped(rule->label));
+    rows += element("tr", element("td", escaped(to_sentence(rule->when))) +
+                              element("td", bar, colour_of(rule->label)));
+  }
+  std::string note = "A vote, with its strongest rules.";
+  for (const auto& [label, votes] : set.bias) {
+    note += fmt::format(" {} starts with {} votes.", label, votes);
+  }
+  return element("p", escaped(note), "note") + element("table", rows, "votes");
+}
+
+std::string outcome_box(std::string_view label) {
+  return element("span", element("b", escaped(label), colour_of(label)), "box");
+}
+
+std::string steps(const RuleSet& set) {
+  std::string items;
+  std::size_t count = 0;
+  for (const Rule& rule : set.rules) {
+    if (rule.shadow || ++count > kStepsDrawn) continue;
+    items += element("li", element("span", escaped(to_sentence(rule.when)), "box") +
+                               element("span", "yes →", "note") + outcome_box(rule.label) +
+                               element("small", escaped(rule.id)));
+  }
+  if (count > kStepsDrawn) {
+    items += element("li", element("span", count_of(count - kStepsDrawn, "more rule"), "box"));
+  }
+  items += element(
+      "li", outcome_box(set.default_label.empty() ? "the next file decides" : set.default_label));
+  return element("ol", items, "steps");
+}
+
+std::string tree(const RuleSet& set) {
+  std::string lines;
+  try {
+    const Matcher matcher({set});
+    const std::string text = tree_as_text(tree_of_list(matcher), matcher.sets().front());
+    for (const std::string_view line : split(text, '\n')) lines += escaped(line) + "\n";
+  } catch (const Error& too_large) {
+    lines = escaped(too_large.what());
+  }
+  return element("details", element("summary", "The same as a tree") + element("pre", lines));
+}
+
+std::string change_list(const std::vector<Change>& changes) {
+  std::vector<std::string> parts;
+  for (const auto& [key, before, after] : changes) {
+    parts.push_back(escaped(fmt::format("{}: {} → {}", key, before.empty() ? "none" : before,
+                                        after.empty() ? "none" : after)));
+  }
+  return join(parts, "; ");
+}
+
+std::string folded_table(std::size_t count, std::string_view what, const std::string& rows) {
+  if (count == 0) return {};
+  return element("details",
+                 element("summary", fmt::format("{} {}", count_of(count, "rule"), what)) +
+                     element("div", element("table", rows), "scroll"));
+}
+
+}  // namespace
+
+std::string rule_table(std::span<const RuleSet> sets) {
+  std::string headings;
+  for (const std::string_view title : {"#", "Rule", "If", "Then", "Vote", "Covered", "Right"}) {
+    const bool is_text = title == "Rule" || title == "If" || title == "Then";
+    headings += element("th", element("button", title), is_text ? "" : "number");
+  }
+  std::string rows;
+  std::size_t position = 0;
+  for (const RuleSet& set : sets) {
+    for (const Rule& rule : set.rules) rows += rule_row(set, rule, ++position) + "\n";
+  }
+  return fmt::format(
+      "<input id=\"search\" type=\"search\" placeholder=\"Search\" aria-label=\"Search the rules\">"
+      " <small id=\"shown\"></small>\n<div class=\"scroll\"><table id=\"rules\">"
+      "<thead><tr>{}</tr></thead>\n<tbody>{}</tbody></table></div>\n",
+      headings, rows);
+}
+
+std::string rule_drawing(const RuleSet& set) {
+  return element("h3", escaped(set.path)) +
+         (set.mode == Mode::vote ? strongest_votes(set) : steps(set) + tree(set));
+}
+
+std::string rule_changes(const RuleDiff& diff) {
+  if (diff.empty()) return element("p", "The rules are the same.");
+  std::string html = element("p", change_list(diff.settings));
+  for (const auto& [what, rules] : {std::pair{"added", &diff.added}, {"removed", &diff.removed}}) {
+    std::string rows;
+    for (const Rule* rule : *rules) {
+      rows +=
+          element("tr", element("td", escaped(rule->id)) +
+                            element("td", escaped(to_sentence(rule->when))) + label_cell(*rule));
+    }
+    html += folded_table(rules->size(), what, rows);
+  }
+  std::string rows;
+  for (const auto& [rule, changes] : diff.changed) {
+    rows += element("tr", element("td", escaped(rule->id)) + element("td", change_list(changes)));
+  }
+  return html + folded_table(diff.changed.size(), "changed", rows);
+}
+
+}  // namespace riddle

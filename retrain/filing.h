@@ -1,0 +1,32 @@
+// What the mailbox and the headers tell of a stored message's past.
+#pragma once
+
+#include <ctime>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "mail/mailbox_reader.h"
+
+namespace riddle {
+
+struct Filing {
+  /// The time in the topmost Received header, or else in Date; but never after the file was
+  /// written.
+  std::time_t arrived = 0;
+  /// The label in our own header, if it has one.
+  std::string tagged;
+  /// From the name of a Maildir file: no mail client has listed it, a user has read it, or it only
+  /// waits to be expunged.
+  bool is_new = false;
+  bool is_seen = false;
+  bool is_deleted = false;
+};
+
+/// Needs only the headers of the message.
+Filing filing_of(const StoredMessage& message);
+
+/// A date as RFC 5322 has it.
+std::optional<std::time_t> parse_mail_date(std::string_view text);
+
+}  // namespace riddle

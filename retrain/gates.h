@@ -1,0 +1,47 @@
+// The reasons for which a candidate is not installed. Each function adds those that it finds.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "learner/evaluation.h"
+#include "state/history.h"
+
+namespace riddle {
+
+using Objections = std::vector<std::string>;
+
+/// What has less than half the size that it had.
+void object_to_collapse(const Sizes& before, const Sizes& now, Objections& objections);
+
+/// `judge` calls these shares of the ham and of the spam spam.
+void object_to_swap(std::string_view judge, Share of_ham, Share of_spam, Objections& objections);
+
+/// Rules learned from so much ham cannot promise less than one loss in that many, whatever the
+/// budget.
+void object_to_lost_ham(Share lost, double budget, std::size_t ham_learned, Objections& objections);
+
+/// Two rule sets on the same mail. Only the messages on which they differ tell them apart.
+struct Comparison {
+  struct Disagreements {
+    std::size_t only_candidate = 0;
+    std::size_t only_running = 0;
+  };
+
+  void add(std::string_view truth, std::string_view by_candidate, std::string_view by_running);
+
+  Figures candidate;
+  Figures running;
+  Disagreements errors;
+  Disagreements lost_ham;
+};
+
+/// `mail` names the mail. A share of it up to `slack` may be lost on top of chance.
+void object_to_worse(const Comparison& comparison, std::string_view mail, double slack,
+                     Objections& objections);
+
+void count_verdict(std::string_view truth, std::string_view label, Figures& figures);
+
+}  // namespace riddle

@@ -1,0 +1,21 @@
+// Rules that stay as they are, whatever is learned.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "config/retrain_settings.h"
+#include "rules/rule.h"
+#include "state/history.h"
+
+namespace riddle {
+
+/// Each pinned rule as the running rules have it, or else as the newest generation that has it.
+/// Throws Error for one that is nowhere.
+std::vector<Rule> find_pinned_rules(const RetrainSettings& settings,
+                                    std::span<const RuleSet> running, const History& history);
+
+/// Puts them first, in place of any learned rules with their ids.
+void pin(std::span<const Rule> pinned, RuleSet& set);
+
+}  // namespace riddle

@@ -1,0 +1,17 @@
+// The `retrain` settings in the learner's terms.
+#pragma once
+
+#include "config/retrain_settings.h"
+#include "learner/recipe.h"
+
+namespace riddle {
+
+struct Plan {
+  Recipe recipe;
+  Exclusions exclusions;
+};
+
+/// Throws Error for settings that the learner cannot follow.
+Plan plan_of(const RetrainSettings& settings);
+
+}  // namespace riddle

@@ -1,0 +1,268 @@
+#include "retrain/proposal.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/strings.h"
+#include "learner/training.h"
+#include "retrain/pins.h"
+#include "retrain/plan.h"
+#include "rules/rule_loader.h"
+#include "rules/rule_writer.h"
+
+namespace riddle {
+namespace {
+
+// Of each label, the trial gets what the running rules have not seen, within these bounds.
+constexpr std::size_t kMinHeldOut = 100;
+constexpr std::size_t kMostHeldOutIsOneIn = 5;
+
+// On mail that both have seen, the place of the cut alone makes small differences.
+constexpr double kSlackOnSeenMail = 0.01;
+
+// The label that a scorecard's rules gave each message.
+class Labels {
+ public:
+  explicit Labels(const Scorecard& scorecard) {
+    for (const Misfiled& one : scorecard.misfiled()) wrong_.emplace(one.source, one.label);
+  }
+
+  std::string_view of(const std::string& source, const std::string& truth) const {
+    const auto found = wrong_.find(source);
+    return found == wrong_.end() ? truth : found->second;
+  }
+
+ private:
+  StringMap<std::string> wrong_;
+};
+
+// A file that `learn` wrote has no record, but each rule's figures tell.
+std::size_t messages_behind(const RuleSet& set) {
+  for (const Rule& rule : set.rules) {
+    if (rule.covered && rule.coverage > 0) {
+      return std::llround(static_cast<double>(*rule.covered) / *rule.coverage);
+    }
+  }
+  return 0;
+}
+
+class Proposer {
+ public:
+  Proposer(const Settings& settings, const History& history, unsigned threads,
+           const Onlooker& onlooker)
+      : settings_(settings.retrain),
+        history_(history),
+        onlooker_(onlooker),
+        plan_(plan_of(settings_)),
+        options_{settings.parser, plan_.exclusions, threads, onlooker.step} {
+    plan_.recipe.parameters.threads = threads;
+    options_.weight_of = [this](const std::string& source) {
+      const auto found = selection_.picks.find(source);
+      if (found == selection_.picks.end()) return 0.0;
+      return found->second.is_correction ? settings_.correction_weight : 1;
+    };
+  }
+
+  Proposal propose() {
+    load_running_rules();
+    pinned_ = find_pinned_rules(settings_, result_.running, history_);
+    onlooker_.begin("Looking through the mailboxes");
+    selection_ = select_mail(settings_, std::time(nullptr), options_.threads);
+    onlooker_.selected(selection_);
+    for (std::string& one : objections_to(selection_, history_)) object(std::move(one));
+    if (selection_.mail.labels.size() == selection_.label_sizes.size()) {
+      try {
+        learn_and_try();
+      } catch (const TooLittleMail& error) {
+        object(error.what());
+      }
+    }
+    return std::move(result_);
+  }
+
+ private:
+  void object(std::string reason) { result_.objections.push_back(std::move(reason)); }
+
+  void load_running_rules() {
+    if (is_missing(settings_.output)) return;
+    const Generation* known = history_.current();
+    running_since_ = known == nullptr ? written_at(settings_.output) : known->created;
+    running_trained_until_ = known == nullptr ? running_since_ : known->trained_until;
+    try {
+      result_.running = load_rules(std::span(&settings_.output, 1));
+    } catch (const Error& error) {
+      object(fmt::format("the running rules cannot be loaded for comparison: {}", error.what()));
+    }
+  }
+
+  void learn_and_try() {
+    onlooker_.begin("Reading mail");
+    const Trainer trainer(selection_.mail, options_);
+    const Corpus& corpus = trainer.corpus();
+    onlooker_.read(corpus);
+    const std::vector<Row> held_out = newest_rows(corpus);
+    run_trial(trainer, held_out);
+
+    onlooker_.begin("Learning from all the mail");
+    const Trained trained = trainer.measure(learn(corpus, corpus.all_rows()));
+    if (!result_.running.empty()) compare_with_running(trainer, held_out, trained.scorecard);
+    result_.candidate = {trained.rules};
+    result_.yaml = to_learned_yaml(
+        trained.rules, fmt::format("retrain with {}", plan_.recipe.algorithm.name),
+        fmt::format("from {}. Coverage and accuracy are on that mail.\nRetraining replaces this "
+                    "file, except for the rules in retrain.pinned_rules.",
+                    describe_mail(corpus)));
+    describe_generation(corpus);
+  }
+
+  RuleSet learn(const Corpus& corpus, std::span<const Row> rows) const {
+    RuleSet rules = learn_rules(corpus, plan_.recipe, rows).rules;
+    rules.path = settings_.output;
+    pin(pinned_, rules);
+    return rules;
+  }
+
+  const Pick& pick_of(const Sample& sample) const {
+    return selection_.picks.find(sample.source)->second;
+  }
+
+  bool is_new_to_running_rules(const Pick& pick) const {
+    return pick.arrived > (pick.is_correction ? running_since_ : running_trained_until_);
+  }
+
+  // Fresh corrections stay out: without the fresh mail that was judged rightly, they would be a
+  // sample of nothing but the running rules' mistakes.
+  std::vector<Row> newest_rows(const Corpus& corpus) const {
+    std::vector<std::vector<Row>> by_label(corpus.labels.size());
+    for (const Row row : corpus.all_rows()) {
+      const Sample& sample = corpus.samples[row];
+      if (!pick_of(sample).is_fresh) by_label[sample.label].push_back(row);
+    }
+    std::vector<Row> newest;
+    for (std::vector<Row>& rows : by_label) {
+      Random(1).shuffle(rows);
+      std::ranges::stable_sort(rows, std::greater(),
+                               [&](Row row) { return pick_of(corpus.samples[row]).arrived; });
+      const std::size_t unseen = std::ranges::count_if(
+          rows, [&](Row row) { return is_new_to_running_rules(pick_of(corpus.samples[row])); });
+      rows.resize(std::min(std::max(unseen, kMinHeldOut), rows.size() / kMostHeldOutIsOneIn));
+      newest.insert(newest.end(), rows.begin(), rows.end());
+    }
+    return newest;
+  }
+
+  void run_trial(const Trainer& trainer, const std::vector<Row>& held_out) {
+    onlooker_.begin("Learning without the newest mail");
+    const Corpus& corpus = trainer.corpus();
+    const std::vector<Row> training = without(corpus.all_rows(), held_out);
+    const Matcher matcher(as_written(learn(corpus, training)));
+    Review review(matcher, {options_.parser}, kMistakesToShow);
+    trainer.review(held_out, review);
+    result_.trial = review.scorecard();
+    result_.mistakes = review.mistakes();
+    if (const auto budget = plan_.recipe.parameters.max_false_positives) {
+      const auto is_ham = [&](Row row) { return corpus.labels[corpus.samples[row].label] == kHam; };
+      object_to_lost_ham(result_.trial.ham_lost(), *budget, std::ranges::count_if(training, is_ham),
+                         result_.objections);
+    }
+  }
+
+  void compare_with_running(const Trainer& trainer, const std::vector<Row>& held_out,
+                            const Scorecard& of_candidate) {
+    onlooker_.begin("Comparing with the running rules");
+    const Corpus& corpus = trainer.corpus();
+    const Matcher matcher(result_.running);
+    Review review(matcher, {options_.parser});
+    trainer.review(corpus.all_rows(), review);
+    const Share missed = review.scorecard().spam_missed();
+    object_to_swap("the running rules", review.scorecard().ham_lost(),
+                   {missed.of - missed.count, missed.of}, result_.objections);
+
+    const Labels by_running(review.scorecard());
+    const auto compare = [&](const Labels& by_candidate, std::span<const Row> rows) {
+      Comparison comparison;
+      for (const Row row : rows) {
+        const std::string& source = corpus.samples[row].source;
+        const std::string& truth = corpus.labels[corpus.samples[row].label];
+        comparison.add(truth, by_candidate.of(source, truth), by_running.of(source, truth));
+      }
+      return comparison;
+    };
+    std::vector<Row> unseen = held_out;
+    std::erase_if(unseen,
+                  [&](Row row) { return !is_new_to_running_rules(pick_of(corpus.samples[row])); });
+    result_.comparison = compare(Labels(result_.trial), unseen);
+    object_to_worse(result_.comparison, "new messages", 0, result_.objections);
+    // This one needs no new mail, and tries the very rules that would be installed.
+    object_to_worse(compare(Labels(of_candidate), corpus.all_rows()),
+                    "messages that it was learned from", kSlackOnSeenMail, result_.objections);
+    object_to_less_mail_than_learn_had();
+  }
+
+  void object_to_less_mail_than_learn_had() {
+    const Generation* known = history_.current();
+    if (known != nullptr && !known->label_sizes.empty()) return;
+    std::size_t now = 0;
+    for (const auto& [label, size] : selection_.label_sizes) now += size;
+    object_to_collapse({{"the mail", messages_behind(result_.running.front())}},
+                       {{"the mail", now}}, result_.objections);
+  }
+
+  void describe_generation(const Corpus& corpus) {
+    Generation& generation = result_.generation;
+    generation.rules = result_.candidate.front().rules.size();
+    generation.mailbox_sizes = selection_.mailbox_sizes;
+    generation.label_sizes = selection_.label_sizes;
+    for (const Sample& sample : corpus.samples) {
+      ++generation.learned_from[corpus.labels[sample.label]];
+      const Pick& pick = pick_of(sample);
+      if (!pick.is_fresh)
+        generation.trained_until = std::max(generation.trained_until, pick.arrived);
+    }
+    const Share errors = result_.trial.errors();
+    const Share lost = result_.trial.ham_lost();
+    const Share missed = result_.trial.spam_missed();
+    generation.trial = {errors.of, errors.count, lost.of, lost.count, missed.of, missed.count};
+  }
+
+  const RetrainSettings& settings_;
+  const History& history_;
+  const Onlooker& onlooker_;
+  Plan plan_;
+  CorpusOptions options_;
+  std::vector<Rule> pinned_;
+  Selection selection_;
+  std::time_t running_since_ = 0;
+  std::time_t running_trained_until_ = 0;
+  Proposal result_;
+};
+
+}  // namespace
+
+Objections objections_to(const Selection& selection, const History& history) {
+  Objections objections = selection.faults;
+  for (const auto& [label, size] : selection.label_sizes) {
+    if (std::ranges::count(selection.mail.labels, label) != 0) continue;
+    objections.push_back(
+        size == 0 ? fmt::format("there is no {} to learn from", label)
+                  : fmt::format("all {} was left out; see min_age_days and max_age_days", label));
+  }
+  const std::vector<Generation>& generations = history.generations();
+  const auto last = std::find_if(generations.rbegin(), generations.rend(),
+                                 [](const Generation& one) { return !one.label_sizes.empty(); });
+  if (last != generations.rend()) {
+    object_to_collapse(last->mailbox_sizes, selection.mailbox_sizes, objections);
+    if (objections.empty())
+      object_to_collapse(last->label_sizes, selection.label_sizes, objections);
+  }
+  object_to_swap("riddle's own headers", selection.ham_tagged_spam, selection.spam_tagged_spam,
+                 objections);
+  return objections;
+}
+
+Proposal propose(const Settings& settings, const History& history, unsigned threads,
+                 const Onlooker& onlooker) {
+  return Proposer(settings, history, threads, onlooker).propose();
+}
+
+}  // namespace riddle

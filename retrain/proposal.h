@@ -1,0 +1,46 @@
+// Learning a candidate, and trying it against the running rules. Nothing is written here.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "config/settings.h"
+#include "learner/review.h"
+#include "retrain/gates.h"
+#include "retrain/selection.h"
+
+namespace riddle {
+
+/// Follows a run, on one thread at a time.
+struct Onlooker {
+  std::function<void(const std::string& task)> begin;
+  std::function<void()> step;
+  std::function<void(const Selection&)> selected;
+  std::function<void(const Corpus&)> read;
+};
+
+struct Proposal {
+  /// Empty if there are none that load.
+  std::vector<RuleSet> running;
+  /// Empty if there is too little mail, which no force can mend.
+  std::vector<RuleSet> candidate;
+  std::string yaml;
+  Generation generation;
+
+  /// The candidate's recipe, learned without the newest mail, on that mail.
+  Scorecard trial;
+  std::vector<Mistake> mistakes;
+  /// On as much of that mail as the running rules have not seen either.
+  Comparison comparison;
+  Objections objections;
+};
+
+/// Throws Error for faulty settings.
+Proposal propose(const Settings& settings, const History& history, unsigned threads,
+                 const Onlooker& onlooker);
+
+/// What speaks against this mail before anything is learned from it.
+Objections objections_to(const Selection& selection, const History& history);
+
+}  // namespace riddle

@@ -1,0 +1,154 @@
+#include "retrain/selection.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/clock.h"
+#include "base/strings.h"
+#include "retrain/filing.h"
+
+namespace riddle {
+namespace {
+
+// Fewer tagged messages in the inboxes can all be ones that users took out of Junk.
+constexpr std::size_t kMinUnfiled = 20;
+
+struct Letter {
+  std::string source;
+  const MailFile* file;
+  Filing filing;
+};
+
+class Selector {
+ public:
+  Selector(const RetrainSettings& settings, std::time_t now) : settings_(settings), now_(now) {}
+
+  void survey(const std::string& label, const std::string& path, unsigned threads) {
+    std::vector<Letter>& letters = by_label_[label];
+    const auto handle = [&](const StoredMessage& message) -> Delivery {
+      return [&, filing = filing_of(message)] {
+        if (filing.is_deleted) return;
+        ++result_.mailbox_sizes[path];
+        letters.push_back({message.source, message.file, filing});
+      };
+    };
+    try {
+      result_.mail.add(label, find_labelled_mailbox(label, path, settings_.subfolders, false));
+      const ReadReport report = read_mailboxes(std::span(result_.mail.mailboxes).last(1), threads,
+                                               handle, Extent::headers);
+      for (const std::string& failure : report.failures) result_.failures.push_back(failure);
+    } catch (const Error& error) {
+      result_.faults.emplace_back(error.what());
+    }
+  }
+
+  Selection finish() {
+    result_.ham_tagged_spam = tagged_spam_in(kHam);
+    result_.spam_tagged_spam = tagged_spam_in(kSpam);
+    for (const auto& [label, letters] : by_label_) {
+      result_.label_sizes[label] = letters.size();
+      pick_from(label, letters);
+    }
+    result_.mail = files_with_picks();
+    return std::move(result_);
+  }
+
+ private:
+  Share tagged_spam_in(std::string_view label) const {
+    Share share;
+    const auto found = by_label_.find(label);
+    if (found == by_label_.end()) return share;
+    for (const Letter& letter : found->second) {
+      share.of += letter.filing.tagged.empty() ? 0 : 1;
+      share.count += letter.filing.tagged == kSpam ? 1 : 0;
+    }
+    return share;
+  }
+
+  double age_in_days(const Filing& filing) const {
+    return static_cast<double>(std::max<std::time_t>(0, now_ - filing.arrived)) / kSecondsPerDay;
+  }
+
+  // Where nothing files tagged spam into Junk, it lies in the inbox without anyone's wish.
+  bool spam_is_not_filed() const {
+    return result_.ham_tagged_spam.count >= std::max(kMinUnfiled, result_.spam_tagged_spam.count);
+  }
+
+  // Empty if the message is to be learned from.
+  std::string_view reason_against(std::string_view label, const Filing& filing, Pick pick) const {
+    if (settings_.max_age_days && age_in_days(filing) > *settings_.max_age_days) {
+      return "older than max_age_days";
+    }
+    const bool may_be_unsorted = pick.is_correction && label == kHam;
+    if (may_be_unsorted && (filing.is_new || spam_is_not_filed())) {
+      return "tagged, but still in the inbox";
+    }
+    const bool was_sorted = pick.is_correction && (!may_be_unsorted || filing.is_seen);
+    return pick.is_fresh && !was_sorted ? "younger than min_age_days" : "";
+  }
+
+  void pick_from(const std::string& label, const std::vector<Letter>& letters) {
+    std::vector<std::pair<const Letter*, Pick>> eligible;
+    for (const Letter& letter : letters) {
+      const Filing& filing = letter.filing;
+      const Pick pick{filing.arrived, filing.tagged != label && by_label_.contains(filing.tagged),
+                      age_in_days(filing) < settings_.min_age_days};
+      if (const std::string_view reason = reason_against(label, filing, pick); reason.empty()) {
+        eligible.emplace_back(&letter, pick);
+      } else {
+        ++result_.left_out[std::string(reason)];
+      }
+    }
+    std::ranges::stable_sort(eligible, std::greater(), [](const auto& one) {
+      return std::pair(one.second.is_correction, one.second.arrived);
+    });
+    if (eligible.size() > settings_.max_messages) {
+      result_.left_out["past max_messages"] += eligible.size() - settings_.max_messages;
+      eligible.resize(settings_.max_messages);
+    }
+    for (const auto& [letter, pick] : eligible) {
+      result_.picks.emplace(letter->source, pick);
+      result_.corrections += pick.is_correction ? 1 : 0;
+      picked_files_.insert(letter->file);
+    }
+  }
+
+  LabelledMail files_with_picks() const {
+    const LabelledMail& all = result_.mail;
+    LabelledMail kept;
+    for (std::size_t i = 0; i < all.mailboxes.size(); ++i) {
+      Mailbox mailbox{all.mailboxes[i].path};
+      for (const MailFile& file : all.mailboxes[i].files) {
+        if (picked_files_.contains(&file)) mailbox.files.push_back(file);
+      }
+      if (!mailbox.files.empty()) kept.add(all.labels[all.label_of_mailbox[i]], std::move(mailbox));
+    }
+    return kept;
+  }
+
+  const RetrainSettings& settings_;
+  std::time_t now_;
+  std::map<std::string, std::vector<Letter>, std::less<>> by_label_;
+  std::set<const MailFile*> picked_files_;
+  Selection result_;
+};
+
+}  // namespace
+
+Selection select_mail(const RetrainSettings& settings, std::time_t now, unsigned threads) {
+  Selector selector(settings, now);
+  for (const auto& [label, path] : settings.mailboxes) selector.survey(label, path, threads);
+  return selector.finish();
+}
+
+std::string describe(const Selection& selection) {
+  std::vector<std::string> reasons;
+  for (const auto& [reason, count] : selection.left_out) {
+    reasons.push_back(fmt::format("{} {}", count, reason));
+  }
+  return fmt::format("Picked {}, with {}{}{}.", count_of(selection.picks.size(), "message"),
+                     count_of(selection.corrections, "correction"),
+                     reasons.empty() ? "" : "; left out ", join(reasons, ", "));
+}
+
+}  // namespace riddle

@@ -1,0 +1,154 @@
+#include "state/history.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "base/strings.h"
+
+namespace riddle {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kMaxMegabytes = 64;
+
+Generation read_generation(const std::string& path) {
+  Generation generation;
+  decode_record(read_file(path, kMaxMegabytes), path, [&](const Record& record) {
+    const Record& trial = record.at("trial");
+    generation = {record.at("generation"),
+                  record.at("created"),
+                  record.at("origin"),
+                  record.at("checksum"),
+                  record.at("replaced"),
+                  record.at("trained_until"),
+                  record.at("rules"),
+                  record.at("mailbox_sizes"),
+                  record.at("label_sizes"),
+                  record.at("learned_from"),
+                  {trial.at("messages"), trial.at("errors"), trial.at("ham"), trial.at("ham_lost"),
+                   trial.at("spam"), trial.at("spam_missed")}};
+  });
+  return generation;
+}
+
+}  // namespace
+
+Record to_record(const Figures& figures) {
+  return {{"messages", figures.messages}, {"errors", figures.errors},
+          {"ham", figures.ham},           {"ham_lost", figures.ham_lost},
+          {"spam", figures.spam},         {"spam_missed", figures.spam_missed}};
+}
+
+Record to_record(const Generation& generation) {
+  return {{"generation", generation.number},
+          {"created", generation.created},
+          {"origin", generation.origin},
+          {"checksum", generation.checksum},
+          {"replaced", generation.replaced},
+          {"trained_until", generation.trained_until},
+          {"rules", generation.rules},
+          {"mailbox_sizes", generation.mailbox_sizes},
+          {"label_sizes", generation.label_sizes},
+          {"learned_from", generation.learned_from},
+          {"trial", to_record(generation.trial)}};
+}
+
+History::History(const std::string& state_folder, std::string output)
+    : folder_(fs::path(state_folder) / "generations"), output_(std::move(output)) {
+  if (is_missing(folder_)) return;
+  std::error_code error;
+  for (const auto& entry : fs::directory_iterator(folder_, error)) {
+    const fs::path& path = entry.path();
+    if (path.extension() == ".json" && std::ranges::all_of(path.stem().native(), is_digit)) {
+      generations_.push_back(read_generation(path));
+    }
+  }
+  if (error) fail("{}: cannot read: {}", folder_, error.message());
+  std::ranges::sort(generations_, {}, &Generation::number);
+}
+
+const Generation* History::find(std::uint64_t number) const {
+  const auto found = std::ranges::find(generations_, number, &Generation::number);
+  return found == generations_.end() ? nullptr : &*found;
+}
+
+const Generation* History::current() const {
+  if (is_missing(output_)) return nullptr;
+  const std::string checksum = checksum_of(read_file(output_, kMaxMegabytes));
+  const auto found = std::ranges::find(generations_.rbegin(), generations_.rend(), checksum,
+                                       &Generation::checksum);
+  return found == generations_.rend() ? nullptr : &*found;
+}
+
+std::string History::text_of(const Generation& generation) const {
+  const std::string path = path_of(generation.number, "yaml");
+  std::string text = read_file(path, kMaxMegabytes);
+  if (checksum_of(text) != generation.checksum) {
+    fail("{}: it has been changed or damaged since it was stored", path);
+  }
+  return text;
+}
+
+void History::adopt_current(const StateLock& /*lock*/) {
+  if (is_missing(output_) || current() != nullptr) return;
+  add(read_file(output_, kMaxMegabytes),
+      {.origin = "found",
+       .replaced = generations_.empty() ? 0 : generations_.back().number,
+       .trained_until = written_at(output_)});
+}
+
+Generation History::install(const StateLock& lock, const std::string& text, Generation generation,
+                            std::size_t keep) {
+  adopt_current(lock);
+  const Generation* running = current();
+  generation.replaced = running == nullptr ? 0 : running->number;
+  // Stored first: after a crash in between, the history has a generation that never ran.
+  add(text, std::move(generation));
+  Generation installed = generations_.back();
+  try {
+    restore(lock, installed);
+  } catch (const Error&) {
+    remove(installed.number);
+    throw;
+  }
+  while (generations_.size() > keep) {
+    const bool is_way_back = generations_.front().number == installed.replaced;
+    remove(generations_[is_way_back ? 1 : 0].number);
+  }
+  return installed;
+}
+
+void History::restore(const StateLock& /*lock*/, const Generation& generation) {
+  remove_drafts_of(output_);
+  replace_file(output_, text_of(generation), kPrivateFileMode);
+}
+
+std::string History::path_of(std::uint64_t number, std::string_view extension) const {
+  return fmt::format("{}/{}.{}", folder_, number, extension);
+}
+
+// The record is written last and removed first, so each one has its rules.
+void History::add(const std::string& text, Generation generation) {
+  generation.number = generations_.empty() ? 1 : generations_.back().number + 1;
+  generation.created = std::time(nullptr);
+  generation.checksum = checksum_of(text);
+  make_private_folder(folder_);
+  for (const auto& [extension, content] :
+       {std::pair{"yaml", text}, {"json", encode_record(to_record(generation))}}) {
+    remove_drafts_of(path_of(generation.number, extension));
+    replace_file(path_of(generation.number, extension), content, kPrivateFileMode);
+  }
+  generations_.push_back(std::move(generation));
+}
+
+void History::remove(std::uint64_t number) {
+  for (const char* extension : {"json", "yaml"}) ::unlink(path_of(number, extension).c_str());
+  std::erase_if(generations_, [&](const Generation& one) { return one.number == number; });
+}
+
+}  // namespace riddle

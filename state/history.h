@@ -1,0 +1,82 @@
+// The generations of the learned rules. Each is a copy of the file, and a record of how it came to
+// be. Failures throw Error.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctime>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "state/record.h"
+#include "state/state_lock.h"
+
+namespace riddle {
+
+/// How rules did on some mail.
+struct Figures {
+  std::size_t messages = 0;
+  std::size_t errors = 0;
+  std::size_t ham = 0;
+  std::size_t ham_lost = 0;
+  std::size_t spam = 0;
+  std::size_t spam_missed = 0;
+};
+
+using Sizes = std::map<std::string, std::size_t>;
+
+struct Generation {
+  std::uint64_t number = 0;
+  std::time_t created = 0;
+  /// `retrained`, `forced`, or `found` for a file that something else wrote.
+  std::string origin;
+  std::string checksum;
+  /// The generation that ran before it, or 0.
+  std::uint64_t replaced = 0;
+  /// Mail that arrived later was not learned from, unless a user had corrected it.
+  std::time_t trained_until = 0;
+  std::size_t rules = 0;
+  /// All the messages that each mailbox and each label had, and by label those learned from.
+  Sizes mailbox_sizes;
+  Sizes label_sizes;
+  Sizes learned_from;
+  /// On the newest mail, by rules that had not seen it.
+  Figures trial;
+};
+
+Record to_record(const Figures& figures);
+Record to_record(const Generation& generation);
+
+class History {
+ public:
+  /// `output` is the rule file in use.
+  History(const std::string& state_folder, std::string output);
+
+  /// The oldest first.
+  const std::vector<Generation>& generations() const { return generations_; }
+  const Generation* find(std::uint64_t number) const;
+  /// Null if the file in use is missing, or is none of the generations.
+  const Generation* current() const;
+  std::string text_of(const Generation& generation) const;
+
+  /// Makes the file in use a generation, if it is none yet, so that replacing it loses nothing.
+  void adopt_current(const StateLock& lock);
+  /// Fills in the number, the time, the checksum and what it replaces. Then only the newest `keep`
+  /// generations stay.
+  Generation install(const StateLock& lock, const std::string& text, Generation generation,
+                     std::size_t keep);
+  void restore(const StateLock& lock, const Generation& generation);
+
+ private:
+  std::string path_of(std::uint64_t number, std::string_view extension) const;
+  void add(const std::string& text, Generation generation);
+  void remove(std::uint64_t number);
+
+  std::string folder_;
+  std::string output_;
+  std::vector<Generation> generations_;
+};
+
+}  // namespace riddle

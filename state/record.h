@@ -1,0 +1,28 @@
+// Stored facts: a JSON object with the version of its format. Failures throw Error.
+#pragma once
+
+#include <sys/types.h>
+
+#include <functional>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+
+namespace riddle {
+
+/// Learned rules and reports quote users' mail, so others may not read them.
+constexpr mode_t kPrivateFileMode = 0640;
+
+using Record = nlohmann::ordered_json;
+
+std::string encode_record(const Record& record);
+
+/// Calls `read` with the record. `name` is what errors call it, also those that a missing or
+/// mistyped key causes in `read`.
+void decode_record(std::string_view text, std::string_view name,
+                   const std::function<void(const Record&)>& read);
+
+/// Tells accidents, not attacks.
+std::string checksum_of(std::string_view content);
+
+}  // namespace riddle

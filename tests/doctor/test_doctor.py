@@ -1,0 +1,133 @@
+"""The doctor beside real MTAs. Where a fix is a command, the test runs it."""
+
+import os
+import re
+import subprocess
+import time
+
+import pytest
+
+from harness import NO_RULES, Daemon, message, riddle_json, tags_of
+from mail_host import DAY
+from rig.common import free_port
+from rig.mta import Sendmail
+
+
+def fixed_port():
+    return f"inet:127.0.0.1:{free_port()}"
+
+
+def examine(config, *arguments, **options):
+    """What is not ok, by topic."""
+    [report] = riddle_json("doctor", "--config", config, *arguments, **options)
+    assert report["ok"] == (options.get("status", 0) == 0)
+    faults = {}
+    for check in report["checks"]:
+        if check["status"] != "ok":
+            faults.setdefault(check["topic"], []).append(check)
+    return faults
+
+
+def examine_with(mta, daemon, **options):
+    arguments = ["--postfix-config", mta.folder / "etc"]
+    return examine(daemon.config, *arguments, env=mta.environment(), **options)
+
+
+def apply(fix, mta):
+    # `postfix reload` needs an installed Postfix; the private one is told by its master instead.
+    subprocess.run(fix.split(" && postfix")[0], shell=True, env=mta.environment(), check=True)
+    mta.reload()
+
+
+def test_sound_installation_has_no_fault(host, servers, postfix):
+    host.retrain()
+    servers.append(
+        daemon := Daemon(
+            host.folder, NO_RULES, host.settings, learned="state/learned.yaml", listen=fixed_port()
+        )
+    )
+    mta = postfix(daemon)
+    assert examine_with(mta, daemon) == {}
+    assert mta.delivered() == []
+
+
+def test_missing_milter_setting_is_added_after_the_others(serve, postfix):
+    daemon = serve(NO_RULES, listen=fixed_port())
+    other = "{ inet:127.0.0.1:%d, default_action=accept }" % free_port()
+    mta = postfix(daemon, f"smtpd_milters = {other}", "milter_default_action = accept")
+    faults = examine_with(mta, daemon, status=1)["mta"]
+    assert [fault["status"] for fault in faults] == ["problem", "warning"]
+    assert f"{other}, {daemon.address}" in faults[0]["fix"]
+    for fault in faults:
+        apply(fault["fix"], mta)
+    assert "mta" not in examine_with(mta, daemon)
+    mta.send(message())
+    assert tags_of(mta.take()[0])
+
+
+def test_socket_outside_the_chroot_is_found(serve, postfix, folder):
+    daemon = serve(NO_RULES, listen=f"unix:{folder}/milter")
+    mta = postfix(daemon, address="unix:../../milter")
+    fault = examine_with(mta, daemon, status=1)["mta"][0]
+    assert "chrooted" in fault["finding"] and f"unix:{mta.folder}/spool/riddle/" in fault["fix"]
+
+
+def test_whole_path_in_a_chroot_and_a_closed_socket_are_mended(serve, postfix, folder):
+    sockets = folder / "postfix/spool/riddle"
+    sockets.mkdir(parents=True)
+    daemon = serve(NO_RULES, listen=f"unix:{sockets}/milter")
+    mta = postfix(daemon, f"smtpd_milters = {daemon.address}", address="unix:riddle/milter")
+    [fault] = examine_with(mta, daemon, status=1)["mta"]
+    assert "chrooted" in fault["finding"]
+    apply(fault["fix"], mta)
+
+    [fault] = examine_with(mta, daemon, status=1)["mta"]
+    command, setting = re.match(r'(.*); set "(.*)"', fault["fix"]).groups()
+    subprocess.run(command, shell=True, check=True)
+    daemon.stop()
+    daemon.config.write_text(daemon.config.read_text() + setting)
+    daemon.start()
+    assert "mta" not in examine_with(mta, daemon)
+    mta.send(message())
+    assert tags_of(mta.take()[0])
+
+
+def test_sendmail_must_name_our_socket(root, serve, servers, folder):
+    daemon = serve(NO_RULES, listen=fixed_port())
+    servers.append(Sendmail(folder / "sendmail", daemon.address))
+    cf = folder / "sendmail/sendmail.cf"
+    assert "mta" not in examine(daemon.config, "--sendmail-config", cf)
+    cf.write_text(cf.read_text().replace("S=inet:", "S=inet:1"))
+    [fault] = examine(daemon.config, "--sendmail-config", cf, status=1)["mta"]
+    assert "INPUT_MAIL_FILTER" in fault["fix"]
+
+
+@pytest.mark.parametrize(
+    "harm, topic, words",
+    [
+        (lambda host: host.config.write_text("version: 1\nrulez: []"), "settings", "rulez"),
+        (lambda host: host.learned.write_text("rules: ["), "rules", "learned.yaml:"),
+        (lambda host: None, "daemon", "cannot connect"),
+        (lambda host: [p.unlink() for p in host.files("spam")], "mailboxes", "is empty"),
+        (lambda host: host.learned.unlink(), "retraining", "nothing has been learned"),
+    ],
+)
+def test_each_fault_is_named_with_a_fix(host, harm, topic, words):
+    host.configure("listen: unix:milter")
+    host.retrain()
+    harm(host)
+    fault = examine(host.config, status=1)[topic][0]
+    assert words in fault["finding"] and fault["fix"]
+
+
+def test_stale_rules_and_what_the_daemons_user_cannot_read_are_found(root, host):
+    host.configure("listen: unix:milter")
+    host.retrain()
+    host.give_to("nobody")
+    (host.state / "last-run.json").unlink()
+    os.utime(host.learned, [time.time() - 30 * DAY] * 2)
+    faults = examine(host.config, status=1)
+    assert "30 days old" in faults["retraining"][0]["finding"]
+    assert "read-mail.conf" in faults["mailboxes"][0]["fix"]
+    subprocess.run(faults["rules"][0]["fix"].split(";")[0], shell=True, check=True)
+    assert "rules" not in examine(host.config, status=1)

@@ -1,0 +1,81 @@
+"""What `cmake --install` leaves."""
+
+import os
+import re
+import subprocess
+
+import pytest
+
+from harness import riddle
+from rig.common import BUILD
+
+UNITS = ["riddle.service", "riddle.socket", "riddle-retrain.service", "riddle-retrain.timer"]
+
+
+def output_of(*command, **options):
+    result = subprocess.run(command, capture_output=True, text=True, **options)
+    assert (result.returncode, result.stderr) == (0, "")
+    return result.stdout
+
+
+def test_units_are_valid_with_and_without_the_drop_in(installed, write):
+    units = [write(name, (installed / "lib/systemd/system" / name).read_text()) for name in UNITS]
+    manual = os.environ | {"MANPATH": str(installed / "share/man")}
+    assert output_of("systemd-analyze", "verify", *units, env=manual) == ""
+    write(
+        "riddle-retrain.service.d/a.conf", (installed / "share/riddle/read-mail.conf").read_text()
+    )
+    assert output_of("systemd-analyze", "verify", *units, env=manual) == ""
+
+
+@pytest.mark.parametrize("unit", ["riddle.service", "riddle-retrain.service"])
+def test_exposure_is_at_most_2(installed, unit):
+    path = installed / "lib/systemd/system" / unit
+    rating = output_of("systemd-analyze", "security", "--offline=true", path)
+    assert float(re.search(r"exposure level for \S+ ([\d.]+)", rating)[1]) <= 2.0
+
+
+def test_user_and_folders_are_made(root, installed, folder):
+    (folder / "etc").mkdir()
+    for kind, options in {"sysusers": [], "tmpfiles": ["--create"]}.items():
+        entry = installed / f"lib/{kind}.d/riddle.conf"
+        subprocess.run([f"systemd-{kind}", f"--root={folder}", *options, entry], check=True)
+    user = int((folder / "etc/passwd").read_text().split("riddle:x:")[1].split(":")[0])
+    state = (folder / "var/lib/riddle").stat()
+    assert (state.st_uid, state.st_mode & 0o777) == (user, 0o750)
+
+
+def test_second_install_keeps_the_settings(folder):
+    command = ["cmake", "--install", BUILD, "--prefix", folder]
+    output_of(*command)
+    settings = folder / "etc/riddle/riddle.yaml"
+    assert "not learned yet" in riddle("check", "--strict", settings).stdout
+    settings.write_text("mine")
+    output_of(*command)
+    assert settings.read_text() == "mine"
+
+
+def test_man_page_of_each_command_has_all_its_options(installed):
+    commands = re.findall(r"(?m)^  (\w+) ", riddle("--help").stdout)
+    assert "retrain" in commands
+    for command in commands:
+        page = output_of("man", "--nh", "-l", installed / f"share/man/man1/riddle-{command}.1")
+        options = re.findall(r"--[a-z-]+", riddle(command, "--help").stdout)
+        assert [option for option in options if option not in page] == []
+
+
+@pytest.mark.parametrize(
+    "line, offered",
+    [
+        ("riddle re", "report retrain"),
+        ("riddle retrain --d", "--dry-run"),
+        ("riddle learn --algorithm c", "covering c4.5 cart chaid c5.0"),
+    ],
+)
+def test_completion(installed, line, offered):
+    script = """
+        source "$0/share/bash-completion/completions/riddle"
+        COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
+        _riddle "$0/bin/riddle" && echo "${COMPREPLY[*]}"
+    """
+    assert output_of("bash", "-c", script, installed, *line.split()).split() == offered.split()

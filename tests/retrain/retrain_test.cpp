@@ -1,0 +1,83 @@
+#include <gtest/gtest.h>
+
+#include "base/random.h"
+#include "retrain/filing.h"
+#include "retrain/gates.h"
+
+namespace riddle {
+namespace {
+
+Objections after_disagreements(std::size_t only_candidate, std::size_t only_running,
+                               std::string_view truth = kSpam) {
+  const std::string_view wrong = truth == kSpam ? kHam : kSpam;
+  Comparison comparison;
+  for (std::size_t i = 0; i < 100; ++i) comparison.add(truth, wrong, wrong);
+  for (std::size_t i = 0; i < only_candidate; ++i) comparison.add(truth, wrong, truth);
+  for (std::size_t i = 0; i < only_running; ++i) comparison.add(truth, truth, wrong);
+  Objections objections;
+  object_to_worse(comparison, "messages", 0, objections);
+  return objections;
+}
+
+TEST(Gates, SixMistakesOfItsOwnAreBeyondChanceAndFiveAreNot) {
+  EXPECT_EQ(after_disagreements(5, 0).size(), 0U);
+  EXPECT_EQ(after_disagreements(6, 0).size(), 1U);
+  EXPECT_EQ(after_disagreements(6, 1).size(), 0U);
+  EXPECT_EQ(after_disagreements(0, 60).size(), 0U);
+}
+
+TEST(Gates, CatchingMoreSpamDoesNotPayForLosingHam) {
+  Comparison comparison;
+  for (int i = 0; i < 50; ++i) comparison.add(kSpam, kSpam, kHam);
+  for (int i = 0; i < 8; ++i) comparison.add(kHam, kSpam, kHam);
+  Objections objections;
+  object_to_worse(comparison, "messages", 0, objections);
+  EXPECT_EQ(objections, Objections{"the candidate is worse: of 58 messages it loses 8 ham, and the "
+                                   "running rules 0"});
+}
+
+TEST(Gates, EqualRulesAreSeldomRefused) {
+  Random random(1);
+  Objections objections;
+  for (int night = 0; night < 400; ++night) {
+    Comparison comparison;
+    for (int i = 0; i < 500; ++i) {
+      comparison.add(kSpam, random.chance(0.05) ? kHam : kSpam, random.chance(0.05) ? kHam : kSpam);
+    }
+    object_to_worse(comparison, "messages", 0, objections);
+  }
+  EXPECT_LE(objections.size(), 16U);
+}
+
+TEST(Gates, BudgetAllowsForChanceAndForTooLittleHam) {
+  const auto refuses = [](Share lost, std::size_t learned) {
+    Objections objections;
+    object_to_lost_ham(lost, 0.001, learned, objections);
+    return !objections.empty();
+  };
+  EXPECT_FALSE(refuses({3, 1000}, 4000));
+  EXPECT_TRUE(refuses({4, 1000}, 4000));
+  EXPECT_FALSE(refuses({1, 20}, 80));
+  EXPECT_FALSE(refuses({0, 0}, 4000));
+}
+
+TEST(Gates, RulesThatCallNothingSpamDoNotMakeLabelsLookSwapped) {
+  Objections objections;
+  object_to_swap("they", {0, 5000}, {0, 10}, objections);
+  object_to_swap("they", {3, 10}, {1, 10}, objections);
+  EXPECT_EQ(objections.size(), 0U);
+  object_to_swap("they", {9, 10}, {0, 10}, objections);
+  EXPECT_EQ(objections.size(), 1U);
+}
+
+TEST(MailDate, IsReadWithItsZone) {
+  constexpr std::time_t kNoon = 1'772'452'800;
+  EXPECT_EQ(parse_mail_date(" Mon, 2 Mar 2026 12:00:00 +0000 (UTC)"), kNoon);
+  EXPECT_EQ(parse_mail_date("02 mar 2026 13:30:00 +0130"), kNoon);
+  EXPECT_EQ(parse_mail_date("Mon,  2 Mar 2026 12:00:00 GMT"), kNoon);
+  EXPECT_EQ(parse_mail_date("yesterday"), std::nullopt);
+  EXPECT_EQ(parse_mail_date("2 Mar 26 12:00:00 +0000"), std::nullopt);
+}
+
+}  // namespace
+}  // namespace riddle
