@@ -38,7 +38,9 @@ bool leads_to(std::string_view spelled, const SocketAddress& ours, const fs::pat
   if (theirs.is_unix() != ours.is_unix()) return false;
   if (ours.is_unix()) {
     const fs::path path = theirs.path;
-    return is_same_place(root / (is_chrooted ? path.relative_path() : path), ours.path);
+    // In a chroot, `..` leads no higher than its root.
+    const fs::path inside = ("/" / path).lexically_normal().relative_path();
+    return is_same_place(root / (is_chrooted ? inside : path), ours.path);
   }
   const auto is_loopback = [](const std::string& host) {
     return host == "127.0.0.1" || host == "::1";

@@ -13,8 +13,10 @@
 namespace riddle {
 namespace {
 
-// Of each label, the trial gets what the running rules have not seen, within these bounds.
+// Of each label, the trial gets what the running rules have not seen, within these bounds. A budget
+// of one in a thousand shows only on much ham, and ham changes so slowly that it can be spared.
 constexpr std::size_t kMinHeldOut = 100;
+constexpr std::size_t kMinHamHeldOut = 1000;
 constexpr std::size_t kMostHeldOutIsOneIn = 5;
 
 // On mail that both have seen, the place of the cut alone makes small differences.
@@ -139,13 +141,15 @@ class Proposer {
       if (!pick_of(sample).is_fresh) by_label[sample.label].push_back(row);
     }
     std::vector<Row> newest;
-    for (std::vector<Row>& rows : by_label) {
+    for (LabelId label = 0; label < by_label.size(); ++label) {
+      std::vector<Row>& rows = by_label[label];
+      const std::size_t least = corpus.labels[label] == kHam ? kMinHamHeldOut : kMinHeldOut;
       Random(1).shuffle(rows);
       std::ranges::stable_sort(rows, std::greater(),
                                [&](Row row) { return pick_of(corpus.samples[row]).arrived; });
       const std::size_t unseen = std::ranges::count_if(
           rows, [&](Row row) { return is_new_to_running_rules(pick_of(corpus.samples[row])); });
-      rows.resize(std::min(std::max(unseen, kMinHeldOut), rows.size() / kMostHeldOutIsOneIn));
+      rows.resize(std::min(std::max(unseen, least), rows.size() / kMostHeldOutIsOneIn));
       newest.insert(newest.end(), rows.begin(), rows.end());
     }
     return newest;

@@ -125,7 +125,7 @@ def test_stale_rules_and_what_the_daemons_user_cannot_read_are_found(root, host)
     host.retrain()
     host.give_to("nobody")
     (host.state / "last-run.json").unlink()
-    os.utime(host.learned, [time.time() - 30 * DAY] * 2)
+    os.utime(host.learned, (time.time() - 30 * DAY,) * 2)
     faults = examine(host.config, status=1)
     assert "30 days old" in faults["retraining"][0]["finding"]
     assert "read-mail.conf" in faults["mailboxes"][0]["fix"]

@@ -139,4 +139,5 @@ def test_retraining_writes_a_report_and_report_knows_the_last_generation(browser
     page = Page(browser, host.folder / "r.html")
     page.unfold()
     assert page.texts("#changes h2") == ["Changes since generation 1"]
-    assert 'body has "crypto"' in page.texts("#changes td")
+    # The two words always come together, and so count once.
+    assert {'body has "crypto"', 'body has "wallet"'} & set(page.texts("#changes td"))

@@ -100,7 +100,7 @@ def test_runs_at_once_install_one_generation(host):
 
 @pytest.mark.parametrize("fault", ["signal=KILL", "error=ENOSPC"])
 def test_crash_or_full_disk_at_any_step_leaves_whole_rules(host, fault):
-    host.configure(keep=2, algorithm="cart")
+    host.configure(keep=2)
     host.retrain()
     trace = host.folder / "trace"
     faults = 0

@@ -58,7 +58,7 @@ def test_mail_with_no_date_is_as_old_as_its_file(host):
     for number, days in enumerate([0, 0, 5]):
         path = host.maildir("spam") / f"cur/{number}"
         path.write_text(host.text(CLUES["spam"]))
-        os.utime(path, [time.time() - days * DAY] * 2)
+        os.utime(path, (time.time() - days * DAY,) * 2)
     assert host.retrain()["learned_from"]["spam"] == 101
 
 
