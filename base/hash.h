@@ -1,7 +1,5 @@
-// Hashing, and the two hash tables that the hot paths use.
+// Hashing, and the tables that the hot paths use.
 #pragma once
-
-#include <xxhash.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -11,12 +9,12 @@
 #include <utility>
 #include <vector>
 
+#include "base/bits.h"
+
 namespace riddle {
 
 /// The same on every machine and in every release.
-inline std::uint64_t hash_of(std::string_view text) {
-  return XXH3_64bits(text.data(), text.size());
-}
+std::uint64_t hash_of(std::string_view text);
 
 /// The hash of the sequence (`first`, `second`).
 constexpr std::uint64_t hash_of(std::uint64_t first, std::uint64_t second) {
@@ -74,6 +72,26 @@ class HashIndex {
 
   std::vector<Slot> slots_ = std::vector<Slot>(16);
   std::size_t size_ = 0;
+};
+
+/// Rules out most hashes that were never added, with no branch and in little memory.
+class HashFilter {
+ public:
+  bool may_have(std::uint64_t hash) const { return bits_.has(hash >> shift_); }
+
+  void add(std::uint64_t hash) {
+    constexpr std::size_t kBitsForEach = 32;
+    hashes_.push_back(hash);
+    bits_.add(hash >> shift_);
+    if (hashes_.size() * kBitsForEach <= std::size_t{1} << (64 - shift_)) return;
+    bits_ = Bits(std::size_t{1} << (64 - --shift_));
+    for (const std::uint64_t earlier : hashes_) bits_.add(earlier >> shift_);
+  }
+
+ private:
+  unsigned shift_ = 64 - 9;
+  Bits bits_{std::size_t{1} << 9};
+  std::vector<std::uint64_t> hashes_;
 };
 
 }  // namespace riddle

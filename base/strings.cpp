@@ -15,6 +15,11 @@ namespace riddle {
 
 std::size_t ascii_prefix(std::string_view text) {
   std::size_t length = 0;
+  for (std::array<std::uint64_t, 4> words{}; length + sizeof words <= text.size();
+       length += sizeof words) {
+    std::memcpy(words.data(), text.data() + length, sizeof words);
+    if (((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080U) != 0) break;
+  }
   for (std::uint64_t word = 0; length + sizeof word <= text.size(); length += sizeof word) {
     std::memcpy(&word, text.data() + length, sizeof word);
     if ((word & 0x8080808080808080U) != 0) break;
@@ -60,20 +65,29 @@ std::string_view truncate(std::string_view text, std::size_t bytes) {
   return text.substr(0, bytes);
 }
 
+void make_lower(std::string& text) {
+  constexpr std::uint64_t kEach = 0x0101010101010101U;
+  std::size_t done = 0;
+  for (std::uint64_t word = 0; done + sizeof word <= text.size(); done += sizeof word) {
+    std::memcpy(&word, text.data() + done, sizeof word);
+    // The two sums differ in the top bit of each byte from A to Z.
+    const std::uint64_t low_bits = word & 0x7f * kEach;
+    const std::uint64_t capitals =
+        (low_bits + (0x80 - 'A') * kEach) ^ (low_bits + (0x7f - 'Z') * kEach);
+    word |= (capitals & ~word & 0x80 * kEach) >> 2;
+    std::memcpy(text.data() + done, &word, sizeof word);
+  }
+  for (; done < text.size(); ++done) text[done] = to_lower(text[done]);
+}
+
 std::string lower(std::string_view text) {
   std::string result(text);
-  for (char& c : result) c = to_lower(c);
+  make_lower(result);
   return result;
 }
 
 bool equals_ignoring_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, to_lower, to_lower);
-}
-
-std::string_view trim(std::string_view text) {
-  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
-  return text;
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {

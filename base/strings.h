@@ -1,6 +1,7 @@
 // ASCII helpers for protocol syntax, and the wording of messages.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -28,6 +29,26 @@ constexpr bool is_one_of(char c, std::string_view set) {
   return set.find(c) != std::string_view::npos;
 }
 
+/// A set of bytes that takes one look-up to test.
+class ByteSet {
+ public:
+  template <class Test>
+  explicit constexpr ByteSet(Test is_member) {
+    for (std::size_t i = 0; i < members_.size(); ++i) members_[i] = is_member(static_cast<char>(i));
+  }
+
+  constexpr bool has(char c) const { return members_[static_cast<unsigned char>(c)]; }
+  /// How many bytes at the start of `text` are members.
+  constexpr std::size_t span(std::string_view text) const {
+    std::size_t length = 0;
+    while (length < text.size() && has(text[length])) ++length;
+    return length;
+  }
+
+ private:
+  std::array<bool, 256> members_{};
+};
+
 /// The value of a hexadecimal digit, or -1.
 constexpr int hex_value(char c) {
   if (is_digit(c)) return c - '0';
@@ -50,9 +71,14 @@ std::size_t count_characters(std::string_view text);
 /// At most `bytes` bytes from the start of `text`, never cutting a character.
 std::string_view truncate(std::string_view text, std::size_t bytes);
 
+void make_lower(std::string& text);
 std::string lower(std::string_view text);
 bool equals_ignoring_case(std::string_view a, std::string_view b);
-std::string_view trim(std::string_view text);
+constexpr std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string percent_decode(std::string_view text);
 

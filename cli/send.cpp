@@ -105,9 +105,10 @@ class Send : public Command {
                   std::chrono::seconds(seconds_ == 0 ? 86'400 : seconds_), connections_});
     Json answers = Json::object();
     std::string text = fmt::format(
-        "{} in {:.2f} s: {:.0f} a second; latency p50 {:.3f} ms, p99 {:.3f} ms\n",
+        "{} in {:.2f} s: {:.0f} a second; latency p50 {:.3f} ms, p99 {:.3f} ms, max {:.3f} ms\n",
         count_of(result.messages, "message"), result.seconds,
-        static_cast<double>(result.messages) / result.seconds, result.p50_ms, result.p99_ms);
+        static_cast<double>(result.messages) / result.seconds, result.p50_ms, result.p99_ms,
+        result.max_ms);
     for (const auto& [answer, count] : result.answers) {
       answers[std::string(to_string(answer))] = count;
       text += fmt::format("  {}: {}\n", to_string(answer), count);
@@ -116,6 +117,7 @@ class Send : public Command {
                              {"seconds", result.seconds},
                              {"p50_ms", result.p50_ms},
                              {"p99_ms", result.p99_ms},
+                             {"max_ms", result.max_ms},
                              {"answers", answers}})
                 : text);
     return status;

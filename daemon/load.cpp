@@ -48,6 +48,7 @@ LoadResult run_load(const MilterTarget& target, std::span<const std::string> mes
   std::ranges::sort(latencies);
   result.p50_ms = latencies[latencies.size() / 2];
   result.p99_ms = latencies[latencies.size() * 99 / 100];
+  result.max_ms = latencies.back();
   return result;
 }
 

@@ -24,6 +24,7 @@ struct LoadResult {
   /// From MAIL to the last answer.
   double p50_ms = 0;
   double p99_ms = 0;
+  double max_ms = 0;
   std::map<Action, std::size_t> answers;
 };
 

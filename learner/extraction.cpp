@@ -71,7 +71,9 @@ class Extractor : public FieldSink {
       add_signs(place, folded);
     } else if (learn == Learn::words) {
       if (field.kind != FieldKind::url) add_signs(place, folded);
-      for (const std::string_view word : splitter_.finish(folded)) add(place, TermKind::word, word);
+      splitter_.feed(folded, true, [&](Words words) {
+        for (const Word& word : words) add(place, TermKind::word, word.text());
+      });
     } else if (!folded.empty() && folded.size() <= kMaxValueBytes) {
       add(place, learn == Learn::category ? TermKind::category : TermKind::value, folded);
       if (field.kind == FieldKind::from_domain && result_.origin == 0)
@@ -90,12 +92,12 @@ class Extractor : public FieldSink {
     if (kind != FieldKind::body || result_.sequence.size() >= kMaxWords) return;
     const std::string_view folded = body_folder_.feed(piece);
     add_signs(place_of(kind), folded);
-    add_sequence(place_of(kind), body_splitter_.feed(folded));
+    add_sequence(place_of(kind), body_splitter_, folded, false);
   }
 
   void end_value(FieldKind kind) override {
     if (kind != FieldKind::body) return;
-    add_sequence(place_of(kind), body_splitter_.finish(body_folder_.finish()));
+    add_sequence(place_of(kind), body_splitter_, body_folder_.finish(), true);
     result_.sequence.push_back(Extract::kBreak);
   }
 
@@ -183,11 +185,13 @@ class Extractor : public FieldSink {
     }
   }
 
-  void add_sequence(Place place, WordSplitter::Words words) {
-    for (const std::string_view word : words) {
-      if (result_.sequence.size() >= kMaxWords) return;
-      result_.sequence.push_back(add(place, TermKind::word, word));
-    }
+  void add_sequence(Place place, WordSplitter& splitter, std::string_view text, bool last) {
+    splitter.feed(text, last, [&](Words words) {
+      for (const Word& word : words) {
+        if (result_.sequence.size() >= kMaxWords) return;
+        result_.sequence.push_back(add(place, TermKind::word, word.text()));
+      }
+    });
   }
 
   void add_subject(Place place, const std::string& untagged) {
@@ -197,7 +201,7 @@ class Extractor : public FieldSink {
     if (const std::string_view tag = leading_tag(subject); !tag.empty()) {
       add(place, TermKind::subject_tag, tag);
     }
-    add_sequence(place, splitter_.finish(subject));
+    add_sequence(place, splitter_, subject, true);
     result_.sequence.push_back(Extract::kBreak);
   }
 

@@ -6,8 +6,8 @@ add_custom_command(
 add_custom_target(generated DEPENDS ${entities})
 
 add_library(riddle_mail STATIC
-  address.cpp auth_results.cpp body_fields.cpp charset.cpp domain.cpp encoded_words.cpp
-  envelope.cpp field.cpp field_values.cpp fold.cpp header_fields.cpp header_reader.cpp
+  address.cpp auth_results.cpp body_fields.cpp byte_loops.cpp byte_loops_avx2.cpp charset.cpp
+  domain.cpp encoded_words.cpp envelope.cpp field.cpp field_values.cpp fold.cpp header_fields.cpp header_reader.cpp
   html_entities.cpp html_text.cpp html_tokenizer.cpp input.cpp mailbox.cpp mailbox_reader.cpp
   mbox.cpp mime_splitter.cpp parser.cpp part.cpp part_reader.cpp received.cpp transfer_encoding.cpp url.cpp
   words.cpp)

@@ -8,12 +8,14 @@
 namespace riddle {
 namespace {
 
+constexpr ByteSet kInWord([](char c) { return !is_one_of(c, " \t\"(<[,;:"); });
+
 // Removes the `<…>` that `text` starts with, and returns the address in it.
 std::string take_angle_address(std::string_view& text) {
   text.remove_prefix(1);
   std::string address = take_until(text, ">");
   if (!text.empty()) text.remove_prefix(1);
-  std::erase_if(address, is_space);
+  std::erase_if(address, [](char c) { return is_space(c); });
   address.erase(0, address.find_first_not_of('<'));
   const bool has_route = address.starts_with('@');
   if (has_route) address.erase(0, address.find(':') + 1);
@@ -32,7 +34,7 @@ std::string_view take_word(std::string_view& text) {
     close = ahead.find(']');
   }
   const std::size_t from = close == std::string_view::npos ? 1 : close;
-  const std::string_view word = text.substr(0, text.find_first_of(" \t\"(<[,;:", from));
+  const std::string_view word = text.substr(0, from + kInWord.span(text.substr(from)));
   text.remove_prefix(word.size());
   return word;
 }

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "base/strings.h"
+#include "mail/byte_loops.h"
 
 namespace riddle {
 
@@ -14,12 +15,7 @@ namespace riddle {
 class Capitals {
  public:
   void add(std::string_view text) {
-    std::size_t upper = 0;
-    std::size_t lower = 0;
-    for (const char c : text) {
-      upper += is_upper(c) ? 1 : 0;
-      lower += is_lower(c) ? 1 : 0;
-    }
+    auto [upper, lower] = fastest_loops().count_case(text);
     for (std::size_t i = ascii_prefix(text); i < text.size(); i += ascii_prefix(text.substr(i))) {
       const auto category = u_charType(next_character(text, i));
       upper += category == U_UPPERCASE_LETTER ? 1 : 0;

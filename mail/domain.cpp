@@ -4,9 +4,12 @@
 #include <unicode/bytestream.h>
 #include <unicode/idna.h>
 
+#include <algorithm>
+#include <array>
 #include <memory>
 #include <stdexcept>
 
+#include "base/hash.h"
 #include "base/strings.h"
 
 namespace riddle {
@@ -49,8 +52,20 @@ std::string registered_domain(const std::string& ascii_host) {
   if (ascii_host.empty() || is_digit(ascii_host.back()) || ascii_host.back() == ']') {
     return ascii_host;
   }
-  const char* registered = psl_registrable_domain(psl_builtin(), ascii_host.c_str());
-  return registered == nullptr ? ascii_host : registered;
+  // libpsl is slow, and most mail names the same few hosts.
+  struct Answer {
+    std::uint64_t host;
+    std::size_t start;
+  };
+  thread_local std::array<Answer, 4096> answers{};
+  const std::uint64_t hash = hash_of(ascii_host);
+  Answer& answer = answers[hash % answers.size()];
+  if (answer.host != hash) {
+    const char* registered = psl_registrable_domain(psl_builtin(), ascii_host.c_str());
+    answer = {hash,
+              registered == nullptr ? 0 : static_cast<std::size_t>(registered - ascii_host.data())};
+  }
+  return ascii_host.substr(std::min(answer.start, ascii_host.size()));
 }
 
 void emit_domain(FieldKind kind, std::string_view domain, FieldSink& sink) {

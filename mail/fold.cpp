@@ -4,24 +4,13 @@
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 
-#include <array>
 #include <stdexcept>
 
 #include "base/strings.h"
+#include "mail/byte_loops.h"
 
 namespace riddle {
 namespace {
-
-// Zero for the control characters, which are dropped.
-constexpr auto kFoldedAscii = [] {
-  std::array<char, 128> table{};
-  for (std::size_t i = 0; i < table.size(); ++i) {
-    const auto c = static_cast<char>(i);
-    if (is_graphic(c)) table[i] = to_lower(c);
-    if (is_space(c)) table[i] = ' ';
-  }
-  return table;
-}();
 
 // Sorting combining marks is quadratic, so a run is cut at a length that no language reaches.
 constexpr unsigned kMaxMarks = 30;
@@ -41,13 +30,15 @@ const icu::Normalizer2& normalizer() {
 }  // namespace
 
 std::string_view TextFolder::fold(std::string_view piece, bool last) {
-  output_.assign(space_owed_ ? 1 : 0, ' ');
+  output_.clear();
+  if (space_owed_) output_ += ' ';
   while (!piece.empty()) {
     std::size_t length = ascii_prefix(piece);
     if (length > 0) {
       release();
-      append_ascii(piece.substr(0, length - 1));
-      held_ = piece[length - 1];
+      const std::size_t settled = last && length == piece.size() ? length : length - 1;
+      append_ascii(piece.substr(0, settled));
+      if (settled < length) held_ = piece[settled];
       marks_ = 0;
     } else {
       const int character = next_character(piece, length);
@@ -74,6 +65,7 @@ void TextFolder::hold(int character, std::string_view bytes) {
 }
 
 void TextFolder::release() {
+  if (held_.empty()) return;
   if (is_ascii(held_)) {
     append_ascii(held_);
     held_.clear();
@@ -102,20 +94,8 @@ void TextFolder::release() {
 
 void TextFolder::append_ascii(std::string_view text) {
   const std::size_t start = output_.size();
-  output_.resize(start + text.size());
-  char* out = output_.data() + start;
-  bool after_space = after_space_;
-  // Spaces come at random, so this writes every byte and does not branch on them.
-  for (const char c : text) {
-    const char folded = kFoldedAscii[c & 0x7f];
-    if (folded == 0) continue;
-    const bool space = folded == ' ';
-    *out = folded;
-    out += 1 - (static_cast<int>(space) & static_cast<int>(after_space));
-    after_space = space;
-  }
-  after_space_ = after_space;
-  output_.resize(out - output_.data());
+  output_.resize(start + text.size() + kLoopSlack);
+  output_.resize(fastest_loops().fold(text, output_.data() + start, after_space_) - output_.data());
 }
 
 std::string fold(std::string_view text) { return std::string(TextFolder().finish(text)); }

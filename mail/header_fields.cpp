@@ -14,9 +14,11 @@ using enum FieldKind;
 
 void HeaderFields::add(std::string_view name, std::string_view value) {
   if (sink_.wants({raw_header, name})) sink_.text({raw_header, name}, value);
-  if (sink_.wants({header, name})) {
+  if (is_ascii(value) && !contains(value, "=?")) {
+    if (sink_.wants({header, name})) sink_.text({header, name}, value);
+  } else if (sink_.wants({header, name})) {
     sink_.text({header, name}, context_.header_decoder.decode(value));
-  } else if (sink_.wants(defect) && (!is_ascii(value) || contains(value, "=?"))) {
+  } else if (sink_.wants(defect)) {
     // The defects found must not depend on which other fields the rules test.
     context_.header_decoder.decode(value);
   }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/strings.h"
+#include "mail/byte_loops.h"
 #include "mail/options.h"
 
 namespace riddle {
@@ -13,12 +14,13 @@ namespace {
 constexpr std::size_t kMaxNameLength = 998;
 constexpr std::size_t kMaxDoubtful = 4096;
 
+constexpr ByteSet kInName([](char c) { return is_graphic(c) && c != ':'; });
+
 }  // namespace
 
 std::string_view header_name_in(std::string_view line) {
   line = line.substr(0, kMaxNameLength);
-  std::size_t end = 0;
-  while (end < line.size() && is_graphic(line[end]) && line[end] != ':') ++end;
+  const std::size_t end = kInName.span(line);
   std::size_t colon = end;
   while (colon < line.size() && is_blank(line[colon])) ++colon;
   // A MIME boundary may have a colon in it.
@@ -40,9 +42,9 @@ bool HeaderReader::feed(std::string_view& input) {
     if (!line_.empty() || newline == std::string_view::npos) line = line_ += line;
     if (newline == std::string_view::npos && line.size() < kMaxNameLength) return false;
 
-    if (belongs(line)) {
+    if (const std::string_view name = header_name_in(line); belongs(line, name)) {
       doubtful_.clear();
-      if (!take_line(line)) return false;
+      if (!take_line(line, name)) return false;
     } else if (!hold_doubtful(line)) {
       line_.clear();
       return true;
@@ -52,8 +54,7 @@ bool HeaderReader::feed(std::string_view& input) {
   return false;
 }
 
-bool HeaderReader::belongs(std::string_view line) const {
-  const std::string_view name = header_name_in(line);
+bool HeaderReader::belongs(std::string_view line, std::string_view name) const {
   if (!doubtful_.empty()) return equals_ignoring_case(name.substr(0, 8), "content-");
   return !name.empty() || (!name_.empty() && is_blank(line.front())) ||
          (from_line_allowed_ && line.starts_with("From "));
@@ -69,7 +70,7 @@ bool HeaderReader::hold_doubtful(std::string_view line) {
 }
 
 // False if the line is not whole yet.
-bool HeaderReader::take_line(std::string_view line) {
+bool HeaderReader::take_line(std::string_view line, std::string_view name) {
   count(line.size());
   if (!line.ends_with('\n')) {
     bytes_ -= line.size();
@@ -81,7 +82,7 @@ bool HeaderReader::take_line(std::string_view line) {
     value_ += line;
   } else {
     deliver();
-    name_ = header_name_in(line);
+    name_ = name;
     value_ = line.substr(line.find(':') + 1);
   }
   return true;
@@ -90,13 +91,20 @@ bool HeaderReader::take_line(std::string_view line) {
 void HeaderReader::add(std::string_view name, std::string_view folded_value) {
   count(name.size() + folded_value.size() + 2);
   name_ = trim(name);
-  value_ = folded_value;
-  std::erase_if(value_, [](char c) { return c == '\n' || c == '\r'; });
+  value_.clear();
+  while (!folded_value.empty()) {
+    const std::size_t length = fastest_loops().find_either(folded_value, '\n', '\r');
+    value_ += folded_value.substr(0, length);
+    folded_value.remove_prefix(std::min(length + 1, folded_value.size()));
+  }
   deliver();
 }
 
 std::string HeaderReader::finish() {
-  if (!line_.empty() && belongs(line_)) take_line(std::exchange(line_, {}) + '\n');
+  if (!line_.empty() && belongs(line_, header_name_in(line_))) {
+    const std::string line = std::exchange(line_, {}) + '\n';
+    take_line(line, header_name_in(line));
+  }
   deliver();
   return std::exchange(doubtful_, {}) + std::exchange(line_, {});
 }
@@ -110,7 +118,7 @@ void HeaderReader::count(std::size_t bytes) {
 
 void HeaderReader::deliver() {
   if (name_.empty()) return;
-  for (char& c : name_) c = to_lower(c);
+  make_lower(name_);
   receiver_(name_, trim(value_));
   name_.clear();
 }

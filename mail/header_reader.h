@@ -39,9 +39,9 @@ class HeaderReader {
   std::string finish();
 
  private:
-  bool belongs(std::string_view line) const;
+  bool belongs(std::string_view line, std::string_view name) const;
   bool hold_doubtful(std::string_view line);
-  bool take_line(std::string_view line);
+  bool take_line(std::string_view line, std::string_view name);
   void count(std::size_t bytes);
   void deliver();
 

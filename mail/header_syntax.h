@@ -1,6 +1,7 @@
 // Quoted strings and comments, which all structured headers share (RFC 5322, 3.2).
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -28,19 +29,22 @@ inline std::string take_enclosed(std::string_view& text) {
   return content;
 }
 
-/// Removes and returns what `text` has before the first of `stops`, without its comments and with
-/// quoted strings unquoted. The stop stays in `text`.
+/// Removes and returns what `text` has before the first of one or two `stops`, without its comments
+/// and with quoted strings unquoted. The stop stays in `text`.
 inline std::string take_until(std::string_view& text, std::string_view stops) {
   std::string taken;
-  while (!text.empty() && stops.find(text.front()) == std::string_view::npos) {
+  const auto is_stop = [&](char c) { return c == stops.front() || c == stops.back(); };
+  while (!text.empty() && !is_stop(text.front())) {
     if (text.front() == '"') {
       taken += take_enclosed(text);
     } else if (text.front() == '(') {
       take_enclosed(text);
       taken += ' ';
     } else {
-      taken += text.front();
-      text.remove_prefix(1);
+      const auto* end =
+          std::ranges::find_if(text, [&](char c) { return is_stop(c) || c == '"' || c == '('; });
+      taken.append(text.begin(), end);
+      text = {end, text.end()};
     }
   }
   return taken;

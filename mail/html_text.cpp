@@ -4,12 +4,12 @@
 #include <array>
 #include <utility>
 
+#include "base/hash.h"
 #include "base/strings.h"
 
 namespace riddle {
 namespace {
 
-// All three are sorted.
 constexpr auto kBlocks = std::to_array<std::string_view>(
     {"address", "article",  "aside", "blockquote", "br",      "button", "caption",  "center",
      "dd",      "details",  "dir",   "div",        "dl",      "dt",     "fieldset", "figcaption",
@@ -28,15 +28,28 @@ constexpr auto kCanHide = std::to_array<std::string_view>(
 constexpr std::size_t kMaxHiddenDepth = 64;
 constexpr std::size_t kMaxHiddenValue = 1 << 14;
 
-template <class Names>
-bool is_among(std::string_view name, const Names& sorted) {
-  return std::ranges::binary_search(sorted, name);
+struct Element {
+  bool is_block = false;
+  bool is_void = false;
+  bool can_hide = false;
+};
+
+Element element_named(std::string_view name) {
+  static const StringMap<Element> kKnown = [] {
+    StringMap<Element> known;
+    for (const std::string_view one : kBlocks) known[std::string(one)].is_block = true;
+    for (const std::string_view one : kVoid) known[std::string(one)].is_void = true;
+    for (const std::string_view one : kCanHide) known[std::string(one)].can_hide = true;
+    return known;
+  }();
+  const auto found = kKnown.find(name);
+  return found == kKnown.end() ? Element{} : found->second;
 }
 
 // Only a plain, single `display: none` counts.
 bool style_hides(std::string_view style) {
   std::string packed = lower(style);
-  std::erase_if(packed, is_space);
+  std::erase_if(packed, [](char c) { return is_space(c); });
   const std::size_t last = packed.rfind("display:");
   if (last == std::string::npos || (last > 0 && packed[last - 1] != ';')) return false;
   const std::string_view value = std::string_view(packed).substr(last + 8);
@@ -90,13 +103,13 @@ void HtmlText::attribute(std::string_view name, std::string_view value) {
 
 void HtmlText::start_tag(std::string_view name) {
   listener_.tag(name);
-  const bool hides = std::exchange(next_tag_hides_, false) && is_among(name, kCanHide);
-  const bool block = is_among(name, kBlocks);
+  const auto [block, is_void, can_hide] = element_named(name);
+  const bool hides = std::exchange(next_tag_hides_, false) && can_hide;
   // A block may close an element around the hidden one, and that ends the hiding.
   const bool may_close_outer = block && name != "br" && name != "div" &&
                                std::ranges::count(hiding_, "table") == 0 && name != "table";
   if (may_close_outer || hiding_.size() == kMaxHiddenDepth) end_hidden();
-  if ((hides || !hiding_.empty()) && !is_among(name, kVoid)) hiding_.emplace_back(name);
+  if ((hides || !hiding_.empty()) && !is_void) hiding_.emplace_back(name);
   if (block) break_line();
 }
 
@@ -105,7 +118,7 @@ void HtmlText::end_tag(std::string_view name) {
   const bool was_hidden = open != hiding_.rend();
   hiding_.erase(was_hidden ? open.base() - 1 : hiding_.begin(), hiding_.end());
   if (hiding_.empty()) end_hidden();
-  if (is_among(name, kBlocks) && (!was_hidden || !hiding_.empty())) break_line();
+  if (element_named(name).is_block && (!was_hidden || !hiding_.empty())) break_line();
 }
 
 void HtmlText::break_line() {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/strings.h"
+#include "mail/byte_loops.h"
 #include "mail/url.h"
 
 namespace riddle {
@@ -16,12 +17,14 @@ void append_bounded(std::string& to, std::string_view text, std::size_t limit) {
   if (to.size() < room) to += text.substr(0, room - to.size());
 }
 
-std::size_t append_name(std::string& name, std::string_view html, bool ends_at_equals) {
+constexpr ByteSet kInTagName([](char c) { return !is_space(c) && c != '/' && c != '>'; });
+constexpr ByteSet kInAttributeName([](char c) { return kInTagName.has(c) && c != '='; });
+constexpr ByteSet kInBareValue([](char c) { return !is_space(c) && c != '&' && c != '>'; });
+
+std::size_t append_name(std::string& name, std::string_view html, const ByteSet& in_name) {
   std::size_t length = 0;
-  for (const char c : html) {
-    if (is_space(c) || c == '/' || c == '>' || (c == '=' && ends_at_equals)) break;
-    if (name.size() < kMaxNameLength + 4) name += to_lower(c);
-    ++length;
+  for (; length < html.size() && in_name.has(html[length]); ++length) {
+    if (name.size() < kMaxNameLength + 4) name += to_lower(html[length]);
   }
   return length;
 }
@@ -84,8 +87,7 @@ std::size_t HtmlTokenizer::step(std::string_view html) {
 }
 
 std::size_t HtmlTokenizer::read_text(std::string_view html) {
-  std::size_t length = 0;
-  while (length < html.size() && html[length] != '<' && html[length] != '&') ++length;
+  const std::size_t length = fastest_loops().find_either(html, '<', '&');
   if (length > 0) listener_.characters(html.substr(0, length));
   if (length == html.size()) return length;
   state_ = html[length] == '<' ? State::tag_open : State::entity;
@@ -134,7 +136,7 @@ std::size_t HtmlTokenizer::read_tag_open(char c) {
 }
 
 std::size_t HtmlTokenizer::read_tag_name(std::string_view html) {
-  const std::size_t length = append_name(tag_, html, false);
+  const std::size_t length = append_name(tag_, html, kInTagName);
   if (length < html.size()) state_ = State::before_attribute;
   return length;
 }
@@ -151,7 +153,8 @@ std::size_t HtmlTokenizer::read_between_attributes(char c) {
   if (c == '>') {
     end_of_tag();
   } else if (c != '/') {
-    attribute_.assign(1, to_lower(c));
+    attribute_.clear();
+    attribute_ += to_lower(c);
     value_.clear();
     state_ = State::attribute_name;
   }
@@ -159,16 +162,14 @@ std::size_t HtmlTokenizer::read_between_attributes(char c) {
 }
 
 std::size_t HtmlTokenizer::read_attribute_name(std::string_view html) {
-  const std::size_t length = append_name(attribute_, html, true);
+  const std::size_t length = append_name(attribute_, html, kInAttributeName);
   if (length < html.size()) state_ = State::after_attribute_name;
   return length;
 }
 
 std::size_t HtmlTokenizer::read_value(std::string_view html) {
-  const auto stops = [this](char c) {
-    return c == '&' || (quote_ == '\0' ? is_space(c) || c == '>' : c == quote_);
-  };
-  const std::size_t length = std::ranges::find_if(html, stops) - html.begin();
+  const std::size_t length =
+      quote_ == '\0' ? kInBareValue.span(html) : fastest_loops().find_either(html, '&', quote_);
   append_bounded(value_, html.substr(0, length), kMaxUrlLength);
   if (length == html.size()) return length;
   if (html[length] == '&') {

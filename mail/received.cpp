@@ -12,16 +12,16 @@ namespace {
 
 constexpr std::size_t kMaxRead = 2048;
 
-bool ends_word(char c) {
-  return c <= ' ' || c == '(' || c == ')' || c == '[' || c == ']' || c == '<' || c == '>' ||
-         c == '=' || c == ',';
-}
+constexpr ByteSet kInWord([](char c) {
+  return is_ascii(c) && c > ' ' && !is_one_of(c, "()[]<>=,");
+});
+constexpr ByteSet kInHostName([](char c) { return is_alnum(c) || is_one_of(c, ".-_"); });
 
 std::string_view take_word(std::string_view& text) {
-  const auto* start = std::ranges::find_if_not(text, ends_word);
-  const auto* end = std::find_if(start, text.end(), ends_word);
-  text = {end, text.end()};
-  return {start, end};
+  while (!text.empty() && !kInWord.has(text.front())) text.remove_prefix(1);
+  const std::string_view word = text.substr(0, kInWord.span(text));
+  text.remove_prefix(word.size());
+  return word;
 }
 
 bool is_address(std::string_view word) {
@@ -42,31 +42,36 @@ void add_to_sender(std::string_view word, Hop& hop) {
   }
 }
 
-}  // namespace
-
-bool is_host_name(std::string_view name) {
-  if (name.ends_with('.')) name.remove_suffix(1);
-  const auto in_name = [](char c) { return is_alnum(c) || c == '.' || c == '-' || c == '_'; };
-  return contains(name, ".") && is_alnum(name.front()) && is_alpha(name.back()) &&
-         std::ranges::all_of(name, in_name);
-}
-
-Hop parse_received(std::string_view value) {
+Hop read_hop(std::string_view value, bool only_sender) {
   const std::string text = lower(value.substr(0, std::min(value.rfind(';'), kMaxRead)));
   std::string_view rest = text;
   Hop hop;
   bool in_from = false;
   for (std::string_view word; !(word = take_word(rest)).empty();) {
-    if (word == "by" && hop.by.empty()) hop.by = take_word(rest);
-    if (word == "for" && hop.recipient.empty()) hop.recipient = take_word(rest);
     // Postfix goes on to describe the TLS session and the login.
     if (word == "by" || word == "using" || word == "authenticated" || word == "with")
       in_from = false;
+    if (word == "from" && word.begin() == text.data()) {
+      in_from = true;
+      continue;
+    }
+    if (only_sender && !in_from) break;
+    if (word == "by" && hop.by.empty()) hop.by = take_word(rest);
+    if (word == "for" && hop.recipient.empty()) hop.recipient = take_word(rest);
     if (in_from) add_to_sender(word, hop);
-    if (word == "from" && word.begin() == text.data()) in_from = true;
   }
   return hop;
 }
+
+}  // namespace
+
+bool is_host_name(std::string_view name) {
+  if (name.ends_with('.')) name.remove_suffix(1);
+  return contains(name, ".") && is_alnum(name.front()) && is_alpha(name.back()) &&
+         kInHostName.span(name) == name.size();
+}
+
+Hop parse_received(std::string_view value) { return read_hop(value, false); }
 
 void emit_relay_name(std::string_view name, FieldSink& sink) {
   if (is_host_name(name) && sink.wants(FieldKind::relay_domain)) {
@@ -80,9 +85,9 @@ void emit_relay_address(std::string_view address, FieldSink& sink) {
 
 void emit_relays(std::string_view received, FieldSink& sink) {
   if (!sink.wants(FieldKind::relay_domain) && !sink.wants(FieldKind::relay_ip)) return;
-  const Hop hop = parse_received(received);
+  const Hop hop = read_hop(received, true);
   for (const std::string& name : hop.from_names) emit_relay_name(name, sink);
-  emit_relay_address(hop.from_address, sink);
+  if (!hop.from_address.empty()) sink.text(FieldKind::relay_ip, hop.from_address);
 }
 
 }  // namespace riddle

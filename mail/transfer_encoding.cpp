@@ -1,22 +1,10 @@
 #include "mail/transfer_encoding.h"
 
-#include <array>
-
 #include "base/strings.h"
+#include "mail/byte_loops.h"
 
 namespace riddle {
 namespace {
-
-constexpr std::uint8_t kNotBase64 = 64;
-constexpr auto kBase64Values = [] {
-  constexpr std::string_view kAlphabet =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::array<std::uint8_t, 256> values{};
-  values.fill(kNotBase64);
-  std::uint8_t value = 0;
-  for (const char c : kAlphabet) values[c] = value++;
-  return values;
-}();
 
 // Gateways pad lines with blanks, even between a soft break's `=` and its line end.
 constexpr std::size_t kMaxSoftBreak = 80;
@@ -50,12 +38,19 @@ std::string_view TransferDecoder::finish() {
 }
 
 void TransferDecoder::feed_base64(std::string_view encoded) {
-  output_.resize(encoded.size());
+  output_.resize(encoded.size() + kLoopSlack);
   char* out = output_.data();
   std::uint32_t bits = bits_;
   unsigned count = bit_count_;
-  for (const char c : encoded) {
-    const std::uint8_t value = kBase64Values[static_cast<unsigned char>(c)];
+  for (std::size_t at = 0; at < encoded.size(); ++at) {
+    if (count == 0 && !padded_) {
+      const std::size_t used = fastest_loops().decode_base64(encoded.substr(at), out);
+      out += used / 4 * 3;
+      at += used;
+      if (at == encoded.size()) break;
+    }
+    const char c = encoded[at];
+    const std::uint8_t value = base64_value(c);
     if (value != kNotBase64) {
       if (padded_) defects_.add(Defect::bad_base64);
       bits = bits << 6 | value;

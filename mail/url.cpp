@@ -7,6 +7,7 @@
 #include <array>
 
 #include "base/strings.h"
+#include "mail/byte_loops.h"
 #include "mail/charset.h"
 
 namespace riddle {
@@ -27,11 +28,13 @@ std::size_t start_length(std::uint64_t recent) {
   return 0;
 }
 
+constexpr ByteSet kAsciiInLink([](char c) { return is_graphic(c) && !is_one_of(c, "<>\""); });
+constexpr ByteSet kInAuthority([](char c) { return !is_one_of(c, "/\\?#"); });
+constexpr ByteSet kInHost([](char c) {
+  return !is_ascii(c) || is_alnum(c) || is_one_of(c, ".-_");
+});
+
 bool ends_link(int character) {
-  if (character < 0x80) {
-    const auto c = static_cast<char>(character);
-    return !is_graphic(c) || c == '<' || c == '>' || c == '"';
-  }
   return (U_GET_GC_MASK(character) & (U_GC_Z_MASK | U_GC_P_MASK | U_GC_CC_MASK)) != 0;
 }
 
@@ -69,13 +72,13 @@ std::string host_of(std::string_view url) {
     return {};
   }
   url.remove_prefix(std::min(url.find_first_not_of("/\\"), url.size()));
-  url = url.substr(0, url.find_first_of("/\\?#"));
+  url = url.substr(0, kInAuthority.span(url));
   url.remove_prefix(url.rfind('@') + 1);
   if (url.starts_with('[')) return lower(url.substr(0, url.find(']') + 1));
 
-  std::string host = valid_utf8(percent_decode(url));
-  const auto in_name = [](char c) { return !is_ascii(c) || is_alnum(c) || is_one_of(c, ".-_"); };
-  host.erase(std::ranges::find_if_not(host, in_name), host.end());
+  const bool is_plain = is_ascii(url) && !contains(url, "%");
+  std::string host = is_plain ? std::string(url) : valid_utf8(percent_decode(url));
+  host.resize(kInHost.span(host));
   return canonical_address(std::move(host));
 }
 
@@ -84,34 +87,28 @@ void UrlFinder::feed(std::string_view text) {
 }
 
 std::size_t UrlFinder::find_start(std::string_view text) {
-  std::uint64_t recent = recent_;
-  std::size_t used = 0;
-  while (used < text.size()) {
-    recent = recent << 8 | static_cast<unsigned char>(text[used++]);
-    // Setting bit 5 turns a capital into its small letter.
-    const std::uint64_t last_two = (recent & 0xffff) | 0x2000;
-    if (last_two != ('p' << 8 | ':') && last_two != ('s' << 8 | ':') &&
-        last_two != ('w' << 8 | '.')) {
-      continue;
-    }
-    for (std::size_t i = start_length(recent); i-- > 0;) url_ += static_cast<char>(recent >> 8 * i);
-    if (!url_.empty()) break;
+  // The first byte may complete a start that the last piece began.
+  const bool at_mark = text.front() == ':' || text.front() == '.';
+  const std::size_t used =
+      at_mark ? 1 : std::min(fastest_loops().find_link_mark(text) + 1, text.size());
+  for (std::size_t i = used - std::min(used, sizeof recent_); i < used; ++i) {
+    recent_ = recent_ << 8 | static_cast<unsigned char>(text[i]);
   }
-  recent_ = recent;
+  for (std::size_t i = start_length(recent_); i-- > 0;) url_ += static_cast<char>(recent_ >> 8 * i);
   return used;
 }
 
 std::size_t UrlFinder::collect(std::string_view text) {
-  for (std::size_t used = 0; used < text.size();) {
-    std::size_t next = used + 1;
-    const int character = is_ascii(text[used]) ? text[used] : next_character(text, next = used);
-    if (ends_link(character) || url_.size() + next - used > kMaxUrlLength) {
-      finish();
-      return used;
-    }
-    while (used < next) url_ += text[used++];
+  const std::size_t room = kMaxUrlLength - url_.size();
+  std::size_t used = 0;
+  while ((used += kAsciiInLink.span(text.substr(used, room - used))) < text.size()) {
+    std::size_t next = used;
+    if (is_ascii(text[used]) || ends_link(next_character(text, next)) || next > room) break;
+    used = next;
   }
-  return text.size();
+  url_ += text.substr(0, used);
+  if (used < text.size()) finish();
+  return used;
 }
 
 void UrlFinder::finish() {

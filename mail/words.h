@@ -8,6 +8,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,24 +19,39 @@ namespace riddle {
 /// No rule can name a longer word, so only a little more than this is kept of one.
 constexpr std::size_t kMaxWordBytes = 128;
 
+/// Words are handed on in batches of at most this many.
+constexpr std::size_t kWordBatch = 512;
+
+/// Has no constructor, so that a batch costs nothing until it is filled.
+struct Word {
+  const char* start;
+  std::size_t size;
+  /// As `word_hash` gives it.
+  std::uint64_t hash;
+
+  std::string_view text() const { return {start, size}; }
+};
+using Words = std::span<const Word>;
+
+/// For tables in memory only: it may differ between machines.
+std::uint64_t word_hash(std::string_view word);
+
 /// Splits one text after another. The words do not depend on how a text is cut into pieces.
 class WordSplitter {
  public:
-  using Words = std::span<const std::string_view>;
+  /// A word points into its piece, unless it began in an earlier one.
+  using Receiver = std::function<void(Words)>;
 
-  /// The words that this piece completes. They last until the next call, and may point into it.
-  Words feed(std::string_view piece) { return split(piece, false); }
-  /// Takes the last piece of a text, or all of it.
-  Words finish(std::string_view piece = {}) { return split(piece, true); }
+  /// Hands on the words that this piece completes. `last` says that the text ends with it.
+  void feed(std::string_view piece, bool last, const Receiver& receive);
 
  private:
   enum class Role : std::uint8_t { separator, letter, mark, alone };
+  class Batch;
 
-  static Role role_of(int character);
-  Words split(std::string_view piece, bool last);
-  void end_word(std::string_view rest);
+  static Role read_role(std::string_view text, std::size_t& position);
+  void end_word(std::string_view rest, Batch& batch);
 
-  std::vector<std::string_view> words_;
   /// The role of the character that began the open word; `separator` if none is open.
   Role open_ = Role::separator;
   /// What earlier pieces held of the open word.

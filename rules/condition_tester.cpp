@@ -63,8 +63,11 @@ bool ConditionTester::holds_for_whole(std::string_view value) const {
 }
 
 std::optional<Span> ConditionTester::find_phrase(std::string_view value) const {
-  WordSplitter splitter;
-  const WordSplitter::Words words = splitter.finish(value);
+  std::vector<std::string_view> all;
+  WordSplitter().feed(value, true, [&](Words batch) {
+    for (const Word& word : batch) all.push_back(word.text());
+  });
+  const std::span words(all);
   for (std::size_t i = 0; i < words.size(); ++i) {
     const auto begun = by_start_.find(words[i]);
     if (begun == by_start_.end()) continue;

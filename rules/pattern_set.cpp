@@ -59,6 +59,14 @@ std::string escape_bytes(std::string_view literal) {
   return regex;
 }
 
+std::unique_ptr<const ShortLiterals> as_short_literals(const std::vector<Pattern>& patterns) {
+  auto literals = std::make_unique<ShortLiterals>();
+  for (const Pattern& pattern : patterns) {
+    if (pattern.is_regex || !literals->add(pattern.text, pattern.condition)) return nullptr;
+  }
+  return literals;
+}
+
 std::string take_reason(hs_compile_error_t* error) {
   std::string reason = error->message;
   hs_free_compile_error(error);
@@ -72,9 +80,10 @@ std::string take_reason(hs_compile_error_t* error) {
 }  // namespace
 
 PatternSet::PatternSet(const std::vector<Pattern>& patterns, bool raw, bool streamed)
-    : database_(nullptr, hs_free_database) {
+    : literals_(as_short_literals(patterns)), database_(nullptr, hs_free_database) {
   static std::atomic<std::uint64_t> next_serial = 0;
   serial_ = next_serial++;
+  if (literals_) return;
 
   std::vector<std::string> regexes;
   std::vector<unsigned> flags;
@@ -99,7 +108,8 @@ PatternSet::PatternSet(const std::vector<Pattern>& patterns, bool raw, bool stre
 }
 
 void PatternSet::match(std::string_view value, Hits& hits) const {
-  if (value.empty()) return;
+  if (ShortLiterals::Progress progress = 0; literals_) literals_->match(value, progress, hits);
+  if (literals_ || value.empty()) return;
   require(hs_scan(database_.get(), value.data(), static_cast<unsigned>(value.size()), 0,
                   scratch_for(database_.get(), serial_), add_hit, &hits));
 }
@@ -115,18 +125,21 @@ std::optional<std::size_t> PatternSet::end_of_match(std::string_view value) cons
 PatternStream::PatternStream(const PatternSet& set)
     : set_(set),
       stream_(nullptr, [](hs_stream* open) { hs_close_stream(open, nullptr, nullptr, nullptr); }) {
+  if (set.literals_) return;
   hs_stream_t* stream = nullptr;
   require(hs_open_stream(set.database_.get(), 0, &stream));
   stream_.reset(stream);
 }
 
 void PatternStream::feed(std::string_view piece, Hits& hits) {
-  if (piece.empty()) return;
+  if (set_.literals_) set_.literals_->match(piece, progress_, hits);
+  if (set_.literals_ || piece.empty()) return;
   require(hs_scan_stream(stream_.get(), piece.data(), static_cast<unsigned>(piece.size()), 0,
                          scratch_for(set_.database_.get(), set_.serial_), add_hit, &hits));
 }
 
 void PatternStream::finish(Hits& hits) {
+  if (set_.literals_) return;
   hs_scratch_t* scratch = scratch_for(set_.database_.get(), set_.serial_);
   require(hs_close_stream(stream_.release(), scratch, add_hit, &hits));
 }

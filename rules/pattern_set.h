@@ -1,4 +1,5 @@
-// `contains` and `matches`: all patterns of a field in one Hyperscan database.
+// `contains` and `matches`: all patterns of a field in one Hyperscan database, unless they are only
+// a few short substrings.
 #pragma once
 
 #include <cstddef>
@@ -10,7 +11,7 @@
 #include <vector>
 
 #include "base/error.h"
-#include "rules/hits.h"
+#include "rules/short_literals.h"
 
 struct hs_database;
 struct hs_stream;
@@ -42,12 +43,14 @@ class PatternSet {
   PatternSet(const std::vector<Pattern>& patterns, bool raw, bool streamed);
 
   void match(std::string_view value, Hits& hits) const;
-  /// The offset at which the first match ends.
+  /// The offset at which the first match ends. Only for a set with a regex.
   std::optional<std::size_t> end_of_match(std::string_view value) const;
 
  private:
   friend class PatternStream;
 
+  /// One of the two is null.
+  std::unique_ptr<const ShortLiterals> literals_;
   std::unique_ptr<hs_database, int (*)(hs_database*)> database_;
   std::uint64_t serial_;
 };
@@ -63,6 +66,7 @@ class PatternStream {
 
  private:
   const PatternSet& set_;
+  ShortLiterals::Progress progress_ = 0;
   std::unique_ptr<hs_stream, void (*)(hs_stream*)> stream_;
 };
 

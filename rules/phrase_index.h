@@ -20,18 +20,32 @@ class PhraseIndex {
   bool empty() const { return nodes_.size() == 1; }
 
   /// One look-up a word, and one more for each phrase under way, however many phrases there are.
-  void match(WordSplitter::Words words, Progress& progress, Hits& hits) const;
+  /// Takes a batch that is not empty.
+  void match(Words words, Progress& progress, Hits& hits) const;
 
  private:
   struct Node {
-    Hits ends_here;
-    bool goes_on = false;
+    /// The first of the conditions whose phrase ends here, and how many there are.
+    ConditionId condition = 0;
+    std::uint32_t conditions : 31 = 0;
+    std::uint32_t goes_on : 1 = 0;
   };
+
+  /// From the node `from`, by the word at `at`.
+  struct Step {
+    std::uint32_t from;
+    std::uint32_t at;
+  };
+
+  void walk(std::span<Step> steps, Words words, Progress& progress, Hits& hits) const;
 
   /// Node 0 is the root.
   std::vector<Node> nodes_{1};
+  /// By node, its conditions after the first.
+  std::unordered_map<std::uint32_t, Hits> further_conditions_;
   /// From a node and a word to the next node.
   HashIndex edges_;
+  HashFilter filter_;
 };
 
 }  // namespace riddle

@@ -5,9 +5,7 @@
 namespace riddle {
 
 Scan::Scan(const Matcher& matcher)
-    : matcher_(matcher),
-      true_conditions_(matcher.conditions().size()),
-      touched_rules_(matcher.rules().size()) {}
+    : matcher_(matcher), true_conditions_(matcher.conditions().size()) {}
 
 void Scan::text(FieldRef field, std::string_view value) {
   const FieldIndex* index = matcher_.index_of(field);
@@ -20,7 +18,8 @@ void Scan::text(FieldRef field, std::string_view value) {
   if (about.type != FieldType::raw) value = folder_.finish(value);
   if (!index->phrases.empty()) {
     progress_.clear();
-    index->phrases.match(splitter_.finish(value), progress_, hits_);
+    splitter_.feed(value, true,
+                   [this, index](Words words) { index->phrases.match(words, progress_, hits_); });
   }
   if (index->patterns) index->patterns->match(value, hits_);
   index->values.match(value, hits_);
@@ -47,8 +46,11 @@ void Scan::feed_stream(FieldKind kind, std::string_view piece, bool last) {
   if (stream.start.empty()) return;
 
   if (!index->phrases.empty()) {
-    const auto words = last ? stream.splitter.finish(piece) : stream.splitter.feed(piece);
-    index->phrases.match(words, stream.progress, hits_);
+    const auto match = [&](Words words) {
+      index->phrases.match(words, stream.progress, hits_);
+      record_hits();
+    };
+    stream.splitter.feed(piece, last, std::cref(match));
   }
   if (index->patterns) {
     if (!stream.patterns) stream.patterns.emplace(*index->patterns);
@@ -76,11 +78,7 @@ void Scan::keep_common_hits() {
 }
 
 void Scan::record_hits() {
-  for (const ConditionId condition : hits_) {
-    if (true_conditions_.has(condition)) continue;
-    true_conditions_.add(condition);
-    for (const RuleId rule : matcher_.rules_using(condition)) touched_rules_.add(rule);
-  }
+  for (const ConditionId condition : hits_) true_conditions_.add(condition);
   hits_.clear();
 }
 
@@ -110,8 +108,11 @@ std::size_t Scan::closed_stages() const {
 }
 
 Bits Scan::candidates(std::size_t closed_stages) const {
-  Bits rules = touched_rules_;
-  rules |= matcher_.open_without_hits(closed_stages);
+  Bits rules = matcher_.open_without_hits(closed_stages);
+  true_conditions_.for_each([&](std::size_t condition) {
+    for (const RuleId rule : matcher_.rules_using(static_cast<ConditionId>(condition)))
+      rules.add(rule);
+  });
   return rules;
 }
 

@@ -63,8 +63,6 @@ class Scan : public FieldSink {
   const Matcher& matcher_;
   FieldKinds closed_;
   Bits true_conditions_;
-  /// The rules that have a true condition.
-  Bits touched_rules_;
   Hits hits_;
   /// The conditions on rcpt.every that all recipients so far satisfy.
   std::optional<Hits> common_hits_;

@@ -51,8 +51,9 @@ TEST(FoldAndWords, DoNotDependOnHowTheTextIsCut) {
     Strings words;
     const auto take = [&](std::string_view text, bool last) {
       folded += text;
-      for (const auto word : last ? splitter.finish(text) : splitter.feed(text))
-        words.emplace_back(word);
+      splitter.feed(text, last, [&](Words batch) {
+        for (const Word& word : batch) words.emplace_back(word.text());
+      });
     };
     for (std::size_t left = random.below(30); left > 0; --left) {
       const std::string& piece = random.pick(pieces);
