@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "base/hash.h"
 #include "learner/coverage.h"
@@ -29,7 +28,6 @@ constexpr double kLeastWeight = 0.005;
 std::vector<Test> tests_of(const Dataset& data, const Examples& examples, AttributeId attribute) {
   using enum Test::Relation;
   const Attribute& about = data.attributes()[attribute];
-  if (about.scale == Scale::flag) return {{attribute}};
   std::vector<Test> tests;
   if (about.scale == Scale::nominal) {
     for (Code code = 0; code < about.levels.size(); ++code) {
@@ -54,31 +52,68 @@ class ContestBuilder {
  public:
   ContestBuilder(const Dataset& data, const Examples& examples, LabelId label)
       : data_(data),
-        coverage_(data, examples),
-        position_(data.rows()),
-        all_(covered_of(data.count(examples), label)) {
+        examples_(examples),
+        all_(covered_of(data.count(examples), label)),
+        found_(examples.size() + 1) {
     for (const auto [row, weight] : examples) {
-      position_[row] = static_cast<std::uint32_t>(contest_.sides.size());
-      contest_.sides.push_back(data.label_of(row) == label ? 1 : 0);
+      const std::uint8_t side = data.label_of(row) == label ? 1 : 0;
+      members_[side].push_back(static_cast<std::uint32_t>(contest_.sides.size()));
+      contest_.sides.push_back(side);
       contest_.weights.push_back(weight);
     }
   }
 
-  void offer(std::vector<Test> tests) {
-    const bool is_flag = tests.size() == 1 && tests[0].attribute < data_.flag_count();
-    const Bits rows =
-        is_flag ? coverage_.all() & data_.rows_with(tests[0].attribute) : coverage_.rows_of(tests);
-    Clue clue{std::move(tests)};
+  // There are many flags and each is rare, so they are gathered from the rows' lists.
+  void offer_flags() {
+    std::vector<std::uint32_t> sizes(data_.flag_count());
+    for (const Example& example : examples_) {
+      for (const AttributeId flag : data_.flags_of(example.row)) ++sizes[flag];
+    }
+    std::vector<std::vector<std::uint32_t>> covered(sizes.size());
+    for (AttributeId flag = 0; flag < sizes.size(); ++flag) covered[flag].reserve(sizes[flag]);
+    for (const std::vector<std::uint32_t>& side : members_) {
+      for (const std::uint32_t i : side) {
+        for (const AttributeId flag : data_.flags_of(examples_[i].row)) covered[flag].push_back(i);
+      }
+    }
+    for (AttributeId flag = 0; flag < sizes.size(); ++flag) {
+      enter({{{flag}}, std::move(covered[flag])});
+    }
+  }
 
+  void offer(std::vector<Test> tests) {
+    const LearnedRule rule{std::move(tests)};
+    auto end = found_.begin();
+    for (const std::vector<std::uint32_t>& side : members_) {
+      for (const std::uint32_t i : side) {
+        *end = i;
+        end += rule.covers(data_, examples_[i].row) ? 1 : 0;
+      }
+    }
+    enter({rule.tests, {found_.begin(), end}});
+  }
+
+  bool is_contested() const { return all_.positive > 0 && all_.negative > 0; }
+  Contest take() { return std::move(contest_); }
+
+ private:
+  void enter(Clue clue) {
+    const auto on_first_side = [&](std::uint32_t i) { return contest_.sides[i] == 0; };
+    clue.on_first_side =
+        std::ranges::partition_point(clue.covered, on_first_side) - clue.covered.begin();
     std::array<double, 2> by_side{};
     std::uint64_t fingerprint = 0;
-    rows.for_each([&](std::size_t row) {
-      const std::uint32_t i = clue.covered.emplace_back(position_[row]);
-      by_side[contest_.sides[i]] += contest_.weights[i];
-      fingerprint += hash_of(row, 0);
-    });
+    for (const std::size_t side : {0, 1}) {
+      double weight = 0;
+      for (const std::uint32_t i : clue.covered_on(side)) {
+        weight += contest_.weights[i];
+        fingerprint += hash_of(i, 0);
+      }
+      by_side[side] = weight;
+    }
     // Clues that always come together count once.
-    if (clue.covered.size() < kMinCovered || !seen_.insert(fingerprint).second) return;
+    if (clue.covered.size() < kMinCovered || seen_.find(fingerprint) != HashIndex::kAbsent) return;
+    seen_.find_or_add(fingerprint, 0);
     const double unseen = kSmoothing / all_.total();
     const double log_ratio =
         std::log((by_side[1] / all_.positive + unseen) / (by_side[0] / all_.negative + unseen));
@@ -91,22 +126,22 @@ class ContestBuilder {
     if (can_vote && std::abs(clue.lean) > 1e-3) contest_.clues.push_back(std::move(clue));
   }
 
-  bool is_contested() const { return all_.positive > 0 && all_.negative > 0; }
-  Contest take() { return std::move(contest_); }
-
- private:
   const Dataset& data_;
-  Coverage coverage_;
-  std::vector<std::uint32_t> position_;
+  const Examples& examples_;
   Covered all_;
+  /// The examples of each side.
+  std::array<std::vector<std::uint32_t>, 2> members_;
+  std::vector<std::uint32_t> found_;
   Contest contest_;
-  std::set<std::uint64_t> seen_;
+  HashIndex seen_;
 };
 
 Contest contest_for(const Dataset& data, const Examples& examples, LabelId label) {
   ContestBuilder builder(data, examples, label);
   if (!builder.is_contested()) return builder.take();
-  for (AttributeId attribute = 0; attribute < data.attributes().size(); ++attribute) {
+  builder.offer_flags();
+  for (auto attribute = static_cast<AttributeId>(data.flag_count());
+       attribute < data.attributes().size(); ++attribute) {
     for (Test& test : tests_of(data, examples, attribute)) builder.offer({std::move(test)});
   }
   for (std::vector<Test>& tests : find_conjunctions(data, examples, label))

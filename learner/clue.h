@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "learner/model.h"
@@ -11,11 +12,18 @@ namespace riddle {
 /// Examples are numbered from 0 here.
 struct Clue {
   std::vector<Test> tests;
+  /// First those of side 0, and then those of side 1.
   std::vector<std::uint32_t> covered;
+  std::size_t on_first_side = 0;
   /// How far the clue is trusted before any fit: the scale of its weight. Above zero it speaks for
   /// the label and below zero against, and the weight never crosses over.
   double lean = 0;
   double weight = 0;
+
+  std::span<const std::uint32_t> covered_on(std::size_t side) const {
+    return side == 0 ? std::span(covered).first(on_first_side)
+                     : std::span(covered).subspan(on_first_side);
+  }
 };
 
 struct Contest {

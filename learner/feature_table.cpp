@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <set>
 
 #include "base/hash.h"
 #include "learner/rule_id.h"
@@ -27,6 +26,8 @@ struct Ranked {
   double messages;
   /// Equal for terms that are in the same training rows.
   std::uint64_t rows;
+  TermKind kind;
+  std::uint64_t hash;
 };
 
 // The terms that enough training rows have, the greatest information gain first.
@@ -51,11 +52,11 @@ std::vector<Ranked> rank_terms(const Corpus& corpus, std::span<const Row> traini
     std::ranges::transform(total, counts, without.begin(), std::minus());
     const double impurity = weighted_impurity(Impurity::entropy, counts) +
                             weighted_impurity(Impurity::entropy, without);
-    ranked.push_back({term, impurity, sum(counts), rows[term]});
+    ranked.push_back({term, impurity, sum(counts), rows[term], corpus.terms[term].kind,
+                      corpus.terms[term].hash});
   }
-  std::ranges::sort(ranked, {}, [&](const Ranked& one) {
-    return std::tuple(one.impurity, corpus.terms[one.term].kind, corpus.terms[one.term].hash);
-  });
+  std::ranges::sort(
+      ranked, {}, [&](const Ranked& one) { return std::tuple(one.impurity, one.kind, one.hash); });
   return ranked;
 }
 
@@ -116,12 +117,12 @@ FeatureTable::FeatureTable(const Corpus& corpus, std::span<const Row> training,
                            std::size_t features)
     : corpus_(corpus), data_(labels_of(corpus), corpus.labels.size()) {
   std::vector<Ranked> categories;
-  std::set<std::uint64_t> columns_seen;
+  HashIndex columns_seen;
   for (const Ranked& one : rank_terms(corpus, training)) {
-    if (corpus.terms[one.term].kind == TermKind::category) {
+    if (one.kind == TermKind::category) {
       categories.push_back(one);
     } else if (flags_.size() < features && !has_vetoed_rule(corpus, corpus.terms[one.term]) &&
-               columns_seen.insert(one.rows).second) {
+               columns_seen.find_or_add(one.rows, one.term) == one.term) {
       flags_.push_back(one.term);
     }
   }
@@ -133,7 +134,8 @@ FeatureTable::FeatureTable(const Corpus& corpus, std::span<const Row> training,
     std::vector<TermId>& commonest = by_field[corpus.fields[corpus.terms[one.term].field].kind];
     if (commonest.size() < kMaxCategories) commonest.push_back(one.term);
   }
-  for (auto& [field, terms] : by_field) add_categories(field, std::move(terms));
+  for (auto& [field, terms] : by_field) columns_.push_back({field, std::move(terms)});
+  add_categories();
 
   for (std::size_t i = 0; i < learned_numbers().size(); ++i) {
     const FieldKind field = learned_numbers()[i];
@@ -150,11 +152,16 @@ void FeatureTable::add_flags() {
   std::vector<AttributeId> flag_of(corpus_.terms.size(), kNotOffered);
   for (AttributeId flag = 0; flag < flags_.size(); ++flag) flag_of[flags_[flag]] = flag;
   std::vector<std::vector<AttributeId>> by_row;
+  std::vector<AttributeId> flags;
   for (const Sample& sample : corpus_.samples) {
-    std::vector<AttributeId>& flags = by_row.emplace_back();
+    flags.resize(std::max(flags.size(), sample.terms.size()));
+    // With no branch, as nothing can predict which terms are offered.
+    auto end = flags.begin();
     for (const TermId term : sample.terms) {
-      if (flag_of[term] != kNotOffered) flags.push_back(flag_of[term]);
+      *end = flag_of[term];
+      end += *end != kNotOffered ? 1 : 0;
     }
+    by_row.emplace_back(flags.begin(), end);
   }
   data_.set_flags(flags_.size(), std::move(by_row));
   for (AttributeId flag = 0; flag < flags_.size(); ++flag) {
@@ -163,18 +170,28 @@ void FeatureTable::add_flags() {
   }
 }
 
-void FeatureTable::add_categories(FieldKind field, std::vector<TermId> categories) {
-  const auto other = static_cast<Code>(categories.size());
-  std::vector<Code> code_of(corpus_.terms.size(), other);
-  for (Code code = 0; code < other; ++code) code_of[categories[code]] = code;
-  std::vector<Code> codes;
-  for (const Sample& sample : corpus_.samples) {
-    Code& code = codes.emplace_back(other);
-    for (const TermId term : sample.terms) code = std::min(code, code_of[term]);
+void FeatureTable::add_categories() {
+  std::vector<std::vector<Code>> codes;
+  std::vector<std::uint8_t> column_of(corpus_.terms.size(), UINT8_MAX);
+  for (const Column& column : columns_) {
+    for (const TermId term : column.categories) {
+      column_of[term] = static_cast<std::uint8_t>(codes.size());
+    }
+    codes.emplace_back(corpus_.samples.size(), static_cast<Code>(column.categories.size()));
   }
-  data_.add_categories(Scale::nominal, other + 1, std::move(codes));
-  data_.set_emphasis(static_cast<AttributeId>(data_.attributes().size() - 1), kHeaderEmphasis);
-  columns_.push_back({field, std::move(categories)});
+  for (Row row = 0; row < corpus_.samples.size(); ++row) {
+    for (const TermId term : corpus_.samples[row].terms) {
+      if (column_of[term] == UINT8_MAX) continue;
+      const std::vector<TermId>& categories = columns_[column_of[term]].categories;
+      const auto own = static_cast<Code>(std::ranges::find(categories, term) - categories.begin());
+      Code& code = codes[column_of[term]][row];
+      code = std::min(code, own);
+    }
+  }
+  for (std::size_t i = 0; i < columns_.size(); ++i) {
+    data_.add_categories(Scale::nominal, columns_[i].categories.size() + 1, std::move(codes[i]));
+    data_.set_emphasis(static_cast<AttributeId>(data_.attributes().size() - 1), kHeaderEmphasis);
+  }
 }
 
 Expression FeatureTable::to_expression(const Test& test) const {

@@ -28,7 +28,7 @@ class FeatureTable {
   };
 
   void add_flags();
-  void add_categories(FieldKind field, std::vector<TermId> categories);
+  void add_categories();
   Rule to_rule(const LearnedRule& learned) const;
   Expression to_expression(const Test& test) const;
 

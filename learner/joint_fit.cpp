@@ -37,7 +37,9 @@ using BySide = std::array<double, 2>;
 std::vector<double> scores_of(const Contest& contest) {
   std::vector<double> scores(contest.sides.size(), contest.intercept);
   for (const Clue& clue : contest.clues) {
-    for (const std::uint32_t i : clue.covered) scores[i] += clue.weight;
+    const double weight = clue.weight;
+    if (weight == 0) continue;
+    for (const std::uint32_t i : clue.covered) scores[i] += weight;
   }
   return scores;
 }
@@ -51,6 +53,19 @@ double errors_of(const Contest& contest, const std::vector<double>& weights) {
   return errors;
 }
 
+// In two sums, so that each addition need not wait for the last.
+template <class Term>
+double sum_over(const Clue& clue, const Term& term) {
+  const std::vector<std::uint32_t>& covered = clue.covered;
+  double even = covered.size() % 2 == 0 ? 0 : term(covered.back());
+  double odd = 0;
+  for (std::size_t i = 1; i < covered.size(); i += 2) {
+    even += term(covered[i - 1]);
+    odd += term(covered[i]);
+  }
+  return even + odd;
+}
+
 double on_own_side(const Clue& clue, double weight) { return weight * clue.lean < 0 ? 0 : weight; }
 
 // Coordinate descent by Newton steps: boosting, with every rule revisited.
@@ -59,9 +74,13 @@ class LogisticFit {
   LogisticFit(Contest& contest, Caution caution)
       : contest_(contest),
         dropout_(caution.dropout),
-        odds_against_(contest.sides.size(), std::exp(caution.margin)),
-        everyone_(contest.sides.size()) {
-    std::iota(everyone_.begin(), everyone_.end(), 0);
+        odds_against_(contest.sides.size(), std::exp(caution.margin)) {
+    for (const std::size_t side : {0, 1}) {
+      everyone_.on_first_side = everyone_.covered.size();
+      for (std::uint32_t i = 0; i < contest.sides.size(); ++i) {
+        if (contest.sides[i] == side) everyone_.covered.push_back(i);
+      }
+    }
   }
 
   void step_intercept() {
@@ -73,7 +92,7 @@ class LogisticFit {
   }
 
   void step(Clue& clue) {
-    const auto [pull, firmness] = sums_over(clue.covered);
+    const auto [pull, firmness] = sums_over(clue);
     const BySide before = factors_of(clue.weight);
     const double ridge = kRidge / (clue.lean * clue.lean);
     double gradient = ridge * clue.weight;
@@ -88,7 +107,7 @@ class LogisticFit {
     if (weight == clue.weight) return;
     clue.weight = weight;
     const BySide after = factors_of(weight);
-    scale_odds(clue.covered, {after[0] / before[0], after[1] / before[1]});
+    scale_odds(clue, {after[0] / before[0], after[1] / before[1]});
   }
 
  private:
@@ -99,26 +118,35 @@ class LogisticFit {
   }
 
   // The loss's first and second derivatives in the log-odds.
-  std::pair<BySide, BySide> sums_over(const std::vector<std::uint32_t>& examples) const {
-    BySide pull{};
-    BySide firmness{};
+  std::pair<BySide, BySide> sums_over(const Clue& clue) const {
+    const auto [pull0, firmness0] = sums_over(clue.covered_on(0));
+    const auto [pull1, firmness1] = sums_over(clue.covered_on(1));
+    return {{pull0, pull1}, {firmness0, firmness1}};
+  }
+
+  std::pair<double, double> sums_over(std::span<const std::uint32_t> examples) const {
+    double pull = 0;
+    double firmness = 0;
     for (const std::uint32_t i : examples) {
       const double right = 1 / (1 + odds_against_[i]);
       const double wrong = contest_.weights[i] * (1 - right);
-      pull[contest_.sides[i]] += wrong;
-      firmness[contest_.sides[i]] += wrong * right;
+      pull += wrong;
+      firmness += wrong * right;
     }
     return {pull, firmness};
   }
 
-  void scale_odds(const std::vector<std::uint32_t>& examples, const BySide& factors) {
-    for (const std::uint32_t i : examples) odds_against_[i] *= factors[contest_.sides[i]];
+  void scale_odds(const Clue& clue, const BySide& factors) {
+    for (const std::size_t side : {0, 1}) {
+      const double factor = factors[side];
+      for (const std::uint32_t i : clue.covered_on(side)) odds_against_[i] *= factor;
+    }
   }
 
   Contest& contest_;
   double dropout_;
   std::vector<double> odds_against_;
-  std::vector<std::uint32_t> everyone_;
+  Clue everyone_;
 };
 
 // Weighted least squares on the scores of the full model.
@@ -129,19 +157,16 @@ class Imitation {
     for (std::size_t i = 0; i < scores.size(); ++i) {
       attention_.push_back(contest.weights[i] / (1 + std::pow(scores[i] / kHalfAttention, 2)));
     }
-    for (Clue& clue : std::exchange(contest.clues, {})) {
-      double reach = 0;
-      for (const std::uint32_t i : clue.covered) reach += attention_[i];
-      const double weight = clue.weight;
-      kept_.push_back({std::move(clue), weight, reach, std::cbrt(reach)});
+    for (Clue& clue : contest.clues) {
+      const double reach = sum_over(clue, [&](std::uint32_t i) { return attention_[i]; });
+      kept_.push_back({&clue, clue.weight, reach, std::cbrt(reach)});
     }
   }
 
   void keep(std::size_t count) {
-    std::ranges::stable_sort(kept_, std::greater(), [](const Kept& one) {
-      return std::abs(one.clue.weight) * one.breadth;
-    });
-    for (; kept_.size() > count; kept_.pop_back()) set_weight(kept_.back().clue, 0);
+    for (Kept& one : kept_) one.claim = std::abs(one.clue->weight) * one.breadth;
+    std::ranges::stable_sort(kept_, std::greater(), &Kept::claim);
+    for (; kept_.size() > count; kept_.pop_back()) set_weight(*kept_.back().clue, 0);
   }
 
   void sweep() {
@@ -150,29 +175,36 @@ class Imitation {
         sum(attention_);
     contest_.intercept += shift;
     for (double& missing : shortfall_) missing -= shift;
-    for (auto& [clue, full_weight, reach, breadth] : kept_) {
+    for (const Kept& one : kept_) {
+      Clue& clue = *one.clue;
       const double ridge = kThinningRidge / (clue.lean * clue.lean);
-      double pull = ridge * (full_weight - clue.weight);
-      for (const std::uint32_t i : clue.covered) pull += attention_[i] * shortfall_[i];
-      set_weight(clue, on_own_side(clue, clue.weight + pull / (reach + ridge)));
+      const double pull =
+          ridge * (one.full_weight - clue.weight) +
+          sum_over(clue, [&](std::uint32_t i) { return attention_[i] * shortfall_[i]; });
+      set_weight(clue, on_own_side(clue, clue.weight + pull / (one.reach + ridge)));
     }
   }
 
   void finish() {
-    for (Kept& one : kept_) contest_.clues.push_back(std::move(one.clue));
+    std::vector<Clue> clues;
+    clues.reserve(kept_.size());
+    for (const Kept& one : kept_) clues.push_back(std::move(*one.clue));
+    contest_.clues = std::move(clues);
   }
 
  private:
   struct Kept {
-    Clue clue;
+    Clue* clue;
     double full_weight;
     /// The attention of the examples covered, and how much that adds to the clue's claim to stay.
     double reach;
     double breadth;
+    double claim = 0;
   };
 
   void set_weight(Clue& clue, double weight) {
     const double rise = weight - std::exchange(clue.weight, weight);
+    if (rise == 0) return;
     for (const std::uint32_t i : clue.covered) shortfall_[i] -= rise;
   }
 
@@ -189,7 +221,11 @@ void fit_with(Caution caution, Contest& contest, Random& random) {
   for (int sweep = 0; sweep < caution.sweeps; ++sweep) {
     random.shuffle(contest.clues);
     fit.step_intercept();
-    for (Clue& clue : contest.clues) fit.step(clue);
+    for (std::size_t i = 0; i < contest.clues.size(); ++i) {
+      // After the shuffle, the processor cannot guess where the next lists lie.
+      __builtin_prefetch(contest.clues[std::min(i + 2, contest.clues.size() - 1)].covered.data());
+      fit.step(contest.clues[i]);
+    }
   }
   // In use no clue goes missing.
   for (Clue& clue : contest.clues) clue.weight *= 1 - caution.dropout;

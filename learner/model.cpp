@@ -4,19 +4,6 @@
 
 namespace riddle {
 
-bool Test::passes(const Dataset& data, Row row) const {
-  const Code code = data.code(attribute, row);
-  if (code == kMissing) return if_missing;
-  if (relation == Relation::one_of) return std::ranges::binary_search(categories, code);
-  const double value = data.attributes()[attribute].levels[code];
-  if (relation == Relation::between) return value > threshold && value <= upper;
-  return (value > threshold) == (relation == Relation::above);
-}
-
-bool LearnedRule::covers(const Dataset& data, Row row) const {
-  return std::ranges::all_of(tests, [&](const Test& test) { return test.passes(data, row); });
-}
-
 void merge_tests(std::vector<Test>& tests) {
   std::vector<Test> one_sided;
   for (Test& test : tests) {

@@ -1,6 +1,7 @@
 // What the algorithms learn: rules over the attributes of a Dataset.
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <cstdint>
 #include <vector>
@@ -23,7 +24,15 @@ struct Test {
   std::vector<Code> categories;
   bool if_missing = false;
 
-  bool passes(const Dataset& data, Row row) const;
+  bool passes(const Dataset& data, Row row) const {
+    const Code code = data.code(attribute, row);
+    if (code == kMissing) return if_missing;
+    if (relation == Relation::one_of) return std::ranges::binary_search(categories, code);
+    const double value =
+        attribute < data.flag_count() ? code : data.attributes()[attribute].levels[code];
+    if (relation == Relation::between) return value > threshold && value <= upper;
+    return (value > threshold) == (relation == Relation::above);
+  }
   auto operator<=>(const Test&) const = default;
 };
 
@@ -33,7 +42,9 @@ struct LearnedRule {
   /// Its vote.
   double weight = 1;
 
-  bool covers(const Dataset& data, Row row) const;
+  bool covers(const Dataset& data, Row row) const {
+    return std::ranges::all_of(tests, [&](const Test& test) { return test.passes(data, row); });
+  }
 };
 
 /// Leaves at most one lower bound, one upper bound and one set of categories for each attribute.

@@ -71,7 +71,7 @@ class BudgetedLearner {
   BudgetedLearner(const Corpus& corpus, std::span<const Row> rows)
       : corpus_(corpus), rows_(rows), ham_(id_of(kHam)), spam_(id_of(kSpam)) {}
 
-  Learned learn(const Recipe& recipe, double budget) const {
+  Learned learn(const Recipe& recipe, double budget) {
     std::optional<Recipe> best;
     Calibration calibration;
     double most_caught = 0;
@@ -89,7 +89,8 @@ class BudgetedLearner {
     std::erase_if(calibration.suspects, [&](Row row) { return corpus_.samples[row].weight > 1; });
     const std::vector<Row> rows =
         without(rows_, calibration.suspects_left_out ? calibration.suspects : std::vector<Row>());
-    Fitted fitted(corpus_, *best, rows);
+    if (rows.size() != rows_.size()) final_.reset();
+    Fitted& fitted = final_ ? *final_ : final_.emplace(corpus_, *best, rows);
     const SpamRanking ranking = ranking_of(fitted);
     if (is_coarse) {
       // A few rules can come out unlike those of the folds. They must at least keep the budget on
@@ -117,12 +118,19 @@ class BudgetedLearner {
     return recipe;
   }
 
-  Calibration calibrate_out_of_fold(const Recipe& recipe, double budget) const {
+  Calibration calibrate_out_of_fold(const Recipe& recipe, double budget) {
     const auto folds = make_folds(corpus_, rows_, kBudgetFolds, recipe.parameters.seed);
     std::vector<std::vector<double>> scores(folds.size());
     Recipe single = recipe;
     single.parameters.threads = 1;
-    parallel_for(folds.size(), recipe.parameters.threads, [&](std::size_t fold) {
+    // A thread that the last folds leave idle makes the fit that is most likely to be wanted next.
+    const unsigned threads = recipe.parameters.threads;
+    const bool one_more = recipe.algorithm.has_smooth_scores && folds.size() % threads != 0;
+    parallel_for(folds.size() + (one_more ? 1 : 0), threads, [&](std::size_t fold) {
+      if (fold == folds.size()) {
+        final_.emplace(corpus_, single, rows_);
+        return;
+      }
       Fitted fitted(corpus_, single, without(rows_, folds[fold]));
       scores[fold] = ranking_of(fitted).scores(folds[fold]);
     });
@@ -149,6 +157,7 @@ class BudgetedLearner {
   std::span<const Row> rows_;
   LabelId ham_;
   LabelId spam_;
+  std::optional<Fitted> final_;
 };
 
 }  // namespace

@@ -60,8 +60,11 @@ class Booster {
                     [&](const Example& one) { return !rule.tests.back().passes(data_, one.row); });
     }
     const double factor = std::exp(kShrinkage * step_of(weights));
-    for (auto& [row, weight] : examples_) {
-      if (rule.covers(data_, row)) weight *= data_.label_of(row) == label_ ? 1 / factor : factor;
+    // `covered` has kept the order of the examples.
+    auto next = examples_.begin();
+    for (const Example& one : covered) {
+      next = std::ranges::find(next, examples_.end(), one.row, &Example::row);
+      next->weight *= data_.label_of(one.row) == label_ ? 1 / factor : factor;
     }
     return rule.tests;
   }
