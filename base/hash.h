@@ -74,6 +74,32 @@ class HashIndex {
   std::size_t size_ = 0;
 };
 
+/// A flat map from strings, for look-ups that mostly miss. Adding moves the values.
+template <class Value>
+class StringTable {
+ public:
+  using Entry = std::pair<std::string, Value>;
+
+  bool empty() const { return entries_.empty(); }
+  const std::vector<Entry>& entries() const { return entries_; }
+
+  const Value* find(std::string_view key) const {
+    const std::uint32_t at = empty() ? HashIndex::kAbsent : index_.find(hash_of(key));
+    return at != HashIndex::kAbsent && entries_[at].first == key ? &entries_[at].second : nullptr;
+  }
+
+  Value& operator[](std::string_view key) {
+    const auto fresh = static_cast<std::uint32_t>(entries_.size());
+    const std::uint32_t at = index_.find_or_add(hash_of(key), fresh);
+    if (at == fresh) entries_.emplace_back(key, Value());
+    return entries_[at].second;
+  }
+
+ private:
+  HashIndex index_;
+  std::vector<Entry> entries_;
+};
+
 /// Rules out most hashes that were never added, with no branch and in little memory.
 class HashFilter {
  public:

@@ -123,8 +123,9 @@ std::optional<double> parse_number(std::string_view text) {
 
 std::string printable(std::string_view text) {
   constexpr auto kUnprintable = U_GC_CC_MASK | U_GC_CF_MASK | U_GC_ZL_MASK | U_GC_ZP_MASK;
-  std::string result;
-  for (std::size_t next = 0; next < text.size();) {
+  static constexpr ByteSet kPlain([](char c) { return is_graphic(c) || c == ' '; });
+  std::string result(text.substr(0, kPlain.span(text)));
+  for (std::size_t next = result.size(); next < text.size();) {
     const std::size_t start = next;
     const int character = next_character(text, next);
     const std::string_view bytes = text.substr(start, next - start);

@@ -89,12 +89,13 @@ void BodyFields::link(std::string_view target) {
   if (host.empty()) return;
   ++links_;
   sink_.text(url, target);
-  if (host == last_host_ || !sink_.wants(url_domain)) return;
-  const std::string ascii = spellings_of(host).ascii;
+  if (host == last_host_) return;
+  last_host_ = std::move(host);
+  if (!sink_.wants_part_of(url_domain, last_host_)) return;
+  const std::string ascii = spellings_of(last_host_).ascii;
   const std::string registered = registered_domain(ascii);
   emit_domain(url_domain, registered, sink_);
   if (registered != ascii) emit_domain(url_domain, ascii, sink_);
-  last_host_ = std::move(host);
 }
 
 void BodyFields::finish() {

@@ -65,6 +65,11 @@ std::size_t find_either(std::string_view text, char a, char b) {
   return std::ranges::find_if(text, [&](char c) { return c == a || c == b; }) - text.begin();
 }
 
+std::size_t find_pair(std::string_view text, char a, char b) {
+  const std::array pair{a, b};
+  return std::min(text.size(), text.find({pair.data(), pair.size()}));
+}
+
 std::size_t find_link_mark(std::string_view text) {
   for (std::size_t i = 1; i < text.size(); ++i) {
     if (text[i] != ':' && text[i] != '.') continue;
@@ -89,8 +94,8 @@ std::size_t decode_base64(std::string_view text, char* out) {
 
 }  // namespace
 
-const ByteLoops kPlainLoops{fold,        mark_words,     count_case,
-                            find_either, find_link_mark, decode_base64};
+const ByteLoops kPlainLoops{fold,      mark_words,     count_case,   find_either,
+                            find_pair, find_link_mark, decode_base64};
 
 std::uint8_t base64_value(char c) { return kBase64Values[static_cast<unsigned char>(c)]; }
 

@@ -38,6 +38,8 @@ struct ByteLoops {
   CaseCounts (*count_case)(std::string_view text);
   /// The place of the first `a` or `b`, or the size.
   std::size_t (*find_either)(std::string_view text, char a, char b);
+  /// The place of the first `a` that `b` follows, or the size. `b` is not NUL.
+  std::size_t (*find_pair)(std::string_view text, char a, char b);
   /// The place of the first colon after a `p` or `s`, or dot after a `w`, in either case; or the
   /// size.
   std::size_t (*find_link_mark)(std::string_view text);

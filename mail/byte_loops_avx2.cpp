@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstring>
 
 // Only these functions are built for AVX2, so the program still runs without it.
 #define RIDDLE_AVX2 [[gnu::target("avx2,bmi,popcnt")]]
@@ -22,13 +21,22 @@ constexpr std::size_t kBlock = sizeof(Block);
 
 // The block from `at`, filled up with zeros past the end of `text`.
 RIDDLE_AVX2 inline Block load(std::string_view text, std::size_t at) {
-  Block block = _mm256_setzero_si256();
-  if (at + kBlock <= text.size()) {
-    block = _mm256_loadu_si256(reinterpret_cast<const Block*>(text.data() + at));
-  } else if (at < text.size()) {
-    std::memcpy(&block, text.data() + at, text.size() - at);
+  if (at + kBlock <= text.size()) [[likely]] {
+    return _mm256_loadu_si256(reinterpret_cast<const Block*>(text.data() + at));
   }
-  return block;
+  if (at >= text.size()) return _mm256_setzero_si256();
+  // Whole groups of four bytes, and then the rest as one more. Copying to memory first would stall.
+  const std::size_t size = text.size() - at;
+  const Block groups = _mm256_set1_epi32(static_cast<int>(size / 4));
+  const Block places = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+  const Block whole = _mm256_maskload_epi32(reinterpret_cast<const int*>(text.data() + at),
+                                            _mm256_cmpgt_epi32(groups, places));
+  std::uint32_t rest = 0;
+  for (std::size_t back = 1; back <= 3; ++back) {
+    rest = rest << 8 | static_cast<unsigned char>(text[text.size() - std::min(back, size)]);
+  }
+  rest >>= 8 * (3 - size % 4);
+  return whole | (_mm256_set1_epi32(static_cast<int>(rest)) & _mm256_cmpeq_epi32(groups, places));
 }
 
 RIDDLE_AVX2 inline Block each(char c) { return _mm256_set1_epi8(c); }
@@ -116,6 +124,14 @@ RIDDLE_AVX2 std::size_t find_either(std::string_view text, char a, char b) {
   return text.size();
 }
 
+RIDDLE_AVX2 std::size_t find_pair(std::string_view text, char a, char b) {
+  for (std::size_t at = 0; at < text.size(); at += kBlock) {
+    const Mask found = mask_of(equal(load(text, at), a) & equal(load(text, at + 1), b));
+    if (found != 0) return at + std::countr_zero(found);
+  }
+  return text.size();
+}
+
 RIDDLE_AVX2 std::size_t find_link_mark(std::string_view text) {
   for (std::size_t at = 1; at < text.size(); at += kBlock) {
     const Block before = load(text, at - 1) | each(0x20);
@@ -151,8 +167,8 @@ RIDDLE_AVX2 std::size_t decode_base64(std::string_view text, char* out) {
   }
 }
 
-constexpr ByteLoops kAvx2Loops{fold,        mark_words,     count_case,
-                               find_either, find_link_mark, decode_base64};
+constexpr ByteLoops kAvx2Loops{fold,      mark_words,     count_case,   find_either,
+                               find_pair, find_link_mark, decode_base64};
 
 }  // namespace
 

@@ -15,6 +15,8 @@ using L = Learn;
 constexpr bool kOne = true;
 constexpr bool kMany = false;
 
+}  // namespace
+
 // clang-format off
 constexpr std::array<FieldInfo, kFieldKindCount> kFields{{
   {K::client_ip, "client.ip", T::ip, S::connect, kOne, L::nothing, "The address of the SMTP client"},
@@ -74,6 +76,8 @@ constexpr std::array<FieldInfo, kFieldKindCount> kFields{{
 }};
 // clang-format on
 
+namespace {
+
 constexpr bool in_order_of_kind() {
   for (std::size_t i = 0; i < kFields.size(); ++i) {
     if (static_cast<std::size_t>(kFields[i].kind) != i) return false;
@@ -83,8 +87,6 @@ constexpr bool in_order_of_kind() {
 static_assert(in_order_of_kind());
 
 }  // namespace
-
-std::span<const FieldInfo> field_table() { return kFields; }
 
 const FieldKinds& fields_closing_at(Stage stage) {
   static const auto kByStage = [] {

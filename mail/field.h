@@ -1,6 +1,7 @@
 // The one list of the fields that rules can test.
 #pragma once
 
+#include <array>
 #include <bitset>
 #include <compare>
 #include <cstddef>
@@ -57,10 +58,9 @@ struct FieldInfo {
   bool streamed() const { return kind == FieldKind::body || kind == FieldKind::raw_body; }
 };
 
-std::span<const FieldInfo> field_table();
-inline const FieldInfo& info(FieldKind kind) {
-  return field_table()[static_cast<std::size_t>(kind)];
-}
+extern const std::array<FieldInfo, kFieldKindCount> kFields;
+inline std::span<const FieldInfo> field_table() { return kFields; }
+inline const FieldInfo& info(FieldKind kind) { return kFields[static_cast<std::size_t>(kind)]; }
 
 /// A field whose name, if it takes one, is held by someone else.
 struct FieldRef {
@@ -109,6 +109,10 @@ class FieldSink {
 
   /// Lets the parser skip work. A sink must still put up with fields that it does not want.
   virtual bool wants(FieldRef field) const = 0;
+  /// Whether it wants `domain`, or any domain above it, as a value of the field.
+  virtual bool wants_part_of(FieldKind kind, std::string_view /*domain*/) const {
+    return wants(kind);
+  }
   virtual void text(FieldRef field, std::string_view value) = 0;
   virtual void number(FieldKind kind, double value) = 0;
   /// The next piece of a streamed field's value. Text is never cut inside a character.

@@ -4,6 +4,7 @@
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "base/strings.h"
@@ -30,12 +31,12 @@ const icu::Normalizer2& normalizer() {
 }  // namespace
 
 std::string_view TextFolder::fold(std::string_view piece, bool last) {
-  output_.clear();
-  if (space_owed_) output_ += ' ';
+  size_ = 0;
+  if (space_owed_) output_[size_++] = ' ';
   while (!piece.empty()) {
     std::size_t length = ascii_prefix(piece);
     if (length > 0) {
-      release();
+      if (!held_.empty()) release();
       const std::size_t settled = last && length == piece.size() ? length : length - 1;
       append_ascii(piece.substr(0, settled));
       if (settled < length) held_ = piece[settled];
@@ -46,15 +47,15 @@ std::string_view TextFolder::fold(std::string_view piece, bool last) {
     }
     piece.remove_prefix(length);
   }
-  if (last) release();
-  space_owed_ = output_.ends_with(' ');
-  if (space_owed_) output_.pop_back();
+  if (last && !held_.empty()) release();
+  space_owed_ = size_ > 0 && output_[size_ - 1] == ' ';
+  if (space_owed_) --size_;
   if (last) {
     space_owed_ = false;
     after_space_ = true;
     marks_ = 0;
   }
-  return output_;
+  return {output_.data(), size_};
 }
 
 void TextFolder::hold(int character, std::string_view bytes) {
@@ -65,7 +66,6 @@ void TextFolder::hold(int character, std::string_view bytes) {
 }
 
 void TextFolder::release() {
-  if (held_.empty()) return;
   if (is_ascii(held_)) {
     append_ascii(held_);
     held_.clear();
@@ -86,16 +86,21 @@ void TextFolder::release() {
     } else if (u_isUWhiteSpace(character) != 0 || character == kBrailleBlank) {
       append_ascii(" ");
     } else if (character >= 0xa0) {
-      output_ += text.substr(start, next - start);
+      size_ += text.copy(make_room(next - start), next - start, start);
       after_space_ = false;
     }
   }
 }
 
 void TextFolder::append_ascii(std::string_view text) {
-  const std::size_t start = output_.size();
-  output_.resize(start + text.size() + kLoopSlack);
-  output_.resize(fastest_loops().fold(text, output_.data() + start, after_space_) - output_.data());
+  const char* end = fastest_loops().fold(text, make_room(text.size() + kLoopSlack), after_space_);
+  size_ = end - output_.data();
+}
+
+char* TextFolder::make_room(std::size_t bytes) {
+  constexpr std::size_t kLeast = 256;
+  if (size_ + bytes > output_.size()) output_.resize(std::max(kLeast, (size_ + bytes) * 3 / 2));
+  return output_.data() + size_;
 }
 
 std::string fold(std::string_view text) { return std::string(TextFolder().finish(text)); }

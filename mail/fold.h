@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/strings.h"
+
 namespace riddle {
 
 /// Folds one text after another. The result does not depend on how a text is cut into pieces.
@@ -20,8 +22,11 @@ class TextFolder {
   void hold(int character, std::string_view bytes);
   void release();
   void append_ascii(std::string_view text);
+  char* make_room(std::size_t bytes);
 
+  /// Only grows. The result so far is its first `size_` bytes.
   std::string output_;
+  std::size_t size_ = 0;
   /// Characters that a combining mark could still change.
   std::string held_;
   unsigned marks_ = 0;
@@ -32,5 +37,11 @@ class TextFolder {
 };
 
 std::string fold(std::string_view text);
+
+/// A quick test for text that folding leaves as it is, such as most names and addresses.
+inline bool is_folded_word(std::string_view text) {
+  static constexpr ByteSet kUnchanged([](char c) { return is_graphic(c) && !is_upper(c); });
+  return kUnchanged.span(text) == text.size();
+}
 
 }  // namespace riddle

@@ -35,15 +35,24 @@ struct Element {
 };
 
 Element element_named(std::string_view name) {
-  static const StringMap<Element> kKnown = [] {
-    StringMap<Element> known;
-    for (const std::string_view one : kBlocks) known[std::string(one)].is_block = true;
-    for (const std::string_view one : kVoid) known[std::string(one)].is_void = true;
-    for (const std::string_view one : kCanHide) known[std::string(one)].can_hide = true;
+  static const StringTable<Element> kKnown = [] {
+    StringTable<Element> known;
+    for (const std::string_view one : kBlocks) known[one].is_block = true;
+    for (const std::string_view one : kVoid) known[one].is_void = true;
+    for (const std::string_view one : kCanHide) known[one].can_hide = true;
     return known;
   }();
-  const auto found = kKnown.find(name);
-  return found == kKnown.end() ? Element{} : found->second;
+  const Element* found = kKnown.find(name);
+  return found == nullptr ? Element{} : *found;
+}
+
+// Browsers drop these from a link. `room` holds the result if it is not `url` itself.
+std::string_view without_line_breaks(std::string_view url, std::string& room) {
+  static constexpr ByteSet kKept([](char c) { return !is_one_of(c, "\t\n\r"); });
+  if (kKept.span(url) == url.size()) return url;
+  room = url;
+  std::erase_if(room, [](char c) { return !kKept.has(c); });
+  return room;
 }
 
 // Only a plain, single `display: none` counts.
@@ -91,9 +100,8 @@ void HtmlText::attribute(std::string_view name, std::string_view value) {
   if (name == "href" || name == "src" || name == "action" || name == "background") {
     // Keeps links in the order of the document, wherever the pieces were cut.
     flush_visible();
-    std::string url(trim(value));
-    std::erase_if(url, [](char c) { return c == '\t' || c == '\n' || c == '\r'; });
-    listener_.link(url);
+    std::string room;
+    listener_.link(without_line_breaks(trim(value), room));
   } else if (name == "style") {
     next_tag_hides_ = style_hides(value);
   } else if (name == "hidden") {

@@ -36,7 +36,8 @@ bool holds_raw_text(std::string_view tag) {
 
 }  // namespace
 
-void HtmlTokenizer::feed(std::string_view html) {
+// Most steps take a few bytes, so a call for each would cost more than the step.
+[[gnu::flatten]] void HtmlTokenizer::feed(std::string_view html) {
   while (!html.empty()) html.remove_prefix(step(html));
 }
 

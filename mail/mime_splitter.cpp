@@ -1,10 +1,10 @@
 #include "mail/mime_splitter.h"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "base/strings.h"
+#include "mail/byte_loops.h"
 
 namespace riddle {
 namespace {
@@ -98,9 +98,8 @@ void MimeSplitter::feed_line_start(std::string_view& input) {
 }
 
 void MimeSplitter::feed_line_rest(std::string_view& input) {
-  const void* dash = ::memmem(input.data(), input.size(), "\n-", 2);
-  std::size_t end = input.size() - (input.ends_with('\n') ? 1 : 0);
-  if (dash != nullptr) end = static_cast<const char*>(dash) - input.data();
+  std::size_t end = fastest_loops().find_pair(input, '\n', '-');
+  if (end == input.size() && input.ends_with('\n')) --end;
   emit(input.substr(0, end));
   at_line_start_ = newline_held_ = end < input.size();
   input.remove_prefix(end + (newline_held_ ? 1 : 0));

@@ -74,7 +74,7 @@ bool is_host_name(std::string_view name) {
 Hop parse_received(std::string_view value) { return read_hop(value, false); }
 
 void emit_relay_name(std::string_view name, FieldSink& sink) {
-  if (is_host_name(name) && sink.wants(FieldKind::relay_domain)) {
+  if (sink.wants_part_of(FieldKind::relay_domain, name) && is_host_name(name)) {
     sink.text(FieldKind::relay_domain, registered_domain(spellings_of(name).ascii));
   }
 }

@@ -81,20 +81,9 @@ FieldIndex& Matcher::index_for(const Field& field) {
   return index ? *index : index.emplace();
 }
 
-const FieldIndex* Matcher::index_of(FieldRef field) const {
-  const auto kind = static_cast<std::size_t>(field.kind);
-  if (field.name.empty()) {
-    const std::optional<FieldIndex>& index = plain_fields_[kind];
-    return index ? &*index : nullptr;
-  }
-  const StringMap<FieldIndex>& named = named_fields_[kind];
-  const auto found = named.empty() ? named.end() : named.find(field.name);
-  return found == named.end() ? nullptr : &found->second;
-}
-
 std::vector<std::string> Matcher::names_tested(FieldKind kind) const {
   std::vector<std::string> names;
-  for (const auto& [name, index] : named_fields_[static_cast<std::size_t>(kind)])
+  for (const auto& [name, index] : named_fields_[static_cast<std::size_t>(kind)].entries())
     names.push_back(name);
   std::ranges::sort(names);
   return names;

@@ -81,7 +81,12 @@ class Matcher {
   const Node& node(NodeId id) const { return nodes_[id]; }
 
   /// Null if no condition tests the field.
-  const FieldIndex* index_of(FieldRef field) const;
+  const FieldIndex* index_of(FieldRef field) const {
+    const auto kind = static_cast<std::size_t>(field.kind);
+    if (!field.name.empty()) return named_fields_[kind].find(field.name);
+    const std::optional<FieldIndex>& index = plain_fields_[kind];
+    return index ? &*index : nullptr;
+  }
   /// The headers or macros that conditions test, sorted.
   std::vector<std::string> names_tested(FieldKind kind) const;
 
@@ -92,6 +97,9 @@ class Matcher {
   /// `truth_of` gives the truth of a condition's node.
   template <class TruthOf>
   Truth evaluate(NodeId id, const TruthOf& truth_of) const {
+    // Most rules are `all` of one condition.
+    while (nodes_[id].kind == Expression::Kind::all && nodes_[id].children == 1)
+      id = nodes_[id].first;
     const Node& at = nodes_[id];
     if (at.kind == Expression::Kind::condition) return truth_of(at);
     if (at.kind == Expression::Kind::negation) return !evaluate(at.first, truth_of);
@@ -119,7 +127,7 @@ class Matcher {
   std::vector<const Condition*> conditions_;
   std::vector<std::vector<RuleId>> users_;
   std::array<std::optional<FieldIndex>, kFieldKindCount> plain_fields_;
-  std::array<StringMap<FieldIndex>, kFieldKindCount> named_fields_;
+  std::array<StringTable<FieldIndex>, kFieldKindCount> named_fields_;
   std::array<Bits, kStageCount + 1> open_without_hits_;
 };
 

@@ -11,6 +11,7 @@ namespace riddle {
 namespace {
 
 constexpr unsigned kMappedBits = 96;
+constexpr Network kAllOfIpv4{{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff}, kMappedBits};
 
 std::string to_text(const std::array<std::uint8_t, 16>& address) {
   std::array<char, INET6_ADDRSTRLEN> text{};
@@ -28,19 +29,13 @@ Network Network::widened(unsigned bits) const {
   return block;
 }
 
-bool Network::is_ipv4() const {
-  return Network{{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff}, kMappedBits}.includes(*this);
-}
+bool Network::is_ipv4() const { return kAllOfIpv4.includes(*this); }
 
 std::string to_string(const Network& block) {
   if (!block.is_ipv4()) return fmt::format("{}/{}", block.first_address(), block.prefix);
   const auto& bytes = block.address;
   return fmt::format("{}.{}.{}.{}/{}", bytes[12], bytes[13], bytes[14], bytes[15],
                      block.prefix - kMappedBits);
-}
-
-std::string Network::key() const {
-  return std::string(address.begin(), address.end()) + static_cast<char>(prefix);
 }
 
 std::string Network::first_address() const { return to_text(address); }
@@ -55,15 +50,16 @@ std::string Network::last_address() const {
 
 std::optional<Network> parse_network(std::string_view text) {
   const std::size_t slash = text.find('/');
-  std::string host = lower(text.substr(0, slash));
+  std::string_view host = text.substr(0, slash);
   if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
-  if (host.starts_with("ipv6:")) host.erase(0, 5);
+  if (equals_ignoring_case(host.substr(0, 5), "ipv6:")) host.remove_prefix(5);
   const bool is_v4 = !contains(host, ":");
-  if (is_v4) host.insert(0, "::ffff:");
 
-  Network network;
-  if ((is_v4 && !contains(host, ".")) || contains(host, {"\0", 1}) ||
-      ::inet_pton(AF_INET6, host.c_str(), network.address.data()) != 1) {
+  Network network = is_v4 ? kAllOfIpv4 : Network();
+  network.prefix = Network::kBits;
+  if (contains(host, {"\0", 1}) ||
+      ::inet_pton(is_v4 ? AF_INET : AF_INET6, std::string(host).c_str(),
+                  &network.address[is_v4 ? kMappedBits / 8 : 0]) != 1) {
     return std::nullopt;
   }
   if (slash == std::string_view::npos) return network;

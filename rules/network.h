@@ -22,8 +22,6 @@ struct Network {
     return prefix <= other.prefix && other.widened(prefix).address == address;
   }
   bool is_ipv4() const;
-  /// Equal only for equal blocks.
-  std::string key() const;
   std::string first_address() const;
   std::string last_address() const;
 };

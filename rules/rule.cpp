@@ -61,10 +61,4 @@ bool Rule::operator==(const Rule& other) const {
   return content(*this) == content(other);
 }
 
-double RuleSet::vote_of(const Rule& rule) const {
-  if (weighting == Weighting::equal) return 1;
-  if (weighting == Weighting::weight && rule.weight) return *rule.weight;
-  return rule.accuracy.value_or(1);
-}
-
 }  // namespace riddle

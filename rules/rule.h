@@ -128,7 +128,11 @@ struct RuleSet {
   std::vector<Rule> rules;
 
   /// What `rule` adds to its label in a vote.
-  double vote_of(const Rule& rule) const;
+  double vote_of(const Rule& rule) const {
+    if (weighting == Weighting::equal) return 1;
+    if (weighting == Weighting::weight && rule.weight) return *rule.weight;
+    return rule.accuracy.value_or(1);
+  }
   bool operator==(const RuleSet&) const = default;
 };
 

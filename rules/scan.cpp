@@ -2,10 +2,27 @@
 
 #include <algorithm>
 
+#include "base/strings.h"
+
 namespace riddle {
+namespace {
+
+constexpr std::size_t kUsualVoters = 120;
+
+}  // namespace
 
 Scan::Scan(const Matcher& matcher)
     : matcher_(matcher), true_conditions_(matcher.conditions().size()) {}
+
+bool Scan::wants_part_of(FieldKind kind, std::string_view domain) const {
+  const FieldIndex* index = matcher_.index_of(kind);
+  if (index == nullptr) return false;
+  // Any other name may have a second spelling.
+  const bool is_plain =
+      is_folded_word(domain) && !contains(domain, "xn--") && !domain.ends_with('.');
+  return !is_plain || !index->phrases.empty() || index->patterns ||
+         index->values.may_match_part_of(domain);
+}
 
 void Scan::text(FieldRef field, std::string_view value) {
   const FieldIndex* index = matcher_.index_of(field);
@@ -15,7 +32,7 @@ void Scan::text(FieldRef field, std::string_view value) {
     feed_stream(field.kind, value, true);
     return;
   }
-  if (about.type != FieldType::raw) value = folder_.finish(value);
+  if (about.type != FieldType::raw && !is_folded_word(value)) value = folder_.finish(value);
   if (!index->phrases.empty()) {
     progress_.clear();
     splitter_.feed(value, true,
@@ -126,8 +143,9 @@ std::optional<std::vector<const Rule*>> Scan::true_rules(const Bits& among,
     const Truth truth = truth_of(compiled.root);
     if (truth == Truth::unknown && wait) return std::nullopt;
     if (truth != Truth::yes) continue;
+    if (first_only) return std::vector{compiled.rule};
+    if (found.empty()) found.reserve(kUsualVoters);
     found.push_back(compiled.rule);
-    if (first_only) break;
   }
   return found;
 }

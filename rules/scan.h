@@ -20,6 +20,7 @@ class Scan : public FieldSink {
   explicit Scan(const Matcher& matcher);
 
   bool wants(FieldRef field) const override { return matcher_.index_of(field) != nullptr; }
+  bool wants_part_of(FieldKind kind, std::string_view domain) const override;
   void text(FieldRef field, std::string_view value) override;
   void number(FieldKind kind, double value) override;
   void append(FieldKind kind, std::string_view piece) override;

@@ -21,6 +21,9 @@ class ValueIndex {
   void match(std::string_view value, Hits& hits) const;
   void match(double value, Hits& hits) const;
 
+  /// False if neither `domain` nor any domain above it matches.
+  bool may_match_part_of(std::string_view domain) const;
+
   /// A longer value matches nothing but `exists`, unless the field is a name or an address.
   std::size_t longest_operand() const { return longest_operand_; }
 
@@ -32,9 +35,9 @@ class ValueIndex {
   };
 
   Hits exists_;
-  StringMap<Hits> values_;
-  StringMap<Hits> domains_;
-  StringMap<Hits> networks_;
+  StringTable<Hits> values_;
+  StringTable<Hits> domains_;
+  StringTable<Hits> networks_;
   std::set<unsigned> prefixes_;
   std::vector<Comparison> comparisons_;
   std::size_t longest_operand_ = 0;

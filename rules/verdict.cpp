@@ -67,9 +67,13 @@ std::optional<Verdict> decide_by_vote(const RuleSet& set, std::vector<const Rule
     return set.vote_of(*a) > set.vote_of(*b);
   };
   if (!std::ranges::is_sorted(triggered, stronger)) std::ranges::stable_sort(triggered, stronger);
-  for (const Rule* rule : triggered) {
-    (won && rule->label == verdict->label ? verdict->rules : verdict->against).push_back(rule);
-  }
+  verdict->against.reserve(triggered.size());
+  std::erase_if(triggered, [&](const Rule* rule) {
+    const bool lost = !won || rule->label != verdict->label;
+    if (lost) verdict->against.push_back(rule);
+    return lost;
+  });
+  verdict->rules = std::move(triggered);
   return verdict;
 }
 

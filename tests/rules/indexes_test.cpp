@@ -4,7 +4,7 @@
 #include "base/strings.h"
 #include "rules/phrase_index.h"
 #include "rules/short_literals.h"
-#include "tests/support.h"
+#include "tests/rules/rule_support.h"
 
 namespace riddle {
 namespace {
@@ -55,6 +55,34 @@ TEST(PhraseIndex, FindsWhatAPlainSearchFinds) {
     }
     ASSERT_EQ(Found(hits.begin(), hits.end()), expected) << text;
   }
+}
+
+TEST(DomainFields, AreSkippedOnlyWhenNoRuleCouldMatch) {
+  const Strings labels{"a", "B", "co", "xn--bcher-kva", "bücher"};
+  const Strings endings{".com", ".co.uk", ".com.", ".de"};
+  Random random(1);
+  const auto domain = [&] {
+    return join(draw(random, labels, 1 + random.below(2)), ".") + random.pick(endings);
+  };
+  std::size_t triggered = 0;
+  for (const std::string field : {"url.domain", "relay.domain"}) {
+    for (int round = 0; round < 40; ++round) {
+      const std::string when =
+          field + (random.chance(0.5) ? ": {is: " : ": {under: ") + domain() + "}";
+      const Matcher quick({rules_when({when})});
+      // A rule that searches the field's text turns the short cut off.
+      const Matcher plain({rules_when({when, field + ": {matches: 'absent[0-9]'}"})});
+      for (int trial = 0; trial < 50; ++trial) {
+        const std::string name = domain();
+        const std::string message =
+            fmt::format("Received: from {0} ({0} [93.184.216.34]) by mx\n\nhttp://{0}/\n", name);
+        const std::string_view label = verdict_on(plain, message).label;
+        ASSERT_EQ(verdict_on(quick, message).label, label) << when << " on " << name;
+        triggered += label == kSpam ? 1 : 0;
+      }
+    }
+  }
+  EXPECT_GT(triggered, 40);
 }
 
 }  // namespace
