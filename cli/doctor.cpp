@@ -35,6 +35,7 @@ class Doctor : public Command {
       examine("mta", [&](const Chart& chart) { check_mta(*settings, places_, chart); });
       examine("mailboxes", [&](const Chart& chart) { check_mailboxes(*settings, chart); });
       examine("retraining", [&](const Chart& chart) { check_retraining(*settings, chart); });
+      examine("fleet", [&](const Chart& chart) { check_fleet(*settings, chart); });
     }
     print(json_ ? json() : text());
     return count(Diagnosis::Status::problem) == 0 ? kSuccess : kFailure;

@@ -32,6 +32,8 @@ constexpr auto kCommands = std::to_array<Entry>({
      make_retrain},
     {"history", "List the kept generations of the learned rules", make_history},
     {"rollback", "Restore an earlier generation of the learned rules", make_rollback},
+    {"publish", "Hand the learned rules to the fleet, through Redis", make_publish},
+    {"fleet", "List the nodes that follow the published rules", make_fleet},
     {"doctor", "Check an installation, and print the fix for each problem", make_doctor},
     {"schema", "Print the JSON Schema of rule or settings files", make_schema},
 });

@@ -4,6 +4,7 @@
 #include "cli/learner_output.h"
 #include "cli/options.h"
 #include "cli/output.h"
+#include "cli/publishing.h"
 #include "config/site_rules.h"
 #include "report/report.h"
 #include "retrain/plan.h"
@@ -62,7 +63,7 @@ class Retrain : public Command {
       throw;
     }
     record(lock, outcome);
-    return conclude(outcome);
+    return conclude(outcome) == kSuccess ? publish_change(lock, settings_) : kFailure;
   }
 
  private:

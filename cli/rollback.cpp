@@ -3,6 +3,7 @@
 #include "cli/json.h"
 #include "cli/options.h"
 #include "cli/output.h"
+#include "cli/publishing.h"
 #include "rules/rule_loader.h"
 #include "state/history.h"
 
@@ -39,7 +40,7 @@ class Rollback : public Command {
     print(json_ ? json_line(to_record(target))
                 : fmt::format("Restored generation {}, of {}, to {}.\n", target.number,
                               local_time(target.created), printable(output)));
-    return kSuccess;
+    return publish_change(lock, settings);
   }
 
  private:

@@ -23,5 +23,8 @@ retrain:
 # /metrics and /healthz.
 # http: 127.0.0.1:8896
 
+# For several mail servers: `riddle publish` stores the learned file here, and daemons follow it.
+# fleet: {redis: "redis://127.0.0.1:6379"}
+
 # The names that your own OpenDKIM, OpenDMARC or Rspamd put in Authentication-Results.
 # trusted_authserv_ids: [mx.example.org]

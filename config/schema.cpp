@@ -152,6 +152,19 @@ Json retrain() {
   return object(with_keys(kRetrainKeys, properties), {"output"});
 }
 
+Json fleet() {
+  const Json path = typed("string");
+  const Json properties = {
+      {"redis", described("redis://HOST:PORT, rediss://HOST:PORT or unix:/PATH", typed("string"))},
+      {"user", described("An ACL user", text())},
+      {"password_file", described("Holds the password alone", path)},
+      {"ca_file", described("Who must have signed the server's certificate", path)},
+      {"cert_file", described("A client certificate", path)},
+      {"key_file", described("Its key, if that is not in the same file", path)},
+      {"node", described("This daemon's name in riddle fleet", name())}};
+  return object(with_keys(kFleetKeys, properties), {"redis"});
+}
+
 Json version() { return described("The version of the format", {{"const", 1}}); }
 
 std::string document(const char* title, const Json& root) {
@@ -217,7 +230,8 @@ std::string settings_schema() {
        described("Whose Authentication-Results to believe", one_or_more(typed("string")))},
       {"threads", described("By default, one to each core", typed("integer"))},
       {"state", described("The folder for the history of the learned rules", typed("string"))},
-      {"retrain", retrain()}};
+      {"retrain", retrain()},
+      {"fleet", fleet()}};
   return document("riddle settings",
                   object(with_keys(kSettingsKeys, properties), {"version", "rules"}));
 }

@@ -39,10 +39,20 @@ class SettingsLoader {
     if (settings_.state.empty() && !settings_.retrain.output.empty()) {
       settings_.state = std::filesystem::absolute(settings_.retrain.output).parent_path();
     }
+    load_fleet(root->find_filled("fleet"));
     return settings_;
   }
 
  private:
+  void load_fleet(const YamlNode* node) {
+    settings_.fleet = read_fleet_settings(reader_, node);
+    if (settings_.fleet && settings_.retrain.output.empty()) {
+      reader_.error(*node,
+                    "a fleet's rules need a file; add \"retrain: {{output: "
+                    "/var/lib/riddle/learned.yaml}}\"");
+    }
+  }
+
   void load_rule_paths(const YamlNode* node) {
     for (const YamlNode* item : reader_.items(node, "\"rules\"")) {
       settings_.rules.push_back(reader_.file(item, "the path of a rule file"));

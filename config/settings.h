@@ -5,11 +5,13 @@
 #include <chrono>
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "config/fleet_settings.h"
 #include "config/process_settings.h"
 #include "config/retrain_settings.h"
 #include "mail/options.h"
@@ -21,7 +23,7 @@ namespace riddle {
 constexpr auto kSettingsKeys = std::to_array<std::string_view>(
     {"version", "listen", "socket", "user", "engine", "http", "log", "rules", "actions", "dry_run",
      "on_error", "on_limit", "limits", "default_charset", "trusted_authserv_ids", "threads",
-     "state", "retrain"});
+     "state", "retrain", "fleet"});
 constexpr auto kLabelKeys = std::to_array<std::string_view>(
     {"action", "reply", "redirect_to", "subject_prefix", "headers"});
 constexpr auto kLimitKeys =
@@ -63,6 +65,7 @@ struct Settings {
   /// The folder for the history of the learned rules; by default that of `retrain.output`.
   std::string state;
   RetrainSettings retrain;
+  std::optional<FleetSettings> fleet;
 };
 
 /// The result may be used only if no error was reported.

@@ -137,13 +137,17 @@ Response LiveMessage::end_of_headers() {
   return respond();
 }
 
-Response LiveMessage::body(std::string_view chunk) {
+void LiveMessage::take_body(std::string_view chunk) {
   attempt([&] {
     close_headers();
     if (!needs_content()) return;
     parser_->feed(chunk);
     reach(Stage::headers);
   });
+}
+
+Response LiveMessage::body(std::string_view chunk) {
+  take_body(chunk);
   Response response = respond();
   if (response.kind == Response::Kind::proceed && !needs_content()) {
     response.kind = Response::Kind::skip_body;
@@ -203,7 +207,7 @@ void LiveMessage::close_headers() {
 void LiveMessage::reach(Stage stage) {
   const bool in_body = stage_ == Stage::headers;
   stage_ = stage;
-  if (verdict_) return;
+  if (verdict_ || policy_->decides_only_at_end) return;
   verdict_ = scan_.early_verdict();
   if (!verdict_) return;
   disposition_ = disposition_of(*verdict_, settings_);

@@ -33,6 +33,7 @@ class LiveMessage {
   Response data();
   void header(std::string_view name, std::string_view value);
   Response end_of_headers();
+  void take_body(std::string_view chunk);
   Response body(std::string_view chunk);
   Response end_of_message();
   void exceed_limit(const std::string& limit);

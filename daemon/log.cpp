@@ -19,6 +19,7 @@ namespace {
 
 // When the queue is full the oldest lines are dropped.
 constexpr std::size_t kQueuedLines = 8192;
+constexpr std::chrono::milliseconds kWritersRest{2};
 constexpr std::chrono::seconds kLastLinesWait{2};
 constexpr std::chrono::seconds kBetweenComplaints{10};
 
@@ -30,6 +31,21 @@ class StandardErrorSink : public spdlog::sinks::base_sink<spdlog::details::null_
     write_all(STDERR_FILENO, {line.data(), line.size()}, "stderr");
   }
   void flush_() override {}
+};
+
+// Waking the writer for each line would cost a fifth of a message's time. It rests once it has
+// caught up, and needs no waking meanwhile.
+class Rest : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
+ public:
+  explicit Rest(spdlog::details::thread_pool& writer) : writer_(writer) {}
+
+ private:
+  void sink_it_(const spdlog::details::log_msg& /*entry*/) override {
+    if (writer_.queue_size() == 0) std::this_thread::sleep_for(kWritersRest);
+  }
+  void flush_() override {}
+
+  spdlog::details::thread_pool& writer_;
 };
 
 spdlog::sink_ptr sink_for(LogTarget target) {
@@ -65,6 +81,7 @@ Log::Log(const LogSettings& settings)
   backend_->logger =
       std::make_shared<spdlog::async_logger>("riddle", sink_for(settings.to), backend_->writer,
                                              spdlog::async_overflow_policy::overrun_oldest);
+  backend_->logger->sinks().push_back(std::make_shared<Rest>(*backend_->writer));
   backend_->logger->set_formatter(formatter_for(settings));
 }
 

@@ -90,6 +90,18 @@ void read_site(const Site& site, Readings& out) {
   out.family("riddle_open_messages", "Messages in transit").add(site.open_messages.load());
 }
 
+void read_fleet(const FleetStatus& fleet, Readings& out) {
+  out.family("riddle_fleet_generation", "The fleet's number for the rules in use, or 0")
+      .add(fleet.generation);
+  out.family("riddle_fleet_last_contact_timestamp_seconds", "When Redis last answered")
+      .add(fleet.last_contact);
+  out.family("riddle_fleet_problem", "1 for what keeps this node from following");
+  for (std::size_t kind = 0; kind < kFleetProblemNames.size(); ++kind) {
+    out.add(fleet.problem && static_cast<std::size_t>(fleet.problem->kind) == kind,
+            {{"kind", std::string(kFleetProblemNames[kind])}});
+  }
+}
+
 }  // namespace
 
 class Metrics::Counts {
@@ -118,6 +130,18 @@ class Metrics::Counts {
 
   std::vector<prometheus::MetricFamily> collect() const { return registry_.Collect(); }
 
+  MessageCounts messages_by_label() const {
+    MessageCounts counts;
+    for (const prometheus::MetricFamily& family : messages_.Collect()) {
+      for (const prometheus::ClientMetric& series : family.metric) {
+        for (const auto& [name, value] : series.label) {
+          if (name == "label") counts[value] += static_cast<std::uint64_t>(series.counter.value);
+        }
+      }
+    }
+    return counts;
+  }
+
  private:
   using Counters = prometheus::Family<prometheus::Counter>;
 
@@ -145,13 +169,16 @@ Metrics::~Metrics() = default;
 
 void Metrics::count(const Outcome& outcome) { counts_->count(outcome); }
 
-std::string Metrics::render(const Site& site, const Log& log) {
+MessageCounts Metrics::messages_by_label() const { return counts_->messages_by_label(); }
+
+std::string Metrics::render(const Site& site, const Log& log, const FleetStatus& fleet) {
   std::vector<prometheus::MetricFamily> families = counts_->collect();
   Readings out(families);
   const std::shared_ptr<const Policy> policy = site.policy.get();
   read_rules(*policy, out);
   read_retraining(policy->settings.state, out);
   read_site(site, out);
+  if (policy->settings.fleet) read_fleet(fleet, out);
   out.family("riddle_log_lines_dropped_total", "Lines lost to a slow log").add(log.dropped_lines());
   return prometheus::TextSerializer().Serialize(families);
 }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "daemon/fleet_link.h"
 #include "daemon/log.h"
 #include "daemon/site.h"
 
@@ -17,7 +18,8 @@ class Metrics {
 
   void count(const Outcome& outcome);
   /// In Prometheus's text format.
-  std::string render(const Site& site, const Log& log);
+  std::string render(const Site& site, const Log& log, const FleetStatus& fleet);
+  MessageCounts messages_by_label() const;
 
  private:
   class Counts;

@@ -44,7 +44,9 @@ void MilterSession::negotiate(Payload offer, std::string& out) {
   const std::uint32_t version = offer.take_number();
   if (version < kOldestVersion) fail<ProtocolError>("milter protocol {} is too old", version);
   actions_ = offer.take_number() & kActionsWanted;
-  steps_ = offer.take_number() & kStepsWanted;
+  const std::shared_ptr<const Policy> policy = site_.policy.get();
+  steps_ = offer.take_number() &
+           (kStepsWanted | (transaction_.is_past_limit() ? 0 : steps_to_spare(*policy)));
   negotiated_ = true;
 
   PacketWriter answer(out, SMFIC_OPTNEG);
@@ -52,7 +54,7 @@ void MilterSession::negotiate(Payload offer, std::string& out) {
       .number(actions_)
       .number(steps_);
   if ((actions_ & SMFIF_SETSYMLIST) == 0) return;
-  for (const auto& [stage, names] : macros_wanted(site_.policy.get()->matcher)) {
+  for (const auto& [stage, names] : macros_wanted(policy->matcher)) {
     answer.number(stage).string(names);
   }
 }
@@ -82,14 +84,29 @@ void MilterSession::handle(Packet& packet, std::string& out) {
     case SMFIC_HEADER:
       if (!packet.too_large) {
         const std::string_view name = payload.take_string();
+        const std::string_view value = payload.take_string();
         const bool has_space = (steps_ & SMFIP_HDR_LEADSPC) != 0;
-        transaction_.header(name, (has_space ? "" : " ") + std::string(payload.take_string()));
+        transaction_.header(name, has_space ? value : std::string_view(" " + std::string(value)));
       }
       if ((steps_ & SMFIP_NR_HDR) == 0) write(Response{}, out);
       return;
     default:
-      write(respond_to(packet.command, payload), out);
+      if (!take_unanswered(packet.command, payload))
+        write(respond_to(packet.command, payload), out);
   }
+}
+
+bool MilterSession::take_unanswered(char command, Payload payload) {
+  if (command == SMFIC_CONNECT && (steps_ & SMFIP_NR_CONN) != 0) {
+    transaction_.take_client(read_client(payload));
+  } else if (command == SMFIC_HELO && (steps_ & SMFIP_NR_HELO) != 0) {
+    transaction_.take_helo(payload.take_string());
+  } else if (command == SMFIC_BODY && (steps_ & SMFIP_NR_BODY) != 0) {
+    transaction_.take_body(payload.rest());
+  } else {
+    return false;
+  }
+  return true;
 }
 
 Response MilterSession::respond_to(char command, Payload payload) {

@@ -23,6 +23,8 @@ class MilterSession {
  private:
   void negotiate(Payload offer, std::string& out);
   void handle(Packet& packet, std::string& out);
+  /// False if the MTA waits for an answer to the command.
+  bool take_unanswered(char command, Payload payload);
   Response respond_to(char command, Payload payload);
   void write(const Response& response, std::string& out) const;
   void write(const Edit& edit, std::string& out) const;

@@ -6,20 +6,26 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
-#include "base/strings.h"
+#include "daemon/policy.h"
 #include "daemon/response.h"
-#include "rules/matcher.h"
 
 namespace riddle {
 
 constexpr std::uint32_t kActionsWanted = SMFIF_ADDHDRS | SMFIF_CHGHDRS | SMFIF_ADDRCPT |
                                          SMFIF_DELRCPT | SMFIF_QUARANTINE | SMFIF_SETSYMLIST;
 
-/// Only headers go unanswered: with more silent stages, Nagle's algorithm stalls Postfix.
+/// With these, the MTA waits for an answer to all but headers.
 constexpr std::uint32_t kStepsWanted =
     SMFIP_NR_HDR | SMFIP_NOUNKNOWN | SMFIP_SKIP | SMFIP_HDR_LEADSPC;
+
+/// The further waits that the MTA can be spared, since the answer would be to go on. MAIL and RCPT
+/// are always answered: after a reload, no later stage could refuse in their place. Only an engine
+/// that acknowledges each read at once may ask for these, or Nagle's algorithm stalls Postfix.
+std::uint32_t steps_to_spare(const Policy& policy);
 
 /// Whether an MTA that granted `actions` takes the edit. A recipient is removed only where
 /// another can be added.
@@ -34,33 +40,13 @@ constexpr bool is_allowed(Edit::Kind kind, std::uint32_t actions) {
 }
 
 /// The macros that rules test, as an MTA spells them.
-inline std::vector<std::string> macros_tested(const Matcher& matcher) {
-  std::vector<std::string> names = matcher.names_tested(FieldKind::macro);
-  for (std::string& name : names) {
-    if (name.size() > 1) name = "{" + name + "}";
-  }
-  return names;
-}
+std::vector<std::string> macros_tested(const Matcher& matcher);
 
 /// The macros for each stage, in place of the MTA's own lists. Each list that is not empty costs
 /// Sendmail a packet.
-inline std::array<std::pair<int, std::string>, 7> macros_wanted(const Matcher& matcher) {
-  const std::string tested = join(macros_tested(matcher), " ");
-  // Sendmail knows the queue id from MAIL on, and Postfix from DATA on.
-  return {{{SMFIM_CONNECT, ""},
-           {SMFIM_HELO, ""},
-           {SMFIM_ENVFROM, "i {auth_authen}" + (tested.empty() ? "" : " " + tested)},
-           {SMFIM_ENVRCPT, tested},
-           {SMFIM_DATA, "i"},
-           {SMFIM_EOH, ""},
-           {SMFIM_EOM, "i"}}};
-}
+std::array<std::pair<int, std::string>, 7> macros_wanted(const Matcher& matcher);
 
 /// MTAs pass the text of a reply through printf.
-inline std::string escape_percent(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) escaped.append(c == '%' ? 2 : 1, c);
-  return escaped;
-}
+std::string escape_percent(std::string_view text);
 
 }  // namespace riddle

@@ -17,20 +17,22 @@ namespace riddle {
 /// Settings and rules as of one load. A message keeps the policy that it began with.
 struct Policy {
   /// Hits go on from those of `previous`.
-  Policy(Settings its_settings, std::vector<RuleSet> sets, const Policy* previous = nullptr)
-      : settings(std::move(its_settings)),
-        matcher(std::move(sets)),
-        hits(matcher.sets(), previous == nullptr ? nullptr : &previous->hits),
-        generation(previous == nullptr ? 1 : previous->generation + 1) {}
+  Policy(Settings its_settings, std::vector<RuleSet> sets, const Policy* previous = nullptr);
 
   Settings settings;
   Matcher matcher;
   RuleHits hits;
+  /// Whether any verdict rejects, puts off or discards.
+  bool may_refuse;
+  /// Whether the first file with rules is a vote in which the body has a say.
+  bool decides_only_at_end;
   /// 1 at the start, and one more with each reload.
   std::uint64_t generation;
   std::chrono::system_clock::time_point loaded_at = std::chrono::system_clock::now();
   /// When each rule file had last been written.
   std::map<std::string, std::chrono::system_clock::time_point> written_at;
+  /// In a fleet: of the file at `retrain.output`, if it is in use.
+  std::string learned_checksum;
 };
 
 /// The policy for new messages. Safe to use from any thread.

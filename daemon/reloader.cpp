@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "base/files.h"
 #include "base/strings.h"
 #include "config/site_rules.h"
 #include "daemon/systemd.h"
 #include "rules/rule_loader.h"
+#include "rules/yaml.h"
+#include "state/record.h"
 
 namespace riddle {
 namespace {
@@ -164,8 +167,13 @@ std::shared_ptr<const Policy> Reloader::load() {
     std::erase_if(loaded_, [&](const auto& file) { return !watch_.watches_all({file.first}); });
     auto policy =
         std::make_shared<Policy>(std::move(settings), std::move(sets), site_.policy.get().get());
-    for (const RuleSet& set : policy->matcher.sets())
+    for (const RuleSet& set : policy->matcher.sets()) {
       policy->written_at[set.path] = loaded_.at(set.path).written_at;
+      // If the file has changed since it was loaded, another load follows.
+      if (policy->settings.fleet && is_learned_file(policy->settings, set.path)) {
+        policy->learned_checksum = checksum_of(read_text_file(set.path, kMaxYamlMegabytes));
+      }
+    }
     return policy;
   }
 }

@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "base/strings.h"
 #include "daemon/engine.h"
+#include "daemon/fleet_link.h"
 #include "daemon/http_server.h"
 #include "daemon/metrics.h"
 #include "daemon/systemd.h"
@@ -54,7 +55,9 @@ class Daemon {
   Daemon(PolicySource source, const Settings& settings)
       : sockets_(settings.process),
         log_(settings.process.log),
-        reloader_(std::move(source), settings, site_, log_) {
+        reloader_(std::move(source), settings, site_, log_),
+        fleet_(sockets_.milter->address(), site_, reloader_, log_,
+               [this] { return metrics_.messages_by_label(); }) {
     site_.report = [this](const Outcome& outcome) {
       metrics_.count(outcome);
       log_.message(outcome);
@@ -67,6 +70,7 @@ class Daemon {
 
   void run() {
     reloader_.start();
+    fleet_.start();
     wait_for_signal();
     if (const auto period = watchdog_period()) reassure_systemd(*period / 3);
     while (!loop_.stopped()) {
@@ -94,7 +98,7 @@ class Daemon {
 
   void start_http(const Listener& listener) {
     const auto metrics = [this] {
-      return HttpPage{200, metrics_.render(site_, log_),
+      return HttpPage{200, metrics_.render(site_, log_, fleet_.status()),
                       "text/plain; version=0.0.4; charset=utf-8"};
     };
     http_.emplace(
@@ -151,6 +155,7 @@ class Daemon {
   Metrics metrics_;
   Site site_;
   Reloader reloader_;
+  FleetLink fleet_;
   std::optional<HttpServer> http_;
   std::unique_ptr<Engine> engine_;
 };

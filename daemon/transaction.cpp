@@ -25,24 +25,38 @@ void Transaction::macro(std::string_view name, std::string_view value) {
   new_macros_[lower(name)] = value.substr(0, kMaxMacroBytes);
 }
 
-Response Transaction::connect(const Client& client) {
+void Transaction::take_client(const Client& client) {
   // Sendmail marks IPv6 addresses.
   const bool marked = equals_ignoring_case(client.address.substr(0, 5), "ipv6:");
   connection_ = {.client_ip = client.address.substr(marked ? 5 : 0), .client_name = client.name};
   submitted_locally_ = client.submitted_locally;
   lasting_macros_.clear();
+  keep_macros();
+}
+
+void Transaction::take_helo(std::string_view name) {
+  connection_.helo = name;
+  keep_macros();
+}
+
+void Transaction::keep_macros() {
+  message_.reset();
+  for (auto& [name, value] : std::exchange(new_macros_, {})) {
+    if (lasting_macros_.size() < kMaxMacros) lasting_macros_[name] = std::move(value);
+  }
+}
+
+Response Transaction::connect(const Client& client) {
+  take_client(client);
   return judge_connection(Stage::connect);
 }
 
 Response Transaction::helo(std::string_view name) {
-  connection_.helo = name;
+  take_helo(name);
   return judge_connection(Stage::helo);
 }
 
 Response Transaction::judge_connection(Stage stage) {
-  for (auto& [name, value] : std::exchange(new_macros_, {})) {
-    if (lasting_macros_.size() < kMaxMacros) lasting_macros_[name] = std::move(value);
-  }
   open_message(connection_);
   const Response response = begin(stage);
   message_.reset();
@@ -101,6 +115,8 @@ void Transaction::header(std::string_view name, std::string_view value) {
 }
 
 Response Transaction::end_of_headers() { return settle(message().end_of_headers()); }
+
+void Transaction::take_body(std::string_view chunk) { message().take_body(chunk); }
 
 Response Transaction::body(std::string_view chunk) { return settle(message().body(chunk)); }
 

@@ -49,12 +49,18 @@ class Transaction {
   /// Forgets the message, and remembers the client and its HELO.
   void abort();
 
+  /// For stages at which the MTA does not wait. A refusal goes out with the next response.
+  void take_client(const Client& client);
+  void take_helo(std::string_view name);
+  void take_body(std::string_view chunk);
+
   /// The front end dropped a header or a chunk. The next response is that of `on_limit`.
   void exceed_packet_limit();
 
  private:
   LiveMessage& message();
   void open_message(Envelope envelope);
+  void keep_macros();
   Response judge_connection(Stage stage);
   Response begin(Stage stage);
   Response settle(Response response);

@@ -53,5 +53,6 @@ void check_mta(const Settings& settings, const MtaPlaces& places, const Chart& c
 
 void check_mailboxes(const Settings& settings, const Chart& chart);
 void check_retraining(const Settings& settings, const Chart& chart);
+void check_fleet(const Settings& settings, const Chart& chart);
 
 }  // namespace riddle

@@ -19,6 +19,10 @@ namespace {
 constexpr std::time_t kStaleAfter = 14 * kSecondsPerDay;
 constexpr std::string_view kDropIns = "/etc/systemd/system/riddle-retrain.service.d";
 
+bool is_fleet_node(const Settings& settings) {
+  return settings.fleet && settings.retrain.mailboxes.empty();
+}
+
 void check_access_of_timer(const Settings& settings, const Selection& selection,
                            const Chart& chart) {
   const std::optional<User> user = owner_of_state(settings.state, settings.process.user);
@@ -53,6 +57,10 @@ void check_last_run(const LastRun& last, const Chart& chart) {
 }  // namespace
 
 void check_mailboxes(const Settings& settings, const Chart& chart) {
+  if (is_fleet_node(settings)) {
+    chart.ok("none are named; the rules come from the fleet");
+    return;
+  }
   if (settings.retrain.mailboxes.empty()) {
     chart.warning("none are named, so nothing is learned", "set retrain.mailboxes in the settings");
     return;
@@ -83,8 +91,9 @@ void check_retraining(const Settings& settings, const Chart& chart) {
   }
   const std::optional<LastRun> last = read_last_run(settings.state);
   if (last) check_last_run(*last, chart);
+  const std::string where = is_fleet_node(settings) ? "on the trainer: " : "";
   if (is_missing(output)) {
-    chart.warning("nothing has been learned yet", "riddle retrain");
+    chart.warning("nothing has been learned yet", where + "riddle retrain");
     return;
   }
   const std::time_t age = std::time(nullptr) - written_at(output);
@@ -93,7 +102,7 @@ void check_retraining(const Settings& settings, const Chart& chart) {
       (last && last->succeeded() && std::time(nullptr) - last->time < kStaleAfter)) {
     chart.ok(finding);
   } else {
-    chart.warning(finding, "systemctl enable --now riddle-retrain.timer");
+    chart.warning(finding, where + "systemctl enable --now riddle-retrain.timer");
   }
 }
 

@@ -10,12 +10,13 @@ scan_library=libvectorscan-dev
 build_packages=(
   g++ cmake ninja-build ccache pkg-config python3 "$scan_library" libarchive-dev libboost-dev
   libcli11-dev libicu-dev libmilter-dev libpsl-dev libspdlog-dev libxxhash-dev libyaml-cpp-dev
-  nlohmann-json3-dev libsystemd-dev prometheus-cpp-dev lowdown
+  nlohmann-json3-dev libsystemd-dev prometheus-cpp-dev lowdown libhiredis-dev libssl-dev
 )
 test_packages=(
   libgtest-dev libgmock-dev libgmime-3.0-dev libgumbo-dev python3-pytest python3-jsonschema
   python3-yaml bzip2 xz-utils zstd graphviz python3-dkim openssl systemd python3-prometheus-client
   chromium chromium-driver python3-selenium lintian man-db git strace iproute2
+  libatomic1 libjemalloc2 liblzf1 liblua5.3-0 libopentracing-c-wrapper0
 )
 
 as_root() {

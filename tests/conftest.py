@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from fleet_servers import Node, Redis
 from harness import Daemon, need
 from made_up_mail import write_mailboxes
 from mail_host import MailHost
@@ -118,3 +119,26 @@ def installed():
         os.chmod(prefix, 0o755)
         subprocess.run(["cmake", "--install", BUILD, "--prefix", prefix], check=True)
         yield Path(prefix)
+
+
+@pytest.fixture
+def start_redis(folder, servers):
+    def start(*options):
+        servers.append(Redis(folder, *options))
+        return servers[-1]
+
+    return start
+
+
+@pytest.fixture
+def redis(start_redis):
+    return start_redis()
+
+
+@pytest.fixture
+def start_node(folder, servers):
+    def start(url, name="node", **fleet):
+        servers.append(Node(folder / name, redis=url, **fleet))
+        return servers[-1]
+
+    return start

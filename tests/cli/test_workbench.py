@@ -27,7 +27,7 @@ VOTE = rule_file(
     heading="mode: vote\nbias: {ham: 0.5}\n",
 )
 COMMANDS = """learn classify check explain inspect eval diff show report serve send retrain history
-rollback doctor schema""".split()
+rollback publish fleet doctor schema""".split()
 
 
 @pytest.mark.parametrize("command", COMMANDS)

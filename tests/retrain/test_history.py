@@ -86,7 +86,7 @@ def test_second_run_is_turned_away_while_one_is_going(host):
     lock = os.open(host.state, os.O_RDONLY)
     fcntl.flock(lock, fcntl.LOCK_EX)
     for command in ("retrain", "rollback"):
-        assert "another retraining or rollback" in host.run(command, status=1).stderr
+        assert "another retraining, rollback" in host.run(command, status=1).stderr
     os.close(lock)
     assert host.stored() == before
 

@@ -1,0 +1,109 @@
+#include <algorithm>
+
+#include "base/clock.h"
+#include "base/strings.h"
+#include "cli/json.h"
+#include "cli/options.h"
+#include "cli/output.h"
+#include "cli/publishing.h"
+#include "fleet/store.h"
+
+namespace riddle {
+namespace {
+
+// Nodes report every second.
+constexpr std::time_t kSilentAfter = 10;
+
+std::time_t silence_of(const NodeReport& node) {
+  const std::time_t now = std::time(nullptr);
+  return now - std::clamp<std::time_t>(node.last_contact, 0, now);
+}
+
+const char* state_of(const NodeReport& node, const Edition& edition) {
+  if (silence_of(node) > kSilentAfter) return "silent";
+  if (edition.number == 0) return "unknown";
+  return node.generation == edition.number && node.checksum == edition.checksum ? "current"
+                                                                                : "behind";
+}
+
+std::vector<std::string> row_of(const NodeReport& node, const Edition& edition) {
+  std::vector<std::string> labels;
+  for (const auto& [label, count] : node.messages) {
+    if (!label.empty()) labels.push_back(fmt::format("{} {}", count, printable(label)));
+  }
+  return {printable(node.name),
+          node.generation == 0 ? "none" : std::to_string(node.generation),
+          state_of(node, edition),
+          node.last_contact == 0 ? "" : rough_duration(silence_of(node)) + " ago",
+          std::to_string(node.all_messages()),
+          join(labels, ", ")};
+}
+
+std::string nodes_text(const std::vector<NodeReport>& nodes, const Edition& edition) {
+  if (nodes.empty()) return "No node has reported.\n";
+  std::vector<std::vector<std::string>> rows{
+      {"Node", "Generation", "State", "Last contact", "Messages", "By label"}};
+  std::string problems;
+  for (const NodeReport& node : nodes) {
+    rows.push_back(row_of(node, edition));
+    if (!node.problem.empty()) problems += printable(node.name + ": " + node.problem) + "\n";
+  }
+  return table(rows, 0b10010) + problems;
+}
+
+std::string edition_text(const Edition& edition) {
+  if (edition.number == 0) return "Redis holds no generation that can be read.\n";
+  return fmt::format("Generation {}, published {}: {}.\n", edition.number,
+                     local_time(static_cast<std::time_t>(edition.published)),
+                     count_of(edition.rules, "rule"));
+}
+
+class Fleet : public Command {
+ public:
+  void declare(Arguments& arguments) override {
+    config_.declare(arguments);
+    arguments.list({"--forget", "NODE", "Take a node that is gone off the list"}, gone_);
+    arguments.flag("--json", "Print a line of JSON for each node", json_);
+    arguments.examples(
+        "  riddle fleet --config riddle.yaml\n\n"
+        "Messages are counted from the start of each node's daemon.");
+  }
+
+  int run() override {
+    const Settings settings = load_settings(config_.path());
+    FleetStore store(require_fleet(settings, config_.path()));
+    for (const std::string& name : gone_) {
+      if (!store.forget(name)) fail("there is no node {}", in_quotes(name));
+    }
+    const std::vector<NodeReport> nodes = store.nodes();
+    Edition edition;
+    int status = kSuccess;
+    try {
+      edition = store.edition();
+    } catch (const Error& error) {
+      tell(error.what());
+      status = kFailure;
+    }
+    if (!json_) {
+      print(edition_text(edition) + nodes_text(nodes, edition));
+      return status;
+    }
+    for (const NodeReport& node : nodes) {
+      Json json = to_record(node);
+      json["state"] = state_of(node, edition);
+      print(json_line(json));
+    }
+    return status;
+  }
+
+ private:
+  ConfigOption config_;
+  std::vector<std::string> gone_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_fleet() { return std::make_unique<Fleet>(); }
+
+}  // namespace riddle

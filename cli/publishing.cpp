@@ -1,0 +1,34 @@
+#include "cli/publishing.h"
+
+#include "base/strings.h"
+#include "cli/command.h"
+#include "cli/output.h"
+
+namespace riddle {
+
+const FleetSettings& require_fleet(const Settings& settings, const std::string& path) {
+  if (!settings.fleet) {
+    fail("{}: \"fleet\" is missing; add \"fleet: {{redis: redis://127.0.0.1:6379}}\"", path);
+  }
+  return *settings.fleet;
+}
+
+std::string published_text(const Published& published) {
+  return fmt::format("{} as the fleet's generation {}: {}.",
+                     published.is_new ? "Published" : "Already published", published.edition.number,
+                     count_of(published.edition.rules, "rule"));
+}
+
+int publish_change(const StateLock& lock, const Settings& settings) {
+  if (!settings.fleet) return kSuccess;
+  try {
+    tell(published_text(publish(lock, settings, *settings.fleet)));
+    return kSuccess;
+  } catch (const Error& error) {
+    tell(fmt::format("{}\nThe rules are in place here, but not published. Run `riddle publish`.",
+                     error.what()));
+    return kFailure;
+  }
+}
+
+}  // namespace riddle

@@ -1,0 +1,90 @@
+#include "config/fleet_settings.h"
+
+#include <charconv>
+
+#include "base/error.h"
+#include "base/strings.h"
+#include "rules/yaml_reader.h"
+
+namespace riddle {
+namespace {
+
+template <class Number>
+bool read_whole(std::string_view text, Number& number) {
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc() && end == text.end();
+}
+
+// HOST[:PORT][/DATABASE]
+bool read_host(std::string_view text, RedisAddress& address) {
+  if (const std::size_t slash = text.find('/'); slash != std::string_view::npos) {
+    if (slash + 1 < text.size() && !read_whole(text.substr(slash + 1), address.database)) {
+      return false;
+    }
+    text = text.substr(0, slash);
+  }
+  if (const std::size_t colon = text.rfind(':');
+      colon != std::string_view::npos && !text.ends_with(']')) {
+    if (!read_whole(text.substr(colon + 1), address.port)) return false;
+    text = text.substr(0, colon);
+  }
+  const bool in_brackets = text.starts_with('[') && text.ends_with(']');
+  address.host = in_brackets ? text.substr(1, text.size() - 2) : text;
+  return !address.host.empty() && address.port != 0 && (in_brackets || !contains(text, ":"));
+}
+
+void check_together(const YamlReader& reader, const YamlNode& section, const FleetSettings& fleet) {
+  if (!fleet.user.empty() && fleet.password_file.empty()) {
+    reader.error(section, "a Redis user needs a password_file");
+  }
+  if (!fleet.key_file.empty() && fleet.cert_file.empty()) {
+    reader.error(section, "key_file needs a cert_file");
+  }
+  if (!fleet.redis.url.empty() && !fleet.redis.tls &&
+      (!fleet.ca_file.empty() || !fleet.cert_file.empty())) {
+    reader.error(section, "certificates are used only with TLS; write rediss://, with two s");
+  }
+}
+
+}  // namespace
+
+RedisAddress parse_redis_address(std::string_view text) {
+  text = trim(text);
+  RedisAddress address{.url = std::string(text)};
+  const std::string scheme = lower(text.substr(0, text.find(':')));
+  std::string_view rest = text.substr(std::min(scheme.size() + 1, text.size()));
+  if (rest.starts_with("//")) rest.remove_prefix(2);
+  const bool is_unix = scheme == "unix" && rest.starts_with('/');
+  if (contains(text, "?") || (!is_unix && contains(text, "@"))) {
+    fail("the address of Redis may hold no user, password or options; use user and password_file");
+  }
+  address.tls = scheme == "rediss";
+  if (is_unix) {
+    address.path = rest;
+  } else if ((scheme != "redis" && !address.tls) || !read_host(rest, address)) {
+    fail("write the address of Redis as redis://HOST:PORT, rediss://HOST:PORT or unix:/PATH");
+  }
+  return address;
+}
+
+std::optional<FleetSettings> read_fleet_settings(const YamlReader& reader, const YamlNode* node) {
+  if (!reader.is_map(node, "fleet", kFleetKeys)) return std::nullopt;
+  FleetSettings fleet{.user = reader.text(node->find("user"), "user").value_or(""),
+                      .password_file = reader.file(node->find("password_file"), "password_file"),
+                      .ca_file = reader.file(node->find("ca_file"), "ca_file"),
+                      .cert_file = reader.file(node->find("cert_file"), "cert_file"),
+                      .key_file = reader.file(node->find("key_file"), "key_file"),
+                      .node = reader.name(node->find("node"), "node").value_or("")};
+  const YamlNode* redis = reader.require(*node, "redis", "\"redis: redis://127.0.0.1:6379\"");
+  if (const auto url = reader.text(redis, "redis")) {
+    try {
+      fleet.redis = parse_redis_address(*url);
+    } catch (const Error& error) {
+      reader.error(*redis, "{}", error.what());
+    }
+  }
+  check_together(reader, *node, fleet);
+  return fleet;
+}
+
+}  // namespace riddle

@@ -1,0 +1,118 @@
+#include "daemon/fleet_link.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <climits>
+
+#include "base/strings.h"
+
+namespace riddle {
+namespace {
+
+constexpr std::chrono::milliseconds kBetweenLooks{200};
+constexpr std::chrono::seconds kBetweenReports{1};
+constexpr std::size_t kMaxReportedBytes = 300;
+
+// A machine may run several daemons.
+std::string name_after(const SocketAddress& address) {
+  std::array<char, HOST_NAME_MAX + 1> host{};
+  ::gethostname(host.data(), HOST_NAME_MAX);
+  return fmt::format("{}:{}", host.data(),
+                     address.is_unix() ? address.path : std::to_string(address.port));
+}
+
+}  // namespace
+
+FleetLink::FleetLink(const SocketAddress& listening_at, const Site& site, Reloader& reloader,
+                     Log& log, std::function<MessageCounts()> count_messages)
+    : site_(site),
+      reloader_(reloader),
+      log_(log),
+      count_messages_(std::move(count_messages)),
+      default_name_(name_after(listening_at)) {}
+
+void FleetLink::start() {
+  thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+}
+
+FleetStatus FleetLink::status() const {
+  const std::scoped_lock lock(mutex_);
+  return status_;
+}
+
+void FleetLink::run(const std::stop_token& stop) {
+  while (!stop.stop_requested()) {
+    if (const auto policy = site_.policy.get(); const auto& fleet = policy->settings.fleet) {
+      step(*policy, *fleet);
+    } else {
+      store_.reset();
+    }
+    std::unique_lock lock(mutex_);
+    wake_.wait_for(lock, stop, kBetweenLooks, [] { return false; });
+  }
+}
+
+void FleetLink::step(const Policy& policy, const FleetSettings& fleet) {
+  note_rules_in_use(policy);
+  try {
+    note_problem(follow(policy.settings, fleet));
+  } catch (const std::exception& error) {
+    store_.reset();
+    note_problem({{FleetProblem::Kind::unreachable, error.what()}});
+  }
+}
+
+// The file alone does not tell: a reload fails if any other file is broken.
+void FleetLink::note_rules_in_use(const Policy& policy) {
+  Edition edition = read_last_edition(policy.settings.state);
+  if (edition.checksum != policy.learned_checksum) edition = in_use_;
+  if (edition.checksum != policy.learned_checksum) edition = {};
+  if (std::exchange(in_use_, edition) == edition) return;
+  report_due_ = {};
+  const std::scoped_lock lock(mutex_);
+  status_.generation = edition.number;
+}
+
+std::optional<FleetProblem> FleetLink::follow(const Settings& settings,
+                                              const FleetSettings& fleet) {
+  if (std::exchange(connected_with_, fleet) != fleet) store_.reset();
+  FleetStore& store = store_ ? *store_ : store_.emplace(fleet);
+  const Follower::Look look = follower_.look(store, settings);
+  if (look.installed) {
+    log_.note(Log::Level::info,
+              fmt::format("fleet: took generation {}", read_last_edition(settings.state).number));
+    reloader_.request();
+  }
+  if (Clock::now() >= report_due_) report(store, fleet);
+  const std::scoped_lock lock(mutex_);
+  status_.last_contact = std::time(nullptr);
+  return look.problem;
+}
+
+void FleetLink::report(FleetStore& store, const FleetSettings& fleet) {
+  std::string problem = site_.last_reload_failed ? "its last reload failed" : "";
+  // That Redis could not be reached is over, if this arrives.
+  if (status_.problem && status_.problem->kind != FleetProblem::Kind::unreachable) {
+    problem = truncate(status_.problem->text, kMaxReportedBytes);
+  }
+  store.report({fleet.node.empty() ? default_name_ : fleet.node, in_use_.number, in_use_.checksum,
+                started_, std::time(nullptr), count_messages_(), problem});
+  report_due_ = Clock::now() + kBetweenReports;
+}
+
+// One failure means little: a connection was dropped, or `publish` still had the lock.
+void FleetLink::note_problem(const std::optional<FleetProblem>& problem) {
+  const bool failed_before = std::exchange(last_look_failed_, problem.has_value());
+  if ((problem && !failed_before) || problem == status_.problem) return;
+  if (problem) {
+    log_.note(Log::Level::warning, "fleet: " + problem->text + "; the rules in use stay");
+  } else {
+    log_.note(Log::Level::info, "fleet: in step with Redis again");
+  }
+  report_due_ = {};
+  const std::scoped_lock lock(mutex_);
+  status_.problem = problem;
+}
+
+}  // namespace riddle

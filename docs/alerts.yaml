@@ -1,0 +1,44 @@
+# Prometheus alert rules. They expect the nodes to be scraped as the job "riddle".
+groups:
+  - name: riddle
+    rules:
+      - alert: RiddleDown
+        expr: up{job="riddle"} == 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} does not answer; mail waits unless another node takes it"
+      - alert: RiddleReloadFailed
+        expr: riddle_last_reload_failed == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} cannot load its files, and would not start again"
+      - alert: RiddleInternalErrors
+        expr: increase(riddle_troubles_total{kind="error"}[15m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} failed on a message; see its log"
+      - alert: RiddleRetrainingFails
+        expr: riddle_retrain_last_result{result=~"refused|failed|unfinished"} == 1
+        for: 26h
+        labels: {severity: warning}
+        annotations:
+          summary: "Retraining on {{ $labels.instance }} is {{ $labels.result }}; see riddle history"
+      - alert: RiddleRulesOld
+        expr: riddle_rules_age_seconds{file=~".*learned.*"} > 14 * 86400
+        labels: {severity: warning}
+        annotations:
+          summary: "The learned rules on {{ $labels.instance }} are over two weeks old"
+      - alert: RiddleNotFollowing
+        expr: riddle_fleet_problem == 1
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} keeps its last rules: {{ $labels.kind }}"
+      - alert: RiddleNodeBehind
+        expr: riddle_fleet_generation < on (job) group_left max by (job) (riddle_fleet_generation)
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} runs an older generation than other nodes"

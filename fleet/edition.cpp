@@ -1,0 +1,59 @@
+#include "fleet/edition.h"
+
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "rules/matcher.h"
+#include "rules/rule_loader.h"
+
+namespace riddle {
+namespace {
+
+// Beyond this, Prometheus and many readers of JSON would round.
+constexpr std::uint64_t kMaxNumber = 1ULL << 53;
+
+std::string path_in(const std::string& state_folder) { return state_folder + "/fleet.json"; }
+
+}  // namespace
+
+Record to_record(const Edition& edition) {
+  return {{"generation", edition.number},
+          {"checksum", edition.checksum},
+          {"published", edition.published},
+          {"rules", edition.rules}};
+}
+
+Edition decode_edition(std::string_view text, std::string_view name) {
+  Edition edition;
+  decode_record(text, name, [&](const Record& record) {
+    edition = {record.at("generation"), record.at("checksum"), record.at("published"),
+               record.at("rules")};
+  });
+  if (edition.number == 0 || edition.number > kMaxNumber || edition.published < 0 ||
+      edition.published > kMaxNumber) {
+    fail("{}: it is damaged: its number or its time is out of range", name);
+  }
+  return edition;
+}
+
+Edition read_last_edition(const std::string& state_folder) {
+  const std::string path = path_in(state_folder);
+  try {
+    return decode_edition(read_file(path, 1), path);
+  } catch (const Error&) {
+    // It only repeats what Redis had, and is written anew with the next one.
+    return {};
+  }
+}
+
+void write_last_edition(const StateLock& /*lock*/, const std::string& state_folder,
+                        const Edition& edition) {
+  remove_drafts_of(path_in(state_folder));
+  replace_file(path_in(state_folder), encode_record(to_record(edition)), kPrivateFileMode);
+}
+
+std::size_t count_working_rules(const std::string& text, const std::string& path) {
+  return Matcher({parse_rules(text, path)}).rules().size();
+}
+
+}  // namespace riddle

@@ -1,0 +1,42 @@
+// A generation of the fleet's rules. It is called an edition here, to tell it from the generations
+// in a machine's own history, which have other numbers. Failures throw Error.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ctime>
+#include <string>
+#include <string_view>
+
+#include "state/record.h"
+#include "state/state_lock.h"
+
+namespace riddle {
+
+struct Edition {
+  /// 0 stands for none.
+  std::uint64_t number = 0;
+  std::string checksum;
+  /// In seconds since 1970.
+  double published = 0;
+  std::size_t rules = 0;
+
+  bool operator==(const Edition&) const = default;
+  /// The number alone cannot tell: a new trainer with an empty Redis counts from 1.
+  bool is_older_than(const Edition& other) const {
+    return number < other.number && published < other.published;
+  }
+};
+
+Record to_record(const Edition& edition);
+Edition decode_edition(std::string_view text, std::string_view name);
+
+/// The last one that this machine published or took. None if it is not known.
+Edition read_last_edition(const std::string& state_folder);
+void write_last_edition(const StateLock& lock, const std::string& state_folder,
+                        const Edition& edition);
+
+/// Loads `text` as the daemon would load it from `path`, and returns how many rules it has.
+std::size_t count_working_rules(const std::string& text, const std::string& path);
+
+}  // namespace riddle

@@ -1,0 +1,72 @@
+#include "fleet/follower.h"
+
+#include "rules/yaml.h"
+#include "state/history.h"
+
+namespace riddle {
+namespace {
+
+using Kind = FleetProblem::Kind;
+
+constexpr std::chrono::seconds kBetweenTries{5};
+
+// Through the history, so that a file that was learned or edited here is not lost.
+void install(const StateLock& lock, const Settings& settings, const Publication& publication) {
+  const auto& [edition, rules] = publication;
+  const std::string& path = settings.retrain.output;
+  const std::size_t count = count_working_rules(rules, path);
+  if (is_missing(path) || read_file(path, kMaxYamlMegabytes) != rules) {
+    const auto published = static_cast<std::time_t>(edition.published);
+    History(settings.state, path)
+        .install(lock, rules, {.origin = "fleet", .trained_until = published, .rules = count},
+                 settings.retrain.keep);
+  }
+  write_last_edition(lock, settings.state, edition);
+}
+
+}  // namespace
+
+Follower::Look Follower::look(FleetStore& store, const Settings& settings) {
+  try {
+    return follow(store, settings);
+  } catch (const RedisError&) {
+    throw;
+  } catch (const Error& error) {
+    return {.problem = {{Kind::refused, error.what()}}};
+  }
+}
+
+Follower::Look Follower::follow(FleetStore& store, const Settings& settings) {
+  const Edition offered = store.edition();
+  if (offered.number == 0) {
+    return {
+        .problem = {{Kind::empty, "Redis holds no rules; run `riddle publish` on the trainer"}}};
+  }
+  // Read each time, because `publish` writes it too if this machine is the trainer.
+  const Edition last = read_last_edition(settings.state);
+  if (!is_missing(settings.retrain.output)) {
+    if (offered == last) return {};
+    if (offered.is_older_than(last)) {
+      return {.problem = {{Kind::outdated,
+                           fmt::format("Redis has gone back from generation {} to {}; run `riddle "
+                                       "publish` on the trainer",
+                                       last.number, offered.number)}}};
+    }
+  }
+  if (offered == refused_ && Clock::now() < try_again_at_) throw Error(refusal_);
+
+  const StateLock lock(settings.state);
+  try {
+    install(lock, settings, store.publication());
+  } catch (const RedisError&) {
+    throw;
+  } catch (const Error& error) {
+    refused_ = offered;
+    refusal_ = fmt::format("generation {} is refused: {}", offered.number, error.what());
+    try_again_at_ = Clock::now() + kBetweenTries;
+    throw Error(refusal_);
+  }
+  return {.installed = true};
+}
+
+}  // namespace riddle

@@ -1,0 +1,50 @@
+// A node's part: bringing its learned file in step with Redis.
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "config/settings.h"
+#include "fleet/store.h"
+
+namespace riddle {
+
+struct FleetProblem {
+  enum class Kind : std::uint8_t { unreachable, empty, outdated, refused };
+
+  Kind kind;
+  std::string text;
+
+  bool operator==(const FleetProblem&) const = default;
+};
+
+constexpr auto kFleetProblemNames =
+    std::to_array<std::string_view>({"unreachable", "empty", "outdated", "refused"});
+
+/// Whatever goes wrong, the learned file stays whole and as it was.
+class Follower {
+ public:
+  struct Look {
+    bool installed = false;
+    std::optional<FleetProblem> problem;
+  };
+
+  /// Takes what Redis holds, if that is new and good. Throws RedisError.
+  Look look(FleetStore& store, const Settings& settings);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Look follow(FleetStore& store, const Settings& settings);
+
+  /// The rules of a refused edition are not fetched at every look.
+  Edition refused_;
+  std::string refusal_;
+  Clock::time_point try_again_at_;
+};
+
+}  // namespace riddle

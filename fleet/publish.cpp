@@ -1,0 +1,49 @@
+#include "fleet/publish.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "fleet/store.h"
+#include "rules/yaml.h"
+
+namespace riddle {
+namespace {
+
+// What is broken is about to be replaced, so only a failed connection matters.
+template <class Read>
+Edition unless_broken(Read read) {
+  try {
+    return read();
+  } catch (const RedisError&) {
+    throw;
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+double seconds_now() {
+  return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+
+}  // namespace
+
+Published publish(const StateLock& lock, const Settings& settings, const FleetSettings& fleet) {
+  const std::string& path = settings.retrain.output;
+  const std::string rules = read_text_file(path, kMaxYamlMegabytes);
+  Edition edition{0, checksum_of(rules), seconds_now(), count_working_rules(rules, path)};
+
+  FleetStore store(fleet);
+  // Redis may have been emptied, or restored from an old copy. The numbers go on all the same.
+  std::uint64_t highest = std::max(read_last_edition(settings.state).number,
+                                   unless_broken([&] { return store.edition(); }).number);
+  for (const NodeReport& node : store.nodes()) highest = std::max(highest, node.generation);
+  const Edition held = unless_broken([&] { return store.publication().edition; });
+  if (held.checksum == edition.checksum && held.number == highest) return {held, false};
+
+  edition.number = highest + 1;
+  store.publish(edition, rules);
+  write_last_edition(lock, settings.state, edition);
+  return {edition, true};
+}
+
+}  // namespace riddle

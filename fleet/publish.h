@@ -1,0 +1,17 @@
+#pragma once
+
+#include "config/settings.h"
+#include "fleet/edition.h"
+
+namespace riddle {
+
+struct Published {
+  Edition edition;
+  /// False if Redis had these rules already.
+  bool is_new = false;
+};
+
+/// Hands the file at `retrain.output` to the fleet, if it loads. Throws Error.
+Published publish(const StateLock& lock, const Settings& settings, const FleetSettings& fleet);
+
+}  // namespace riddle

@@ -1,0 +1,88 @@
+#include "fleet/store.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+namespace riddle {
+namespace {
+
+// The first two are set and read together, in one command.
+constexpr std::string_view kEditionKey = "riddle:generation";
+constexpr std::string_view kRulesKey = "riddle:rules";
+constexpr std::string_view kNodesKey = "riddle:nodes";
+
+NodeReport decode_node(const std::string& name, const std::string& text) {
+  NodeReport node{.name = name};
+  try {
+    decode_record(text, "its report", [&](const Record& record) {
+      node = {name,
+              record.at("generation"),
+              record.at("checksum"),
+              record.at("started"),
+              record.at("last_contact"),
+              record.at("labels"),
+              record.at("problem")};
+    });
+  } catch (const Error& error) {
+    node.problem = error.what();
+  }
+  return node;
+}
+
+}  // namespace
+
+std::uint64_t NodeReport::all_messages() const {
+  std::uint64_t total = 0;
+  for (const auto& [label, count] : messages) total += count;
+  return total;
+}
+
+Record to_record(const NodeReport& node) {
+  return {{"node", node.name},
+          {"generation", node.generation},
+          {"checksum", node.checksum},
+          {"started", node.started},
+          {"last_contact", node.last_contact},
+          {"messages", node.all_messages()},
+          {"labels", node.messages},
+          {"problem", node.problem}};
+}
+
+Edition FleetStore::decode(const std::string& text) const {
+  return text.empty() ? Edition{} : decode_edition(text, "the generation in " + url_);
+}
+
+Edition FleetStore::edition() { return decode(redis_.ask({"MGET", kEditionKey}).at(0)); }
+
+Publication FleetStore::publication() {
+  std::vector<std::string> texts = redis_.ask({"MGET", kEditionKey, kRulesKey});
+  Publication found{decode(texts.at(0)), std::move(texts.at(1))};
+  if (checksum_of(found.rules) != found.edition.checksum) {
+    fail("the rules in {} are damaged: they do not have their checksum", url_);
+  }
+  return found;
+}
+
+void FleetStore::publish(const Edition& edition, const std::string& rules) {
+  redis_.ask({"MSET", kEditionKey, encode_record(to_record(edition)), kRulesKey, rules});
+}
+
+std::vector<NodeReport> FleetStore::nodes() {
+  const std::vector<std::string> texts = redis_.ask({"HGETALL", kNodesKey});
+  std::vector<NodeReport> found;
+  for (std::size_t i = 0; i + 1 < texts.size(); i += 2) {
+    found.push_back(decode_node(texts[i], texts[i + 1]));
+  }
+  std::ranges::sort(found, {}, &NodeReport::name);
+  return found;
+}
+
+void FleetStore::report(const NodeReport& node) {
+  redis_.ask({"HSET", kNodesKey, node.name, encode_record(to_record(node))});
+}
+
+bool FleetStore::forget(const std::string& name) {
+  return redis_.ask({"HDEL", kNodesKey, name}).at(0) != "0";
+}
+
+}  // namespace riddle

@@ -1,0 +1,63 @@
+// What a fleet keeps in Redis. RedisError is about the connection, and any other Error about what
+// Redis holds.
+#pragma once
+
+#include <cstdint>
+#include <ctime>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "fleet/edition.h"
+#include "fleet/redis.h"
+
+namespace riddle {
+
+struct Publication {
+  Edition edition;
+  std::string rules;
+};
+
+using MessageCounts = std::map<std::string, std::uint64_t>;
+
+/// What a node says of itself.
+struct NodeReport {
+  std::string name;
+  /// Of the rules that it runs; 0 if they are not the fleet's.
+  std::uint64_t generation = 0;
+  std::string checksum;
+  std::time_t started = 0;
+  std::time_t last_contact = 0;
+  /// By label, since it started.
+  MessageCounts messages;
+  std::string problem;
+
+  std::uint64_t all_messages() const;
+};
+
+Record to_record(const NodeReport& node);
+
+class FleetStore {
+ public:
+  explicit FleetStore(const FleetSettings& fleet) : url_(fleet.redis.url), redis_(fleet) {}
+
+  /// None if nothing is published.
+  Edition edition();
+  /// With rules that have the checksum.
+  Publication publication();
+  void publish(const Edition& edition, const std::string& rules);
+
+  /// By name. One whose report cannot be read has only a name and a problem.
+  std::vector<NodeReport> nodes();
+  void report(const NodeReport& node);
+  /// False if there is no such node.
+  bool forget(const std::string& name);
+
+ private:
+  Edition decode(const std::string& text) const;
+
+  std::string url_;
+  Redis redis_;
+};
+
+}  // namespace riddle

@@ -1,0 +1,62 @@
+"""The manual's alert rules, with promtool."""
+
+import json
+import re
+import subprocess
+
+import yaml
+
+from fleet_servers import program
+from rig.common import ROOT
+
+ALERTS = ROOT / "docs/alerts.yaml"
+# For each alert: a series, its values on a sick node, and on a healthy one.
+CASES = {
+    "RiddleDown": ("up{", "0x200", "1x200"),
+    "RiddleReloadFailed": ("riddle_last_reload_failed{", "1x200", "0x200"),
+    "RiddleInternalErrors": ('riddle_troubles_total{kind="error",', "0+1x200", "5x200"),
+    "RiddleRetrainingFails": ('riddle_retrain_last_result{result="refused",', "1x200", "0x200"),
+    "RiddleRulesOld": ('riddle_rules_age_seconds{file="/a/learned.yaml",', "2e6x200", "9x200"),
+    "RiddleNotFollowing": ('riddle_fleet_problem{kind="empty",', "1x200", "0x200"),
+    "RiddleNodeBehind": ("riddle_fleet_generation{", "6x200", "7x200"),
+}
+
+
+def promtool(*arguments, **options):
+    result = subprocess.run([program("promtool"), *arguments], capture_output=True, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+def test_each_alert_fires_for_the_sick_node_alone(write):
+    rules = yaml.safe_load(ALERTS.read_text())["groups"][0]["rules"]
+    assert [rule["alert"] for rule in rules] == list(CASES)
+    tests = [
+        {
+            "interval": "10m",
+            "input_series": [
+                {"series": f'{series}job="riddle",instance="{instance}"}}', "values": values}
+                for instance, values in (("sick", sick), ("well", well))
+            ],
+            "promql_expr_test": [
+                {
+                    "expr": 'count by (alertname, instance) (ALERTS{alertstate="firing"})',
+                    "eval_time": "30h",
+                    "exp_samples": [
+                        {"labels": f'{{alertname="{alert}",instance="sick"}}', "value": 1}
+                    ],
+                }
+            ],
+        }
+        for alert, (series, sick, well) in CASES.items()
+    ]
+    suite = {"rule_files": [str(ALERTS)], "evaluation_interval": "10m", "tests": tests}
+    promtool("check", "rules", ALERTS)
+    promtool("test", "rules", write("alerts_test.yaml", json.dumps(suite)))
+
+
+def test_a_node_serves_every_metric_that_the_alerts_use(redis, start_node):
+    node = start_node(redis.url)
+    (node.folder / "last-run.json").write_text("")
+    page = node.get("/metrics")[1]
+    promtool("check", "metrics", input=page.encode())
+    assert set(re.findall(r"riddle_\w+", ALERTS.read_text())) <= set(re.findall(r"\w+", page))
