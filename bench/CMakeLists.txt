@@ -3,3 +3,7 @@ target_link_libraries(table_learner PRIVATE riddle_learner nlohmann_json::nlohma
 
 add_executable(mail_table mail_table.cpp)
 target_link_libraries(mail_table PRIVATE riddle_learner)
+
+add_executable(floor floor.cpp)
+target_include_directories(floor SYSTEM PRIVATE ${MILTER_INCLUDE_DIR})
+target_link_libraries(floor PRIVATE riddle_daemon)

@@ -1,12 +1,13 @@
-"""Paths, ports, and waiting."""
+"""Paths, ports, processes, and waiting."""
 
 import json
 import os
 import socket
 import subprocess
 import time
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Callable, Optional, TypeVar
+from typing import Any, Callable, Iterator, Optional, TypeVar
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("RIDDLE_BUILD", ROOT / "build"))
@@ -20,6 +21,16 @@ def wait_for(probe: Callable[[], Optional[Found]], what: str, seconds: float = 3
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.005)
     return found
+
+
+@contextmanager
+def running(*command: str | Path) -> Iterator["subprocess.Popen[bytes]"]:
+    """A server whose output is of no interest."""
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.STDOUT) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
 
 
 def riddle_json(*arguments: str | Path) -> list[Any]:
@@ -50,6 +61,8 @@ def memory_megabytes(pid: int, kind: str = "VmRSS") -> float:
 
 
 def cpu_seconds(pid: int) -> float:
-    """Of all the process's threads, past and present."""
+    """Of all the process's threads and descendants, past and present."""
     fields = Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    own = sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+    return own + sum(cpu_seconds(int(child)) for child in children)

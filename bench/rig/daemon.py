@@ -11,7 +11,7 @@ from rig.common import BUILD, wait_for
 
 
 class Daemon:
-    """`learned` is a second rule file; `wrapper` is a command that runs the daemon; `options` go to Popen."""
+    """`learned` is a second rule file, `wrapper` runs the daemon, and `options` go to Popen."""
 
     def __init__(
         self,

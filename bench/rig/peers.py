@@ -1,0 +1,94 @@
+"""Other filters, from Debian's packages. They need root, and a network namespace of their own."""
+
+import json
+import re
+import shutil
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Iterator, Sequence
+
+from rig.common import is_listening, running, wait_for
+
+RSPAMD_MILTER = "inet:127.0.0.1:11332"
+SPAMD_PORT = 7830
+NETWORK_MODULES = """arc asn dkim dkim_signing dmarc fuzzy_check greylist hfilter mx_check rbl
+    rspamd_update spf surbl whitelist""".split()
+
+
+@contextmanager
+def rspamd(folder: Path, files: dict[str, str], config: str) -> Iterator[int]:
+    """Yields the process id, once the regexes are compiled and the milter scans by itself."""
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    shutil.chown(folder, "_rspamd")
+    places = [f"--var={name}={folder}" for name in ("LOCAL_CONFDIR", "DBDIR", "RUNDIR", "LOGDIR")]
+    log = folder / "rspamd.log"
+
+    def is_ready() -> bool:
+        text = log.read_text(errors="replace") if log.exists() else ""
+        return bool(re.search(r"\(rspamd_proxy\).* regexps has been loaded", text))
+
+    command = ["rspamd", "-f", "-u", "_rspamd", "-g", "_rspamd", "-c", config, *places]
+    with running(*command) as process:
+        wait_for(is_ready, "Rspamd", seconds=600)
+        yield process.pid
+
+
+@contextmanager
+def stock_rspamd(folder: Path, mail: dict[str, Path]) -> Iterator[list[int]]:
+    """With Bayes trained on `mail`, a folder for each label. Yields its and Redis's process ids."""
+    files = {f"override.d/{name}.conf": "enabled = false;" for name in NETWORK_MODULES} | {
+        "local.d/redis.conf": 'servers = "127.0.0.1";',
+        "local.d/worker-normal.inc": "enabled = false;",
+        "local.d/worker-proxy.inc": 'upstream "local" { self_scan = yes; }',
+    }
+    with running("redis-server", "--save", "") as redis:
+        with rspamd(folder, files, "/etc/rspamd/rspamd.conf") as pid:
+            for label, path in mail.items():
+                # It fails on the few messages that are too short to learn from.
+                subprocess.run(["rspamc", f"learn_{label}", *path.iterdir()], capture_output=True)
+            state = json.loads(subprocess.check_output(["rspamc", "--json", "stat"]))
+            assert min(one["revision"] for one in state["statfiles"]) >= 200, "Bayes is untrained"
+            yield [pid, redis.pid]
+
+
+@contextmanager
+def regex_rspamd(folder: Path, regexes: Sequence[tuple[str, str]]) -> Iterator[int]:
+    """With no rule or module but these regexes, each with its field."""
+
+    def rule(number: int, field: str, regex: str) -> str:
+        literal = "/" + regex.replace("/", r"\/") + "/i"
+        expression = f"Subject={literal}H" if field == "subject" else literal + "{sa_body}"
+        return f"R{number} {{ re = {json.dumps(expression)}; score = 0.01; }}\n"
+
+    config = f"""
+        options {{
+          filters = "regexp"; check_all_filters = true; pidfile = "$RUNDIR/pid";
+          url_tld = "$SHAREDIR/effective_tld_names.dat"; hs_cache_dir = "$DBDIR/";
+        }}
+        logging {{ type = "file"; filename = "$LOGDIR/rspamd.log"; level = "info"; }}
+        actions {{ reject = 15; }}
+        worker "rspamd_proxy" {{
+          bind_socket = "127.0.0.1:11332"; milter = yes; count = 1;
+          upstream "local" {{ default = yes; self_scan = yes; }}
+        }}
+        regexp {{ {"".join(rule(number, *one) for number, one in enumerate(regexes))} }}
+    """
+    with rspamd(folder, {"rspamd.conf": config}, str(folder / "rspamd.conf")) as pid:
+        yield pid
+
+
+@contextmanager
+def spamd() -> Iterator[int]:
+    """SpamAssassin with its stock local rules."""
+    options = ["--local", "--nouser-config", "--username=nobody", "--syslog=null"]
+    with running("spamd", *options, f"--listen=127.0.0.1:{SPAMD_PORT}", "-m1") as process:
+        wait_for(lambda: is_listening(SPAMD_PORT), "spamd", seconds=120)
+        yield process.pid
+
+
+def ask_spamd(message: bytes) -> None:
+    command = ["spamc", "--no-safe-fallback", "-d127.0.0.1", f"-p{SPAMD_PORT}", "-s50000000"]
+    assert b"X-Spam-Status" in subprocess.check_output(command, input=message)

@@ -1,0 +1,331 @@
+"""Measures riddle, its peers and the floors on the same mail, for docs/speed.md."""
+
+import argparse
+import os
+import re
+import shutil
+import signal
+import statistics
+import subprocess
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, Callable, Iterator, Sequence
+
+import workloads
+from rig import peers, smtp_load
+from rig.common import BUILD, cpu_seconds, free_port, is_listening, memory_megabytes, replace
+from rig.common import riddle_json, running, wait_for
+from rig.daemon import Daemon
+from rig.mta import Postfix
+
+RIDDLE = BUILD / "riddle"
+LABELS = ("ham", "spam")
+# The machine's speed drifts, so the sides of a ratio take turns, and the best turn of each counts.
+TURNS = 5
+
+
+@dataclass
+class Cost:
+    cpu: float
+    wall: float
+    megabytes: float
+
+
+def cost_of(*command: str | Path, stdin: Path = Path(os.devnull)) -> Cost:
+    with stdin.open() as source, tempfile.TemporaryFile() as errors:
+        start = time.perf_counter()
+        # GNU time is in between because a child of Python starts with Python's peak of memory.
+        timed = ["/usr/bin/time", "-q", "-f", "%M", *command]
+        process = subprocess.Popen(timed, stdin=source, stdout=subprocess.DEVNULL, stderr=errors)
+        _, status, usage = os.wait4(process.pid, 0)
+        wall = time.perf_counter() - start
+        errors.seek(0)
+        said = errors.read().decode()
+    # bogofilter's exit code is its last verdict: 0, 1 or 2.
+    assert 0 <= os.waitstatus_to_exitcode(status) <= (2 if command[0] == "bogofilter" else 0), said
+    return Cost(usage.ru_utime + usage.ru_stime, wall, int(said.split()[-1]) / 1024)
+
+
+def least(*measures: Callable[[], float], turns: int = TURNS) -> list[float]:
+    return [min(side) for side in zip(*([one() for one in measures] for _ in range(turns)))]
+
+
+def row(what: str, ours: str, other: str = "", ratio: float | None = None) -> None:
+    print(f"| {what} | {ours} | {other} | {'' if ratio is None else f'{ratio:.2f}'} |", flush=True)
+
+
+def rate_row(what: str, ours: float, name: str, theirs: float) -> None:
+    """From the CPU seconds that a message takes."""
+    row(
+        what + ", messages per CPU-second",
+        f"{1 / ours:,.0f}",
+        f"{name}: {1 / theirs:,.0f}",
+        theirs / ours,
+    )
+
+
+class Bench:
+    def __init__(self, corpus: Path, work: Path):
+        self.work = work
+        self.training = {label: corpus / "train" / label for label in LABELS}
+        self.folders = [corpus / part / label for part in ("train", "test") for label in LABELS]
+        self.paths = files_in(*self.folders)
+        self.messages = [path.read_bytes() for path in self.paths]
+        self.pairs = workloads.word_pairs(self.messages)
+        self.learned = work / "learned.yaml"
+        self.learn(self.training)
+
+    def new_folder(self) -> Path:
+        folder = Path(tempfile.mkdtemp(dir=self.work))
+        folder.chmod(0o755)
+        return folder
+
+    def file_with(self, text: str) -> Path:
+        path = self.new_folder() / "file"
+        path.write_text(text)
+        return path
+
+    def list_of(self, paths: Sequence[Path]) -> Path:
+        return self.file_with("".join(f"{path}\n" for path in paths))
+
+    def learn(self, mail: dict[str, Path], *options: str) -> Cost:
+        out = self.learned if mail is self.training else self.work / "other.yaml"
+        labelled = ["--ham", mail["ham"], "--spam", mail["spam"]]
+        return cost_of(RIDDLE, "learn", *labelled, "--out", out, *options)
+
+    def classify(self, threads: int, passes: int = 1) -> Cost:
+        mail = self.folders * passes
+        return cost_of(RIDDLE, "classify", f"-j{threads}", "--rules", self.learned, *mail)
+
+    def train_bogofilter(self, folder: Path) -> float:
+        lists = {flag: files_in(self.training[label]) for flag, label in zip("ns", LABELS)}
+        return sum(
+            cost_of("bogofilter", "-d", folder, f"-{flag}", "-b", stdin=self.list_of(paths)).cpu
+            for flag, paths in lists.items()
+        )
+
+    @contextmanager
+    def serving(self, rules: str, settings: str = "threads: 1") -> Iterator[Daemon]:
+        daemon = Daemon(self.new_folder(), rules, settings)
+        try:
+            yield daemon
+        finally:
+            daemon.stop()
+
+    def send(self, address: str, passes: int, connections: int = 4) -> Any:
+        load = ["--count", str(passes * len(self.paths)), "--connections", str(connections)]
+        [result] = riddle_json("send", "--milter", address, *load, "--seconds=300", *self.folders)
+        assert "tempfail" not in result["answers"], result
+        return result
+
+    def milter_cost(self, address: str, pids: Sequence[int], passes: int) -> float:
+        """CPU seconds a message."""
+        before = sum(map(cpu_seconds, pids))
+        count = int(self.send(address, passes)["messages"])
+        return (sum(map(cpu_seconds, pids)) - before) / count
+
+    def daemon_cost(self, daemon: Daemon) -> float:
+        return self.milter_cost(daemon.address, [daemon.process.pid], 3)
+
+
+def files_in(*folders: Path) -> list[Path]:
+    return sorted(path for folder in folders for path in folder.rglob("*") if path.is_file())
+
+
+@contextmanager
+def idle_milter() -> Iterator[tuple[str, int]]:
+    port = free_port()
+    address = f"inet:127.0.0.1:{port}"
+    with running(BUILD / "floor", "milter", address) as process:
+        wait_for(lambda: is_listening(port), "the milter that does nothing")
+        yield address, process.pid
+
+
+def classify(bench: Bench) -> None:
+    folder, listed = bench.new_folder(), bench.list_of(bench.paths)
+    bench.train_bogofilter(folder)
+    ours, theirs, floor = (
+        seconds / len(bench.paths)
+        for seconds in least(
+            lambda: bench.classify(1).cpu,
+            lambda: cost_of("bogofilter", "-d", folder, "-TT", "-b", stdin=listed).cpu,
+            lambda: cost_of(BUILD / "floor", "read", *bench.folders).cpu,
+        )
+    )
+    rate_row("`classify`", ours, "bogofilter", theirs)
+    rate_row("`classify`", ours, "only reading", floor)
+
+
+def daemon(bench: Bench) -> None:
+    with ExitStack() as stack:
+        riddle = stack.enter_context(bench.serving(bench.learned.read_text()))
+        rspamd = stack.enter_context(peers.stock_rspamd(bench.new_folder(), bench.training))
+        address, pid = stack.enter_context(idle_milter())
+        ours, theirs, floor = least(
+            lambda: bench.daemon_cost(riddle),
+            lambda: bench.milter_cost(peers.RSPAMD_MILTER, rspamd, 1),
+            lambda: bench.milter_cost(address, [pid], 3),
+            turns=2,
+        )
+    with peers.spamd() as pid:
+        sample = bench.messages[::30]
+        peers.ask_spamd(sample[0])
+        before = cpu_seconds(pid)
+        for message in sample:
+            peers.ask_spamd(message)
+        spamassassin = (cpu_seconds(pid) - before) / len(sample)
+    rate_row("Daemon", ours, "Rspamd", theirs)
+    rate_row("Daemon", ours, "SpamAssassin", spamassassin)
+    rate_row("Daemon", ours, "a milter that does nothing", floor)
+
+
+def regexes(bench: Bench) -> None:
+    chosen = workloads.regexes(bench.pairs, 500)
+    rules = workloads.as_rules([(field, "matches", regex) for field, regex in chosen])
+    folder = bench.new_folder()
+    with bench.serving(rules) as riddle, peers.regex_rspamd(folder, chosen) as pid:
+        ours, theirs = least(
+            lambda: bench.daemon_cost(riddle),
+            lambda: bench.milter_cost(peers.RSPAMD_MILTER, [pid], 1),
+            turns=2,
+        )
+        our_hits = re.findall(r"rules=(\S)", riddle.log())
+    their_hits = re.findall(r"\[\S+/15.00\] \[(.)", (folder / "rspamd.log").read_text("latin-1"))
+    rate_row("500 regexes", ours, "Rspamd", theirs)
+    row(
+        "Messages that they match",
+        f"{our_hits.count('r') / len(our_hits):.1%}",
+        f"Rspamd: {their_hits.count('R') / len(their_hits):.1%}",
+    )
+
+
+def postfix(bench: Bench) -> None:
+    mail = [smtp_load.as_data(message) for message in bench.messages[::3]]
+
+    def send(mta: Postfix, clients: int) -> list[float]:
+        times = smtp_load.send_all(mta.port, mail[:: 2 if clients == 1 else 1], clients)
+        wait_for(lambda: not mta.queued(), "an empty queue", seconds=120)
+        return times
+
+    def seconds(mta: Postfix) -> float:
+        start = time.perf_counter()
+        send(mta, 8)
+        return time.perf_counter() - start
+
+    with ExitStack() as stack:
+        milters = {
+            "riddle": stack.enter_context(bench.serving(bench.learned.read_text(), "")).address,
+            "no milter": "",
+            "a milter that does nothing": stack.enter_context(idle_milter())[0],
+        }
+        mtas = [Postfix(bench.new_folder(), address) for address in milters.values()]
+        for mta in mtas:
+            stack.callback(mta.stop)
+        best = least(*(partial(seconds, mta) for mta in mtas))
+        cuts = [statistics.quantiles(send(mta, 1), n=100) for mta in mtas]
+    for other, name in list(enumerate(milters))[1:]:
+        row(
+            "Postfix, messages a second",
+            f"{len(mail) / best[0]:,.0f}",
+            f"{name}: {len(mail) / best[other]:,.0f}",
+            best[other] / best[0],
+        )
+    for share in (50, 99):
+        ours, alone = (1000 * cut[share - 1] for cut in cuts[:2])
+        row(f"SMTP session, p{share}", f"{ours:.2f} ms", f"no milter: {alone:.2f} ms", ours / alone)
+
+
+def many_rules(bench: Bench) -> None:
+    few, many = (workloads.word_rules(bench.pairs, count) for count in (100, 10_000))
+    with bench.serving(few) as small, bench.serving(many) as large:
+        costs = least(lambda: bench.daemon_cost(large), lambda: bench.daemon_cost(small))
+        large_us, small_us = (f"{1e6 * cost:.1f} µs" for cost in costs)
+        row("10,000 rules, CPU a message", large_us, f"100 rules: {small_us}", costs[0] / costs[1])
+
+        def reload(text: str) -> float:
+            seen = small.log_path.stat().st_size
+            replace(small.rules, text)
+            start = time.perf_counter()
+            small.process.send_signal(signal.SIGHUP)
+            with small.log_path.open() as log:
+                log.seek(seen)
+                wait_for(lambda: "reloaded" in log.read(), "the reload")
+            return time.perf_counter() - start
+
+        quiet = bench.send(small.address, 5, connections=1)
+        with ThreadPoolExecutor(1) as pool:
+            traffic = pool.submit(bench.send, small.address, 5, connections=1)
+            loads = []
+            while not traffic.done():
+                loads.append(reload(many))
+    row("Loading them under traffic", f"{max(loads):.2f} s")
+    longest = [result["max_ms"] for result in (traffic.result(), quiet)]
+    row("Slowest message meanwhile", f"{longest[0]:.1f} ms", f"no reload: {longest[1]:.1f} ms")
+
+
+def threads(bench: Bench) -> None:
+    tasks: dict[str, Callable[[int], float]] = {
+        "classify": lambda count: bench.classify(count, passes=10).wall,
+        "learn": lambda count: bench.learn(bench.training, f"-j{count}").wall,
+    }
+    for name, task in tasks.items():
+        two, one = least(partial(task, 2), partial(task, 1))
+        row(f"`{name}` on two threads", f"{two:.2f} s", f"on one: {one:.2f} s", one / two)
+
+
+def learn(bench: Bench) -> None:
+    ours, theirs = least(
+        lambda: bench.learn(bench.training, "-j1").cpu,
+        lambda: bench.train_bogofilter(bench.new_folder()),
+    )
+    row("`learn`, CPU", f"{ours:.2f} s", f"bogofilter: {theirs:.2f} s", ours / theirs)
+
+
+def much_mail(bench: Bench) -> None:
+    def cost(count: int) -> Cost:
+        folder = bench.new_folder()
+        for label in LABELS:
+            own = [m for m, path in zip(bench.messages, bench.paths) if label in path.parts[-3:]]
+            workloads.write_varied_mbox(own, count * len(own) // len(bench.paths), folder / label)
+        costs = [bench.learn({label: folder / label for label in LABELS}) for _ in range(2)]
+        shutil.rmtree(folder)
+        return min(costs, key=lambda one: one.wall)
+
+    small, large = cost(10_000), cost(100_000)
+    row(
+        "`learn` from 100,000 messages",
+        f"{large.wall:.1f} s, {large.megabytes:.0f} MB",
+        f"from 10,000: {small.wall:.1f} s, {small.megabytes:.0f} MB",
+        large.wall / small.wall,
+    )
+
+
+def memory(bench: Bench) -> None:
+    with bench.serving(bench.learned.read_text(), "") as riddle:
+        bench.send(riddle.address, 5, connections=100)
+        peak = memory_megabytes(riddle.process.pid, "VmHWM")
+    row("Daemon's peak memory, 100 busy connections", f"{peak:.1f} MB")
+
+
+def main() -> None:
+    every = (classify, daemon, regexes, postfix, many_rules, threads, learn, much_mail, memory)
+    parts = {part.__name__.replace("_", "-"): part for part in every}
+    parser = argparse.ArgumentParser(prog="bench/speed", description=__doc__)
+    parser.add_argument("corpus", type=Path, help="has the Maildirs {train,test}/{ham,spam}")
+    parser.add_argument("--only", choices=parts, action="append", help="all by default")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory(prefix="riddle.") as name:
+        Path(name).chmod(0o755)
+        bench = Bench(options.corpus.resolve(), Path(name))
+        print("| What | riddle | Beside | Ratio |\n|---|---|---|---|")
+        for part in options.only or parts:
+            parts[part](bench)
+
+
+if __name__ == "__main__":
+    main()
