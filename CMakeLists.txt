@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(riddle VERSION 0.1.0 LANGUAGES CXX)
 
 option(RIDDLE_TESTS "Build the tests and benchmarks" ON)
-option(RIDDLE_UNITY "Compile several test files at a time, which is faster" ON)
+option(RIDDLE_UNITY "Compile each folder as one unit: a faster full build, and faster code" ON)
 option(RIDDLE_FUZZ "Build the libFuzzer targets, which needs clang" OFF)
 set(RIDDLE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -13,6 +13,8 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_UNITY_BUILD ${RIDDLE_UNITY})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

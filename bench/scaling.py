@@ -13,7 +13,7 @@ from typing import Any, Callable, Iterator
 
 from rig.common import memory_megabytes, riddle_json
 from rig.daemon import Daemon
-from rig.mta import Postfix, Sendmail
+from rig.mta import Mta, Postfix, Sendmail
 
 # None triggers, so every byte is read in every way.
 RULES = """version: 1
@@ -108,7 +108,7 @@ def shape(name: str) -> None:
     print(f"| {name} | {small:.1f} | {large:.1f} | {large / small:.1f} |")
 
 
-def session_milliseconds(kind: type[Postfix | Sendmail], engine: str, listen: str) -> float:
+def session_milliseconds(kind: type[Mta], engine: str, listen: str) -> float:
     with serving("socket: {mode: 666}", engine=engine, listen=listen) as daemon:
         mta = kind(daemon.folder / "mta", daemon.address)
         times = []

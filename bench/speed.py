@@ -95,7 +95,7 @@ class Bench:
 
     def learn(self, mail: dict[str, Path], *options: str) -> Cost:
         out = self.learned if mail is self.training else self.work / "other.yaml"
-        labelled = ["--ham", mail["ham"], "--spam", mail["spam"]]
+        labelled: list[str | Path] = ["--ham", mail["ham"], "--spam", mail["spam"]]
         return cost_of(RIDDLE, "learn", *labelled, "--out", out, *options)
 
     def classify(self, threads: int, passes: int = 1) -> Cost:

@@ -10,7 +10,7 @@
 namespace riddle {
 namespace {
 
-constexpr std::chrono::milliseconds kBetweenLooks{200};
+constexpr std::chrono::milliseconds kBetweenPolls{200};
 constexpr std::chrono::seconds kBetweenReports{1};
 constexpr std::size_t kMaxReportedBytes = 300;
 
@@ -49,7 +49,7 @@ void FleetLink::run(const std::stop_token& stop) {
       store_.reset();
     }
     std::unique_lock lock(mutex_);
-    wake_.wait_for(lock, stop, kBetweenLooks, [] { return false; });
+    wake_.wait_for(lock, stop, kBetweenPolls, [] { return false; });
   }
 }
 

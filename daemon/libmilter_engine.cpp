@@ -281,6 +281,7 @@ extern "C" int sigwait(const sigset_t* /*signals*/, int* /*taken*/) {
 }
 
 // Its listener tries again at once when descriptors have run out.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's names are reserved.
 extern "C" int accept(int listener, sockaddr* address, socklen_t* size) {
   using riddle::gate;
   const int client = ::accept4(listener, address, size, SOCK_CLOEXEC);

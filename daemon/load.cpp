@@ -8,10 +8,14 @@
 #include "base/parallel.h"
 
 namespace riddle {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+}  // namespace
 
 LoadResult run_load(const MilterTarget& target, std::span<const std::string> messages,
                     const LoadBounds& bounds) {
-  using Clock = std::chrono::steady_clock;
   const Clock::time_point start = Clock::now();
   std::atomic<std::size_t> next = 0;
   std::atomic<bool> failed = false;

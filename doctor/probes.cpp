@@ -51,7 +51,7 @@ std::optional<std::string> output_of(std::vector<std::string> command) {
     return kNoSuchProgram;
   });
   ::close(writing.release());
-  const std::string output = read_all(reading.get(), command.front(), 1);
+  std::string output = read_all(reading.get(), command.front(), 1);
   const int code = exit_code_of(child);
   if (code == kNoSuchProgram) return std::nullopt;
   if (code != 0) fail("`{}` failed", join(command, " "));

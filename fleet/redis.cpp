@@ -16,7 +16,7 @@ namespace riddle {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using Reply = std::unique_ptr<redisReply, decltype(&freeReplyObject)>;
+using OwnedReply = std::unique_ptr<redisReply, decltype(&freeReplyObject)>;
 
 constexpr timeval kMaxSilence{2, 0};
 constexpr std::chrono::seconds kMaxExchange{20};
@@ -57,14 +57,14 @@ class Redis::Connection {
     if (fleet.redis.tls) stream_ = with_tls(std::move(stream_), fleet);
   }
 
-  Reply exchange(std::initializer_list<std::string_view> command) {
+  OwnedReply exchange(std::initializer_list<std::string_view> command) {
     deadline_ = Clock::now() + kMaxExchange;
     send(command);
     return receive();
   }
 
   void log_in(const std::string& user, const std::string& password) {
-    const Reply reply =
+    const OwnedReply reply =
         user.empty() ? exchange({"AUTH", password}) : exchange({"AUTH", user, password});
     if (reply->type != REDIS_REPLY_ERROR) return;
     // The rest of a refusal may repeat the password.
@@ -93,7 +93,7 @@ class Redis::Connection {
     }
   }
 
-  Reply receive() {
+  OwnedReply receive() {
     std::array<char, 1 << 14> buffer{};
     for (std::size_t total = 0; total <= kMaxReplyMegabytes << 20;) {
       void* reply = nullptr;
@@ -138,7 +138,7 @@ Redis::Redis(const FleetSettings& fleet) {
 Redis::~Redis() = default;
 
 std::vector<std::string> Redis::ask(std::initializer_list<std::string_view> command) {
-  const Reply reply = connection_->exchange(command);
+  const OwnedReply reply = connection_->exchange(command);
   if (reply->type == REDIS_REPLY_ERROR) {
     const std::string refusal = printable(truncate(text_of(*reply), 200));
     connection_->give_up(refusal.starts_with("NOAUTH")

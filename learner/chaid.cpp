@@ -8,14 +8,14 @@
 namespace riddle {
 namespace {
 
-constexpr std::size_t kQuantiles = 10;
+constexpr std::size_t kDeciles = 10;
 
 struct Group {
   std::vector<std::size_t> bins;
   Counts counts;
 };
 
-struct Candidate {
+struct RatedGroups {
   AttributeId attribute;
   std::vector<Group> groups;
   double adjusted_log_p;
@@ -24,8 +24,8 @@ struct Candidate {
 double log_p_between(CountsView a, CountsView b) { return chi_square_log_p(std::array{a, b}); }
 
 std::vector<Group> first_groups(const Histogram& histogram, Scale scale) {
-  const bool in_deciles = scale == Scale::numeric && histogram.size() > kQuantiles;
-  const double decile = sum(histogram.known) / kQuantiles;
+  const bool in_deciles = scale == Scale::numeric && histogram.size() > kDeciles;
+  const double decile = sum(histogram.known) / kDeciles;
   std::vector<Group> groups;
   double passed = 0;
   double group_ends_at = 0;
@@ -65,8 +65,8 @@ bool merge_once(std::vector<Group>& groups, bool any_pair, const Parameters& par
   return true;
 }
 
-std::optional<Candidate> rate(const Histogram& histogram, Scale scale,
-                              const Parameters& parameters) {
+std::optional<RatedGroups> rate(const Histogram& histogram, Scale scale,
+                                const Parameters& parameters) {
   std::vector<Group> groups = first_groups(histogram, scale);
   const std::size_t before = groups.size();
   while (merge_once(groups, scale == Scale::nominal, parameters)) {
@@ -79,7 +79,7 @@ std::optional<Candidate> rate(const Histogram& histogram, Scale scale,
           ? log_partitions(before, groups.size())
           : log_choose(static_cast<double>(before - 1), static_cast<double>(groups.size() - 1));
   const double adjusted = chi_square_log_p(table) + log_multiplier;
-  return Candidate{histogram.attribute, std::move(groups), adjusted};
+  return RatedGroups{histogram.attribute, std::move(groups), adjusted};
 }
 
 Split split_into(const Dataset& data, const Histogram& histogram,
@@ -108,7 +108,7 @@ Split split_into(const Dataset& data, const Histogram& histogram,
 
 std::optional<Split> choose_by_chi_square(Counter& counter, const Parameters& parameters) {
   const Dataset& data = counter.data();
-  std::optional<Candidate> best;
+  std::optional<RatedGroups> best;
   counter.for_each_histogram([&](const Histogram& histogram) {
     auto found = rate(histogram, data.attributes()[histogram.attribute].scale, parameters);
     if (found && (!best || found->adjusted_log_p < best->adjusted_log_p - kTie))

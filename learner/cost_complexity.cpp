@@ -9,14 +9,14 @@ namespace riddle {
 namespace {
 
 constexpr std::size_t kFolds = 10;
-constexpr double kRounding = 1e-9;
+constexpr double kCostRounding = 1e-9;
 
 // Returns errors + alpha * leaves of what is left.
 double prune_to_cost(Tree& tree, double alpha) {
   const double as_leaf = tree.errors_as_leaf() + alpha;
   double as_tree = 0;
   for (Tree& child : tree.children) as_tree += prune_to_cost(child, alpha);
-  if (!tree.is_leaf() && as_tree < as_leaf - kRounding) return as_tree;
+  if (!tree.is_leaf() && as_tree < as_leaf - kCostRounding) return as_tree;
   tree.make_leaf();
   return as_leaf;
 }
@@ -45,7 +45,7 @@ Subtree measure(const Tree& tree) {
 std::vector<double> typical_alphas(Tree tree) {
   std::vector<double> alphas;
   double alpha = 0;
-  for (prune_to_cost(tree, 0); !tree.is_leaf(); prune_to_cost(tree, alpha + kRounding)) {
+  for (prune_to_cost(tree, 0); !tree.is_leaf(); prune_to_cost(tree, alpha + kCostRounding)) {
     const double next = measure(tree).weakest_link;
     alphas.push_back(std::sqrt(alpha * next));
     alpha = next;
@@ -83,7 +83,7 @@ double cross_validate_alpha(const Tree& tree, const Counter& counter, const Exam
   const double least = std::ranges::min(errors);
   const double standard_error = std::sqrt(std::max(0.0, least * (1 - least / total)));
   std::size_t chosen = alphas.size() - 1;
-  while (errors[chosen] > least + standard_error + kRounding) --chosen;
+  while (errors[chosen] > least + standard_error + kCostRounding) --chosen;
   return alphas[chosen];
 }
 

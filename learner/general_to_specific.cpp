@@ -6,14 +6,14 @@
 namespace riddle {
 namespace {
 
-struct Candidate {
+struct BeamRule {
   std::vector<Test> tests;
   Covered covered;
   double quality = 0;
 };
 
 // Of equally good rules, the one that covers more.
-bool better(const Candidate& a, const Candidate& b) {
+bool better(const BeamRule& a, const BeamRule& b) {
   return std::tie(a.quality, a.covered.positive) > std::tie(b.quality, b.covered.positive);
 }
 
@@ -22,12 +22,12 @@ class Beam {
  public:
   explicit Beam(std::size_t width) : width_(width) {}
 
-  bool has_room_for(const Candidate& candidate) const {
+  bool has_room_for(const BeamRule& candidate) const {
     return kept_.size() < width_ || better(candidate, kept_.back());
   }
 
-  void add(Candidate candidate) {
-    const auto same = [&](const Candidate& other) {
+  void add(BeamRule candidate) {
+    const auto same = [&](const BeamRule& other) {
       return std::ranges::is_permutation(other.tests, candidate.tests);
     };
     if (std::ranges::any_of(kept_, same)) return;
@@ -35,11 +35,11 @@ class Beam {
     if (kept_.size() > width_) kept_.pop_back();
   }
 
-  std::vector<Candidate> take() { return std::exchange(kept_, {}); }
+  std::vector<BeamRule> take() { return std::exchange(kept_, {}); }
 
  private:
   std::size_t width_;
-  std::vector<Candidate> kept_;
+  std::vector<BeamRule> kept_;
 };
 
 }  // namespace
@@ -50,17 +50,17 @@ std::optional<LearnedRule> search_general_to_specific(Coverage& coverage, const 
   const double critical = chi_square_critical(parameters.significance);
   Counter counter(coverage.data());
   Beam next(parameters.beam);
-  std::optional<Candidate> best;
+  std::optional<BeamRule> best;
 
-  for (std::vector<Candidate> beam{{{}, all}}; !beam.empty(); beam = next.take()) {
-    for (const Candidate& rule : beam) {
+  for (std::vector<BeamRule> beam{{{}, all}}; !beam.empty(); beam = next.take()) {
+    for (const BeamRule& rule : beam) {
       const bool counts = !rule.tests.empty() && is_acceptable(rule.covered, parameters);
       if (counts && (!best || better(rule, *best))) best = rule;
       if (rule.covered.negative <= 0) continue;
       const Examples covered = coverage.examples(rows & coverage.rows_of(rule.tests));
       for_each_refinement(
           counter, covered, label, parameters.min_coverage, [&](const Refinement& step) {
-            Candidate refined{{}, step.covered, quality(parameters.heuristic, step.covered, all)};
+            BeamRule refined{{}, step.covered, quality(parameters.heuristic, step.covered, all)};
             if (!next.has_room_for(refined)) return;
             if (likelihood_ratio(rule.covered, step.covered) <= critical) return;
             refined.tests = rule.tests;

@@ -62,9 +62,10 @@ void Model::settle_bias() {
 }
 
 LabelId winner_of(CountsView votes, LabelId otherwise) {
-  constexpr double kTie = 1e-9;
+  constexpr double kVoteTie = 1e-9;
   const auto best = std::ranges::max_element(votes);
-  const auto level = std::ranges::count_if(votes, [&](double vote) { return vote > *best - kTie; });
+  const auto level =
+      std::ranges::count_if(votes, [&](double vote) { return vote > *best - kVoteTie; });
   return level > 1 ? otherwise : static_cast<LabelId>(best - votes.begin());
 }
 

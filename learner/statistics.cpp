@@ -22,7 +22,7 @@ double deviations_for(double tail) {
 
 // Whole counts are the rule, and a table is several times as fast as the logarithm.
 double times_its_log(double x) {
-  static const auto kTable = [] {
+  static const auto kTimesLog = [] {
     std::vector<double> table(1 << 14);
     for (std::size_t i = 1; i < table.size(); ++i) {
       table[i] = static_cast<double>(i) * std::log2(static_cast<double>(i));
@@ -31,8 +31,8 @@ double times_its_log(double x) {
   }();
   if (x <= 0) return 0;
   const auto whole = static_cast<std::size_t>(x);
-  return static_cast<double>(whole) == x && whole < kTable.size() ? kTable[whole]
-                                                                  : x * std::log2(x);
+  return static_cast<double>(whole) == x && whole < kTimesLog.size() ? kTimesLog[whole]
+                                                                     : x * std::log2(x);
 }
 
 }  // namespace

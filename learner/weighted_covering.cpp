@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t kRounds = 30;
 constexpr double kShrinkage = 0.6;
-constexpr double kMinCovered = 5;
+constexpr double kMinWeightCovered = 5;
 
 // The flags come in order of merit; conjunctions of weak ones are mostly accidents.
 constexpr AttributeId kFlagsTried = 300;
@@ -47,7 +47,7 @@ class Booster {
         const bool by_absence =
             step.attribute < data_.flag_count() && step.relation == Test::Relation::at_most;
         if (!same_side || (by_absence && rule.tests.empty()) ||
-            step.covered.total() < kMinCovered || gain_of(step.covered) <= to_beat) {
+            step.covered.total() < kMinWeightCovered || gain_of(step.covered) <= to_beat) {
           return;
         }
         best = step;

@@ -7,9 +7,9 @@
 namespace riddle {
 
 const std::vector<std::string>& FieldValues::of(const Field& field) const {
-  static const std::vector<std::string> kNone;
+  static const std::vector<std::string> kNoValues;
   const auto found = values_.find(field);
-  return found == values_.end() ? kNone : found->second;
+  return found == values_.end() ? kNoValues : found->second;
 }
 
 void FieldValues::text(FieldRef field, std::string_view value) {

@@ -20,7 +20,7 @@ struct Entity {
 constexpr Entity kEntities[] = {
 #include "html_entities.inc"
 };
-constexpr std::size_t kMaxNameLength = 32;
+constexpr std::size_t kMaxEntityLength = 32;
 constexpr std::size_t kMaxOldNameLength = 6;
 constexpr std::uint32_t kPastUnicode = 0x110000;
 
@@ -54,7 +54,7 @@ bool EntityReader::take(char c) {
   if (closed_) return false;
   if (!text_.starts_with('#')) {
     closed_ = c == ';';
-    const bool in_name = is_alnum(c) && text_.size() < kMaxNameLength;
+    const bool in_name = is_alnum(c) && text_.size() < kMaxEntityLength;
     if (!closed_ && !in_name && (c != '#' || !text_.empty())) return false;
     text_ += c;
     return true;

@@ -9,7 +9,7 @@
 namespace riddle {
 namespace {
 
-constexpr std::size_t kMaxNameLength = 64;
+constexpr std::size_t kMaxTagNameLength = 64;
 
 // Appends while there is room. The few bytes over `limit` let `truncate` find a clean cut later.
 void append_bounded(std::string& to, std::string_view text, std::size_t limit) {
@@ -24,7 +24,7 @@ constexpr ByteSet kInBareValue([](char c) { return !is_space(c) && c != '&' && c
 std::size_t append_name(std::string& name, std::string_view html, const ByteSet& in_name) {
   std::size_t length = 0;
   for (; length < html.size() && in_name.has(html[length]); ++length) {
-    if (name.size() < kMaxNameLength + 4) name += to_lower(html[length]);
+    if (name.size() < kMaxTagNameLength + 4) name += to_lower(html[length]);
   }
   return length;
 }
@@ -184,13 +184,13 @@ std::size_t HtmlTokenizer::read_value(std::string_view html) {
 
 void HtmlTokenizer::end_attribute() {
   if (!closing_) {
-    listener_.attribute(truncate(attribute_, kMaxNameLength), truncate(value_, kMaxUrlLength));
+    listener_.attribute(truncate(attribute_, kMaxTagNameLength), truncate(value_, kMaxUrlLength));
   }
   state_ = State::before_attribute;
 }
 
 void HtmlTokenizer::end_of_tag() {
-  const std::string_view name = truncate(tag_, kMaxNameLength);
+  const std::string_view name = truncate(tag_, kMaxTagNameLength);
   if (closing_) {
     listener_.end_tag(name);
   } else {

@@ -12,14 +12,14 @@ namespace {
 
 constexpr std::size_t kMaxRead = 2048;
 
-constexpr ByteSet kInWord([](char c) {
+constexpr ByteSet kInClauseWord([](char c) {
   return is_ascii(c) && c > ' ' && !is_one_of(c, "()[]<>=,");
 });
 constexpr ByteSet kInHostName([](char c) { return is_alnum(c) || is_one_of(c, ".-_"); });
 
-std::string_view take_word(std::string_view& text) {
-  while (!text.empty() && !kInWord.has(text.front())) text.remove_prefix(1);
-  const std::string_view word = text.substr(0, kInWord.span(text));
+std::string_view take_clause_word(std::string_view& text) {
+  while (!text.empty() && !kInClauseWord.has(text.front())) text.remove_prefix(1);
+  const std::string_view word = text.substr(0, kInClauseWord.span(text));
   text.remove_prefix(word.size());
   return word;
 }
@@ -47,7 +47,7 @@ Hop read_hop(std::string_view value, bool only_sender) {
   std::string_view rest = text;
   Hop hop;
   bool in_from = false;
-  for (std::string_view word; !(word = take_word(rest)).empty();) {
+  for (std::string_view word; !(word = take_clause_word(rest)).empty();) {
     // Postfix goes on to describe the TLS session and the login.
     if (word == "by" || word == "using" || word == "authenticated" || word == "with")
       in_from = false;
@@ -56,8 +56,8 @@ Hop read_hop(std::string_view value, bool only_sender) {
       continue;
     }
     if (only_sender && !in_from) break;
-    if (word == "by" && hop.by.empty()) hop.by = take_word(rest);
-    if (word == "for" && hop.recipient.empty()) hop.recipient = take_word(rest);
+    if (word == "by" && hop.by.empty()) hop.by = take_clause_word(rest);
+    if (word == "for" && hop.recipient.empty()) hop.recipient = take_clause_word(rest);
     if (in_from) add_to_sender(word, hop);
   }
   return hop;

@@ -10,6 +10,7 @@ MANUAL = {
     "riddle.yaml.5": ("daemon.md", "settings of the riddle mail filter"),
     "riddle-rules.5": ("rules.md", "rule files of the riddle mail filter"),
     "riddle-retraining.7": ("retraining.md", "keeping the riddle mail filter trained"),
+    "riddle-servers.7": ("fleet.md", "the riddle mail filter on several servers"),
 }
 
 
@@ -59,8 +60,11 @@ def from_manual(name: str) -> str:
             for first, *rest in rows
         )
 
+    def raised(title: re.Match[str]) -> str:
+        return "# " + title[1].upper()
+
     text = re.sub(r"(?m)(?:^\|.*\n)+", entries, text.split("\n", 1)[1])
-    return "# DESCRIPTION\n" + re.sub(r"(?m)^## (.*)", lambda title: "# " + title[1].upper(), text)
+    return "# DESCRIPTION\n" + re.sub(r"(?m)^## (.*)", raised, text)
 
 
 def main(program: str, folder: Path) -> None:

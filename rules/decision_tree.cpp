@@ -8,7 +8,7 @@
 namespace riddle {
 namespace {
 
-constexpr std::size_t kMaxDepth = 2'000;
+constexpr std::size_t kMaxTreeDepth = 2'000;
 
 class TreeBuilder {
  public:
@@ -86,9 +86,9 @@ class TreeBuilder {
     });
     if (const auto known = built_.find({rule, answers}); known != built_.end())
       return known->second;
-    if (built_.size() > kMaxTreeNodes || depth > kMaxDepth) {
+    if (built_.size() > kMaxTreeNodes || depth > kMaxTreeDepth) {
       fail("as a tree these rules are past the limit of {} nodes or {} levels; show them as a list",
-           kMaxTreeNodes, kMaxDepth);
+           kMaxTreeNodes, kMaxTreeDepth);
     }
     const ConditionId asked = first_unknown(root, answers);
     const std::size_t if_true = subtree(rule, with_answer(answers, asked, true), depth + 1);

@@ -14,7 +14,7 @@
 namespace riddle {
 namespace {
 
-using Kind = YamlNode::Kind;
+using NodeKind = YamlNode::Kind;
 constexpr auto kNone = std::string_view::npos;
 
 // What the tree may weigh with its aliases written out, a node counting as 8 bytes.
@@ -114,9 +114,9 @@ std::string explain_syntax_error(std::string_view text, const YAML::Exception& e
   return fmt::format("not valid YAML ({}); {}", error.msg, hint);
 }
 
-class TreeBuilder : public YAML::EventHandler {
+class NodeBuilder : public YAML::EventHandler {
  public:
-  TreeBuilder(std::string_view text, const std::string& path, std::deque<YamlNode>& nodes,
+  NodeBuilder(std::string_view text, const std::string& path, std::deque<YamlNode>& nodes,
               Diagnostics& diagnostics)
       : text_(text), path_(path), nodes_(nodes), diagnostics_(diagnostics), locator_(text) {}
 
@@ -134,7 +134,7 @@ class TreeBuilder : public YAML::EventHandler {
     const std::string_view word = rest.substr(0, rest.find_first_of(" \t\n,]}:"));
     const bool typed = (word == "~" || equals_ignoring_case(word, "null")) &&
                        (expects_key() || !rest.ends_with(':'));
-    YamlNode& node = create(typed ? Kind::scalar : Kind::empty, mark, "");
+    YamlNode& node = create(typed ? NodeKind::scalar : NodeKind::empty, mark, "");
     if (typed) node.text = word;
     if (!typed && !open_.empty() && open_.back().key != nullptr)
       node.where = open_.back().key->where;
@@ -143,7 +143,7 @@ class TreeBuilder : public YAML::EventHandler {
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
-    YamlNode& node = create(Kind::scalar, mark, tag);
+    YamlNode& node = create(NodeKind::scalar, mark, tag);
     node.text = value;
     node.quoted = tag != "?";
     std::size_t start = position(mark);
@@ -174,11 +174,11 @@ class TreeBuilder : public YAML::EventHandler {
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value /*style*/) override {
-    begin(Kind::list, mark, tag, anchor);
+    begin(NodeKind::list, mark, tag, anchor);
   }
   void OnMapStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                   YAML::EmitterStyle::value /*style*/) override {
-    begin(Kind::map, mark, tag, anchor);
+    begin(NodeKind::map, mark, tag, anchor);
   }
   void OnSequenceEnd() override { end(); }
   void OnMapEnd() override { end(); }
@@ -205,10 +205,11 @@ class TreeBuilder : public YAML::EventHandler {
   }
 
   bool expects_key() const {
-    return !open_.empty() && open_.back().node->kind == Kind::map && open_.back().key == nullptr;
+    return !open_.empty() && open_.back().node->kind == NodeKind::map &&
+           open_.back().key == nullptr;
   }
 
-  YamlNode& create(Kind kind, const YAML::Mark& mark, const std::string& tag) {
+  YamlNode& create(NodeKind kind, const YAML::Mark& mark, const std::string& tag) {
     const bool plain = tag.empty() || tag == "?" || tag == "tag:yaml.org,2002:str";
     if (!plain && text_.substr(position(mark)).starts_with('!')) {
       throw Fatal{position(mark), "YAML takes this for a tag; quote text that starts with !"};
@@ -216,7 +217,7 @@ class TreeBuilder : public YAML::EventHandler {
     return nodes_.emplace_back(YamlNode{.kind = kind, .where = locator_.at(position(mark))});
   }
 
-  void begin(Kind kind, const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor) {
+  void begin(NodeKind kind, const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor) {
     if (open_.size() == kMaxYamlDepth) throw Fatal{position(mark), too_deep()};
     open_.push_back({&create(kind, mark, tag), anchor, mark});
   }
@@ -230,7 +231,7 @@ class TreeBuilder : public YAML::EventHandler {
   void attach(Subtree child, YAML::anchor_t anchor, const YAML::Mark& mark) {
     if (anchor != YAML::NullAnchor) anchors_[anchor] = child;
     if (open_.empty()) {
-      if (child.node->kind == Kind::empty) return;
+      if (child.node->kind == NodeKind::empty) return;
       if (root_ != nullptr) {
         throw Fatal{position(mark),
                     "a second YAML document starts here; check the indentation, "
@@ -242,7 +243,7 @@ class TreeBuilder : public YAML::EventHandler {
     Open& parent = open_.back();
     parent.weight += child.weight;
     parent.height = std::max(parent.height, child.height + 1);
-    if (parent.node->kind == Kind::list) {
+    if (parent.node->kind == NodeKind::list) {
       parent.node->items.push_back(child.node);
     } else if (parent.key == nullptr) {
       parent.key = child.node;
@@ -252,7 +253,7 @@ class TreeBuilder : public YAML::EventHandler {
   }
 
   void add_entry(Open& map, const YamlNode& key, const YamlNode& value) {
-    if (key.kind != Kind::scalar) {
+    if (key.kind != NodeKind::scalar) {
       diagnostics_.error(path_, key.where, "a key is missing here, or is not plain text");
     } else if (const auto [first, added] = map.key_lines.emplace(key.text, key.where.line); added) {
       map.node->entries.emplace_back(&key, &value);
@@ -287,12 +288,12 @@ const YamlNode* YamlNode::find(std::string_view key) const {
 
 const YamlNode* YamlNode::find_filled(std::string_view key) const {
   const YamlNode* value = find(key);
-  return value == nullptr || value->kind == Kind::empty ? nullptr : value;
+  return value == nullptr || value->kind == NodeKind::empty ? nullptr : value;
 }
 
 YamlDocument::YamlDocument(const std::string& text, const std::string& path,
                            Diagnostics& diagnostics) {
-  TreeBuilder builder(text, path, nodes_, diagnostics);
+  NodeBuilder builder(text, path, nodes_, diagnostics);
   try {
     refuse_endless_brackets(text);
     std::istringstream stream(text);

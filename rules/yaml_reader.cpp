@@ -10,12 +10,12 @@
 namespace riddle {
 namespace {
 
-using Kind = YamlNode::Kind;
+using NodeKind = YamlNode::Kind;
 
 std::string describe(const YamlNode& node) {
-  if (node.kind == Kind::scalar) return in_quotes(node.text);
-  if (node.kind == Kind::empty) return "nothing";
-  return node.kind == Kind::list ? "a list" : "a mapping";
+  if (node.kind == NodeKind::scalar) return in_quotes(node.text);
+  if (node.kind == NodeKind::empty) return "nothing";
+  return node.kind == NodeKind::list ? "a list" : "a mapping";
 }
 
 }  // namespace
@@ -46,8 +46,8 @@ bool is_valid_name(std::string_view text) {
 
 bool YamlReader::is_map(const YamlNode* node, std::string_view what, Names keys) const {
   if (node == nullptr) return false;
-  if (node->kind != Kind::map) {
-    const bool lacks_space = node->kind == Kind::scalar && contains(node->text, ":");
+  if (node->kind != NodeKind::map) {
+    const bool lacks_space = node->kind == NodeKind::scalar && contains(node->text, ":");
     error(*node, "{} must be a mapping of \"key: value\", not {}{}", what, describe(*node),
           lacks_space ? "; put a space after the colon" : "");
     return false;
@@ -77,16 +77,16 @@ void YamlReader::require_version(const YamlNode& root) const {
 
 std::vector<const YamlNode*> YamlReader::items(const YamlNode* node, std::string_view what) const {
   if (node == nullptr) return {};
-  if (node->kind == Kind::list) return node->items;
-  if (node->kind != Kind::empty) return {node};
+  if (node->kind == NodeKind::list) return node->items;
+  if (node->kind != NodeKind::empty) return {node};
   error(*node, "{} has no value; write [] if it is meant to be empty", what);
   return {};
 }
 
 std::optional<std::string> YamlReader::text(const YamlNode* node, std::string_view what) const {
   if (node == nullptr) return std::nullopt;
-  if (node->kind == Kind::scalar) return node->text;
-  if (node->kind == Kind::empty) {
+  if (node->kind == NodeKind::scalar) return node->text;
+  if (node->kind == NodeKind::empty) {
     error(*node, "{} has no value; add one, in quotes if it starts with # or &", what);
   } else {
     error(*node, "{} must be text, not {}; quote text that starts with [ or {{", what,

@@ -7,7 +7,7 @@ foreach(folder base mail rules config learner retrain daemon)
   target_sources(riddle_tests PRIVATE ${sources})
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
-set_target_properties(riddle_tests PROPERTIES UNITY_BUILD ${RIDDLE_UNITY} UNITY_BUILD_MODE GROUP)
+set_target_properties(riddle_tests PROPERTIES UNITY_BUILD_MODE GROUP)
 # Optimising the tests themselves would take longer than running them.
 target_compile_options(riddle_tests PRIVATE -O0)
 target_include_directories(riddle_tests SYSTEM PRIVATE ${MILTER_INCLUDE_DIR})

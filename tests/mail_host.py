@@ -38,7 +38,9 @@ class MailHost:
         return path
 
     def text(self, clues, headers=""):
-        words = self.dice.sample(FILLER, self.dice.randint(12, 24)) + self.dice.sample(clues.split(), 2)
+        words = self.dice.sample(FILLER, self.dice.randint(12, 24)) + self.dice.sample(
+            clues.split(), 2
+        )
         return (
             f"{headers}Message-ID: <{self.dice.getrandbits(60)}@x>\n"
             f"Subject: {self.dice.choice(FILLER)}\n\n{' '.join(words)}\n"

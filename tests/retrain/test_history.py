@@ -134,7 +134,8 @@ def test_really_full_disk_keeps_the_running_rules(root, host):
     script = """
         cp -a state copy && mount -t tmpfs -o size=1m none state && cp -a copy/. state
         cat /dev/zero >state/filler
-        "$0" retrain --config riddle.yaml; test $? = 1 && cmp copy/learned.yaml state/learned.yaml &&
+        "$0" retrain --config riddle.yaml; test $? = 1 &&
+        cmp copy/learned.yaml state/learned.yaml &&
         rm state/filler && "$0" retrain --config riddle.yaml
     """
     command = ["unshare", "--mount", "sh", "-c", script, BUILD / "riddle"]

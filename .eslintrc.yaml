@@ -1,3 +1,0 @@
-root: true
-extends: eslint:recommended
-env: {browser: true, es2020: true}
