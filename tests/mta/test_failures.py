@@ -142,3 +142,16 @@ def test_header_of_70_kb_keeps_the_connection(serve, postfix):
     mta = postfix(serve(BUY))
     mta.send(message("buy", headers="X-Long:" + " filler filler\n" * 5000))
     assert tags_of(mta.take()[0]) == TAGGED
+
+
+def test_local_mail_waits_in_postfix_while_the_daemon_is_down(serve, postfix):
+    daemon = serve(BUY, listen=f"inet:{free_port()}")
+    mta = postfix(daemon)
+    daemon.stop()
+    mta.submit(message("buy"))
+    wait_for(lambda: "milter-reject" in mta.log(), "the first try")
+    assert len(mta.queued("maildrop")) == 1
+    daemon.start()
+    # Which wakes the pickup service before its minute is over.
+    mta.submit(message("buy"))
+    assert [tags_of(data) for data in mta.take(2)] == [TAGGED] * 2
