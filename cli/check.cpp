@@ -41,6 +41,9 @@ class Check : public Command {
       const std::size_t errors = report_.diagnostics.errors();
       const Settings settings = load_settings(path, report_.diagnostics);
       if (report_.diagnostics.errors() == errors) check_recipe(path, settings.retrain);
+      if (settings.fleet && !settings.retrain.output.empty() && !uses_learned_file(settings)) {
+        report_.diagnostics.warning(path, {}, std::string(kLearnedFileUnused));
+      }
       if (report_.diagnostics.errors() == errors) text_ += printable(path) + ": valid settings\n";
       check_rules(settings);
     }

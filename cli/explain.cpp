@@ -122,6 +122,10 @@ class Account {
       text = fmt::format("  vote in {}: {}\n", path, join(totals, ", "));
     }
     if (!verdict_.rules.empty()) return text;
+    if (!verdict_.against.empty() && verdict_.lead() > 0) {
+      return fmt::format("{}  the rules that trigger do not outweigh the bias for {}\n", text,
+                         verdict_.label);
+    }
     return fmt::format("{}  {}, so the default rule of {} decides\n", text,
                        verdict_.against.empty() ? "no rule triggers" : "the vote is tied", path);
   }

@@ -24,6 +24,15 @@ void tell_of_reading(const Corpus& corpus) {
   }
 }
 
+void warn_of_too_little_ham(const Calibration& found) {
+  if (found.ham_lost.of >= found.ham_needed) return;
+  tell(
+      fmt::format("warning: too little ham to promise {:g}%: that takes {} messages, and there are "
+                  "{}. Expect to lose about {}.",
+                  100 * found.budget, found.ham_needed, found.ham_lost.of,
+                  percent(Share{1, found.ham_lost.of + 1}.value())));
+}
+
 Json tell_of_budget(const Calibration& found, const Corpus& corpus) {
   const std::string budget = fmt::format("{:g}%", 100 * found.budget);
   std::vector<std::string> suspects;
@@ -47,16 +56,9 @@ Json tell_of_budget(const Calibration& found, const Corpus& corpus) {
     tell(fmt::format("That takes the {} highest-scoring ham for misfiled spam.",
                      found.ham_discounted));
   }
-  const bool supported = found.ham_lost.of >= found.ham_needed;
-  if (!supported) {
-    tell(
-        fmt::format("warning: too little ham to promise {}: that takes {} messages, and there are "
-                    "{}. Expect to lose about {}.",
-                    budget, found.ham_needed, found.ham_lost.of,
-                    percent(Share{1, found.ham_lost.of + 1}.value())));
-  }
+  warn_of_too_little_ham(found);
   return {{"max_false_positives", found.budget},
-          {"supported", supported},
+          {"supported", found.ham_lost.of >= found.ham_needed},
           {"ham_lost", found.ham_lost.value()},
           {"spam_caught", found.spam_caught.value()},
           {"mislabelled", suspects}};

@@ -9,6 +9,8 @@ namespace riddle {
 
 void tell_of_reading(const Corpus& corpus);
 
+void warn_of_too_little_ham(const Calibration& found);
+
 /// Returns the same facts as JSON.
 Json tell_of_budget(const Calibration& found, const Corpus& corpus);
 

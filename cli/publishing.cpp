@@ -25,8 +25,10 @@ int publish_change(const StateLock& lock, const Settings& settings) {
     tell(published_text(publish(lock, settings, *settings.fleet)));
     return kSuccess;
   } catch (const Error& error) {
-    tell(fmt::format("{}\nThe rules are in place here, but not published. Run `riddle publish`.",
-                     error.what()));
+    tell(
+        fmt::format("{}\nThe rules are in place here, but not published. If this is the trainer, "
+                    "mend the cause and run `riddle publish`.",
+                    error.what()));
     return kFailure;
   }
 }

@@ -46,7 +46,7 @@ class Retrain : public Command {
     settings_ = config_.settings_with_learned_file();
     plan_of(settings_.retrain);
     if (!uses_learned_file(settings_)) {
-      tell("warning: retrain.output is not among \"rules\", so this daemon will not use it");
+      tell(fmt::format("warning: {}", kLearnedFileUnused));
     }
     if (dry_run_) {
       proposal_ = make_proposal(History(settings_.state, settings_.retrain.output));
@@ -136,6 +136,7 @@ class Retrain : public Command {
   }
 
   int conclude(const LastRun& outcome) const {
+    if (proposal_.calibration) warn_of_too_little_ham(*proposal_.calibration);
     if (json_) {
       print(json_line(to_json(outcome)));
     } else if (!proposal_.candidate.empty()) {

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=settings.schema.json
-# Settings for riddle. Paths are relative to this file. Changes apply within a second.
+# Settings for riddle. Paths are relative to this file. Changes apply within a second,
+# except that those of listen and http need a restart.
 version: 1
 
 listen: inet:127.0.0.1:8895

@@ -2,12 +2,16 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "config/settings.h"
 #include "rules/rule.h"
 
 namespace riddle {
+
+constexpr std::string_view kLearnedFileUnused =
+    "retrain.output is not among \"rules\", so this daemon will not use it";
 
 bool is_learned_file(const Settings& settings, const std::string& path);
 bool uses_learned_file(const Settings& settings);

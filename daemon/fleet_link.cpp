@@ -80,8 +80,8 @@ std::optional<FleetProblem> FleetLink::follow(const Settings& settings,
   FleetStore& store = store_ ? *store_ : store_.emplace(fleet);
   const Follower::Look look = follower_.look(store, settings);
   if (look.installed) {
-    log_.note(Log::Level::info,
-              fmt::format("fleet: took generation {}", read_last_edition(settings.state).number));
+    log_.note(Log::Level::info, fmt::format("fleet: took the fleet's generation {}",
+                                            read_last_edition(settings.state).number));
     reloader_.request();
   }
   if (Clock::now() >= report_due_) report(store, fleet);

@@ -45,8 +45,15 @@ void check_rules(const Settings& settings, const std::string& settings_path, con
     chart.ok(fmt::format("{} in {}", count_of(matcher.rules().size(), "rule"),
                          count_of(matcher.sets().size(), "file")));
   } catch (const Error& error) {
+    if (contains(error.what(), "Permission denied")) throw;
     chart.problem(error.what(), "mend the file; until then the daemon neither reloads nor starts");
     return;
+  }
+  if (const auto& fleet = settings.fleet) {
+    for (const auto& path :
+         {fleet->password_file, fleet->ca_file, fleet->cert_file, fleet->key_file}) {
+      if (!path.empty()) report.files.push_back(path);
+    }
   }
   check_readable(settings, report.files, chart);
   if (settings.dry_run) {

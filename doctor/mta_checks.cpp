@@ -51,10 +51,22 @@ bool leads_to(std::string_view spelled, const SocketAddress& ours, const fs::pat
           (ours.host == "localhost" && is_loopback(theirs.host)));
 }
 
+bool may_be_proxied(const Settings& settings) {
+  return settings.fleet && !settings.process.listen.is_unix();
+}
+
+void note_other_milters(std::string_view mta, const std::string& fix, const Chart& chart) {
+  chart.warning(fmt::format("{} names other milters, and not this daemon", mta),
+                "none, if one is a proxy in front of the nodes; else " + fix);
+}
+
 class PostfixChecks {
  public:
-  PostfixChecks(const SocketAddress& ours, std::string folder, const Chart& chart)
-      : ours_(ours), folder_(std::move(folder)), chart_(chart) {}
+  PostfixChecks(const Settings& settings, std::string folder, const Chart& chart)
+      : ours_(settings.process.listen),
+        may_be_proxied_(may_be_proxied(settings)),
+        folder_(std::move(folder)),
+        chart_(chart) {}
 
   /// False if there is no Postfix.
   bool run() {
@@ -134,7 +146,11 @@ class PostfixChecks {
     }
     const std::string finding = fmt::format("{} lacks riddle, so {} is not filtered", name, mail);
     const std::string fix = command_to_set(name, list.empty() ? entry : list + ", " + entry);
-    program == "smtpd" ? chart_.problem(finding, fix) : chart_.warning(finding, fix);
+    if (may_be_proxied_ && !list.empty()) {
+      note_other_milters(name, fix, chart_);
+    } else {
+      program == "smtpd" ? chart_.problem(finding, fix) : chart_.warning(finding, fix);
+    }
     return false;
   }
 
@@ -157,12 +173,14 @@ class PostfixChecks {
   }
 
   const SocketAddress& ours_;
+  bool may_be_proxied_;
   std::string folder_;
   const Chart& chart_;
   std::string queue_;
 };
 
-void check_sendmail(const SocketAddress& ours, const std::string& file, const Chart& chart) {
+void check_sendmail(const Settings& settings, const std::string& file, const Chart& chart) {
+  const SocketAddress& ours = settings.process.listen;
   const std::string text = read_file(file, 16);
   std::vector<std::string_view> in_use;
   std::vector<std::string_view> ours_defined;
@@ -180,6 +198,7 @@ void check_sendmail(const SocketAddress& ours, const std::string& file, const Ch
       "restart Sendmail",
       ours.is_unix() ? to_string(ours) : fmt::format("inet:{}@{}", ours.port, ours.host));
   if (ours_defined.empty() || std::ranges::count(in_use, ours_defined.front()) == 0) {
+    if (may_be_proxied(settings) && !in_use.empty()) return note_other_milters(file, fix, chart);
     chart.problem(file + " does not pass mail to riddle", fix);
     return;
   }
@@ -192,12 +211,11 @@ void check_sendmail(const SocketAddress& ours, const std::string& file, const Ch
 }  // namespace
 
 void check_mta(const Settings& settings, const MtaPlaces& places, const Chart& chart) {
-  const SocketAddress& ours = settings.process.listen;
-  if (!places.sendmail_file.empty()) return check_sendmail(ours, places.sendmail_file, chart);
-  if (PostfixChecks(ours, places.postfix_folder, chart).run()) return;
+  if (!places.sendmail_file.empty()) return check_sendmail(settings, places.sendmail_file, chart);
+  if (PostfixChecks(settings, places.postfix_folder, chart).run()) return;
   if (!places.postfix_folder.empty()) fail("there is no postconf on the PATH");
   if (const std::string file(kSendmailFile); !is_missing(file))
-    return check_sendmail(ours, file, chart);
+    return check_sendmail(settings, file, chart);
   chart.warning("this machine has neither Postfix nor Sendmail",
                 "none, if the MTA is on another; else apt install postfix");
 }

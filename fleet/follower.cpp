@@ -1,5 +1,6 @@
 #include "fleet/follower.h"
 
+#include "config/site_rules.h"
 #include "rules/yaml.h"
 #include "state/history.h"
 
@@ -38,6 +39,7 @@ Follower::Look Follower::look(FleetStore& store, const Settings& settings) {
 
 Follower::Look Follower::follow(FleetStore& store, const Settings& settings) {
   const Edition offered = store.edition();
+  if (!uses_learned_file(settings)) fail("{}", kLearnedFileUnused);
   if (offered.number == 0) {
     return {
         .problem = {{Kind::empty, "Redis holds no rules; run `riddle publish` on the trainer"}}};

@@ -106,7 +106,9 @@ class Proposer {
     run_trial(trainer, held_out);
 
     onlooker_.begin("Learning from all the mail");
-    const Trained trained = trainer.measure(learn(corpus, corpus.all_rows()));
+    const Learned learned = learn(corpus, corpus.all_rows());
+    result_.calibration = learned.calibration;
+    const Trained trained = trainer.measure(learned.rules);
     if (!result_.running.empty()) compare_with_running(trainer, held_out, trained.scorecard);
     result_.candidate = {trained.rules};
     result_.yaml = to_learned_yaml(
@@ -117,11 +119,11 @@ class Proposer {
     describe_generation(corpus);
   }
 
-  RuleSet learn(const Corpus& corpus, std::span<const Row> rows) const {
-    RuleSet rules = learn_rules(corpus, plan_.recipe, rows).rules;
-    rules.path = settings_.output;
-    pin(pinned_, rules);
-    return rules;
+  Learned learn(const Corpus& corpus, std::span<const Row> rows) const {
+    Learned learned = learn_rules(corpus, plan_.recipe, rows);
+    learned.rules.path = settings_.output;
+    pin(pinned_, learned.rules);
+    return learned;
   }
 
   const Pick& pick_of(const Sample& sample) const {
@@ -159,7 +161,7 @@ class Proposer {
     onlooker_.begin("Learning without the newest mail");
     const Corpus& corpus = trainer.corpus();
     const std::vector<Row> training = without(corpus.all_rows(), held_out);
-    const Matcher matcher(as_written(learn(corpus, training)));
+    const Matcher matcher(as_written(learn(corpus, training).rules));
     Review review(matcher, {options_.parser}, kMistakesToShow);
     trainer.review(held_out, review);
     result_.trial = review.scorecard();

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "config/settings.h"
+#include "learner/budget.h"
 #include "learner/review.h"
 #include "retrain/gates.h"
 #include "retrain/selection.h"
@@ -26,6 +28,8 @@ struct Proposal {
   /// Empty if there is too little mail, which no force can mend.
   std::vector<RuleSet> candidate;
   std::string yaml;
+  /// Of the candidate, if it has a budget.
+  std::optional<Calibration> calibration;
   Generation generation;
 
   /// The candidate's recipe, learned without the newest mail, on that mail.

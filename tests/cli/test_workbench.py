@@ -117,6 +117,15 @@ def test_explain_tallies_a_vote(write):
     assert votes == [("a", 2, "one"), ("b", 0.25, "two")]
 
 
+@pytest.mark.parametrize(
+    "bias, reason", [(1, "vote is tied"), (2, "not outweigh the bias for ham")]
+)
+def test_explain_tells_a_tie_from_a_win_by_bias(write, bias, reason):
+    heading = f"mode: vote\ndefault: ham\nbias: {{ham: {bias}}}\n"
+    rules = write("r.yaml", rule_file(word_rule("a", "one"), heading=heading))
+    assert reason in riddle("explain", "--rules", rules, write("m", message("one"))).stdout
+
+
 @pytest.mark.parametrize("form", [[], ["--json"]])
 @pytest.mark.parametrize("command", ["inspect", "explain", "classify"])
 def test_control_characters_from_mail_never_reach_the_terminal(write, folder, command, form):

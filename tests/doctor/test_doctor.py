@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import time
 
@@ -131,3 +132,17 @@ def test_stale_rules_and_what_the_daemons_user_cannot_read_are_found(root, host)
     assert "read-mail.conf" in faults["mailboxes"][0]["fix"]
     subprocess.run(faults["rules"][0]["fix"].split(";")[0], shell=True, check=True)
     assert "rules" not in examine(host.config, status=1)
+
+
+def test_node_behind_a_proxy_is_no_problem_but_a_secret_that_it_cannot_read_is(
+    write, start_redis, start_node, postfix
+):
+    password = write("password", "word")
+    node = start_node(start_redis("--requirepass", "word").url, password_file=password)
+    mta = postfix(node, address=fixed_port())
+    assert all("proxy" in check["fix"] for check in examine_with(mta, node)["mta"])
+
+    password.chmod(0o600)
+    shutil.chown(node.folder, "nobody")
+    [fault] = examine_with(mta, node, status=1)["rules"]
+    assert fault["finding"].endswith(f"nobody cannot read {password}")

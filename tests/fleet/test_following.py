@@ -145,7 +145,7 @@ def test_a_node_reports_what_it_runs_and_not_what_it_fetched(trainer, node):
     good = node.rules.read_text()
     replace(node.rules, "rules: [")
     trainer.publish("second")
-    node.wait_for_log("took generation 2")
+    node.wait_for_log("took the fleet's generation 2")
     wait_for(lambda: "reload failed" in trainer.nodes()["node"]["problem"], "the node's report")
     assert (trainer.nodes()["node"]["generation"], node.rule_in_use()) == (1, "first")
     replace(node.rules, good)
@@ -173,7 +173,7 @@ def test_a_trainer_may_be_a_node_too(node):
         riddle("publish", "--config", node.config)
         node.wait_for_generation(number)
         assert node.rule_in_use() == name
-    assert node.log().count("took generation") == 1
+    assert node.log().count("fleet: took") == 1
 
 
 def test_a_daemon_joins_and_leaves_by_a_reload(node, trainer):
@@ -183,6 +183,13 @@ def test_a_daemon_joins_and_leaves_by_a_reload(node, trainer):
     trainer.publish("second")
     replace(node.config, joined)
     node.wait_for_generation(2)
+
+
+def test_a_node_that_leaves_the_learned_file_out_of_its_rules_says_so(node, trainer):
+    replace(node.config, node.config.read_text().replace(", learned.yaml]", "]"))
+    node.wait_for_problem("refused")
+    wait_for(lambda: "not among" in trainer.nodes()["node"]["problem"], "the node's report")
+    assert "not among" in riddle("check", "--strict", node.config, status=1).stderr
 
 
 def test_retraining_and_rollback_publish_but_a_refusal_or_dry_run_does_not(host, redis):
@@ -238,6 +245,10 @@ def test_doctor_on_a_node_checks_redis_and_asks_for_no_mailboxes(node, redis):
         return {one["topic"]: one["status"] for one in json.loads(output)["checks"]}
 
     assert (findings()["fleet"], findings()["mailboxes"]) == ("ok", "ok")
+    replace(node.learned, rules_named("edited"))
+    assert findings()["fleet"] == "problem"
+    node.learned.unlink()
+    wait_for(lambda: findings()["fleet"] == "ok", "the file to be fetched again")
     redis.stop()
     assert findings()["fleet"] == "problem"
 

@@ -247,3 +247,10 @@ def test_mbox_files_work_as_maildirs_do(host, write):
         write(label, "".join(f"{separator}{path.read_text()}\n" for path in host.files(label)))
     host.configure(mailboxes={"ham": "ham", "spam": "spam"}, max_messages=90)
     assert host.retrain()["learned_from"] == {"ham": 90, "spam": 90}
+
+
+def test_too_little_ham_for_the_budget_is_told(host):
+    warning = "too little ham to promise"
+    assert warning in host.run("retrain", "--dry-run").stderr
+    host.configure(max_false_positives="5%")
+    assert warning not in host.run("retrain", "--dry-run").stderr
