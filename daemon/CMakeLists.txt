@@ -7,3 +7,7 @@ target_include_directories(riddle_daemon SYSTEM PRIVATE ${MILTER_INCLUDE_DIR})
 target_link_libraries(riddle_daemon PUBLIC riddle_config riddle_fleet PRIVATE
   Boost::headers PkgConfig::prometheus PkgConfig::systemd
   spdlog::spdlog ${MILTER_LIBRARY})
+# Asio has fences that ThreadSanitizer cannot see. That may add a false report, but hides no race.
+if(RIDDLE_SANITIZE STREQUAL thread)
+  target_compile_options(riddle_daemon PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
+endif()

@@ -71,9 +71,10 @@ std::unique_ptr<spdlog::formatter> formatter_for(const LogSettings& settings) {
 }  // namespace
 
 struct Log::Backend {
+  std::shared_ptr<spdlog::async_logger> logger;
+  /// Last, so that its thread has ended before the sinks go.
   std::shared_ptr<spdlog::details::thread_pool> writer =
       std::make_shared<spdlog::details::thread_pool>(kQueuedLines, 1);
-  std::shared_ptr<spdlog::async_logger> logger;
 };
 
 Log::Log(const LogSettings& settings)
