@@ -72,11 +72,11 @@ def send(daemon: Daemon, text: str, count: int) -> Any:
     return result
 
 
-def idle_connections(engine: str) -> None:
+def idle_connections() -> None:
     def latency() -> float:
         return min(float(send(daemon, ORDINARY, 200)["p50_ms"]) for _ in range(5))
 
-    with serving(engine=engine) as daemon, ExitStack() as stack:
+    with serving() as daemon, ExitStack() as stack:
         alone = latency()
         before = memory_megabytes(daemon.process.pid)
         for _ in range(IDLE_CONNECTIONS):
@@ -85,7 +85,10 @@ def idle_connections(engine: str) -> None:
             assert connection.recv(1000)
         added = memory_megabytes(daemon.process.pid) - before
         crowded = latency()
-    print(f"| {engine} | {alone:.3f} | {crowded:.3f} | {crowded / alone:.2f} | {added:.0f} MB |")
+    print(
+        f"A message takes {alone:.3f} ms alone, and {crowded:.3f} ms beside {IDLE_CONNECTIONS:,} "
+        f"idle connections, which add {added:.0f} MB."
+    )
 
 
 def large_message() -> None:
@@ -104,7 +107,8 @@ def shape(name: str) -> None:
             daemon.stop()
             return min(map(float, re.findall(r"time_ms=(\S+)", daemon.log())))
 
-    small, large = milliseconds(1), milliseconds(10)
+    # In turns, because the machine's speed drifts.
+    small, large = map(min, zip(*((milliseconds(1), milliseconds(10)) for _ in range(3))))
     print(f"| {name} | {small:.1f} | {large:.1f} | {large / small:.1f} |")
 
 
@@ -126,11 +130,7 @@ def session_milliseconds(kind: type[Mta], engine: str, listen: str) -> float:
 def main() -> None:
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-    print(f"| Engine | ms a message, alone | Beside {IDLE_CONNECTIONS:,} idle | Ratio | They add |")
-    print("|---|---|---|---|---|")
-    for engine in ENGINES:
-        idle_connections(engine)
-    print()
+    idle_connections()
     large_message()
     print("\n| Shape | ms | At ten times the size | Ratio |\n|---|---|---|---|")
     for name in SHAPES:

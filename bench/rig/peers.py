@@ -49,8 +49,8 @@ def stock_rspamd(folder: Path, mail: dict[str, Path]) -> Iterator[list[int]]:
             for label, path in mail.items():
                 # It fails on the few messages that are too short to learn from.
                 subprocess.run(["rspamc", f"learn_{label}", *path.iterdir()], capture_output=True)
-            state = json.loads(subprocess.check_output(["rspamc", "--json", "stat"]))
-            assert min(one["revision"] for one in state["statfiles"]) >= 200, "Bayes is untrained"
+            sample = sorted((mail["spam"] / "cur").iterdir())[:20]
+            assert b"BAYES_SPAM" in subprocess.check_output(["rspamc", *sample]), "Bayes is idle"
             yield [pid, redis.pid]
 
 
@@ -90,5 +90,5 @@ def spamd() -> Iterator[int]:
 
 
 def ask_spamd(message: bytes) -> None:
-    command = ["spamc", "--no-safe-fallback", "-d127.0.0.1", f"-p{SPAMD_PORT}", "-s50000000"]
+    command = f"spamc --no-safe-fallback -d 127.0.0.1 -p {SPAMD_PORT} -s 50000000".split()
     assert b"X-Spam-Status" in subprocess.check_output(command, input=message)
