@@ -3,7 +3,6 @@
 import argparse
 import os
 import re
-import shutil
 import signal
 import statistics
 import subprocess
@@ -287,16 +286,16 @@ def learn(bench: Bench) -> None:
 
 
 def much_mail(bench: Bench) -> None:
-    def cost(count: int) -> Cost:
+    def varied(count: int) -> dict[str, Path]:
         folder = bench.new_folder()
         for label in LABELS:
             own = [m for m, path in zip(bench.messages, bench.paths) if label in path.parts[-3:]]
             workloads.write_varied_mbox(own, count * len(own) // len(bench.paths), folder / label)
-        costs = [bench.learn({label: folder / label for label in LABELS}) for _ in range(2)]
-        shutil.rmtree(folder)
-        return min(costs, key=lambda one: one.wall)
+        return {label: folder / label for label in LABELS}
 
-    small, large = cost(10_000), cost(100_000)
+    mailboxes = varied(10_000), varied(100_000)
+    turns = ([bench.learn(mail) for mail in mailboxes] for _ in range(2))
+    small, large = (min(side, key=lambda cost: cost.wall) for side in zip(*turns))
     row(
         "`learn` from 100,000 messages",
         f"{large.wall:.1f} s, {large.megabytes:.0f} MB",

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "learner/coverage.h"
 
@@ -83,9 +84,14 @@ SpamRanking::SpamRanking(const Model& model, const Dataset& data, const Examples
 }
 
 std::vector<double> SpamRanking::scores(std::span<const Row> rows) const {
-  std::vector<double> all;
-  for (const Row row : rows) {
-    double& score = all.emplace_back(kNever);
+  std::vector<double> all(rows.size(), kNever);
+  // Rising rows keep the rules' columns in the cache.
+  std::vector<std::size_t> places(rows.size());
+  std::iota(places.begin(), places.end(), 0);
+  std::ranges::sort(places, {}, [&](std::size_t place) { return rows[place]; });
+  for (const std::size_t place : places) {
+    const Row row = rows[place];
+    double& score = all[place];
     if (model_.mode == Mode::vote) {
       if (std::optional<Counts> votes = model_.votes_on(data_, row)) {
         const double for_spam = std::exchange((*votes)[spam_], kNever);

@@ -31,7 +31,13 @@ void Counter::count(const Examples& examples) {
   total_ = data_.count(examples);
   const std::size_t labels = data_.label_count();
   flag_weights_.assign(flags_ * labels, 0);
-  for (const auto [row, weight] : examples) {
+  constexpr std::size_t kLookAhead = 4;
+  for (std::size_t i = 0; i < examples.size(); ++i) {
+    // The lists of much mail lie far beyond the cache.
+    const AttributeId* soon =
+        data_.flags_of(examples[std::min(i + kLookAhead, examples.size() - 1)].row).data();
+    __builtin_prefetch(soon);
+    const auto [row, weight] = examples[i];
     const LabelId label = data_.label_of(row);
     for (const AttributeId flag : data_.flags_of(row)) {
       if (flag >= flags_) break;

@@ -11,9 +11,8 @@ const Bits& Coverage::rows_of(const Test& test) {
   const auto [entry, is_new] = known_.try_emplace(test);
   Bits& passing = entry->second;
   if (!is_new) return passing;
-  if (test.attribute < data_.flag_count()) {
-    const Bits& with = data_.rows_with(test.attribute);
-    passing = test.relation == Test::Relation::above ? all_ & with : all_ - with;
+  if (const Bits* with = data_.rows_with(test.attribute)) {
+    passing = test.relation == Test::Relation::above ? all_ & *with : all_ - *with;
   } else {
     passing = Bits(data_.rows());
     all_.for_each([&](std::size_t row) {

@@ -10,14 +10,21 @@ Dataset::Dataset(std::vector<LabelId> labels, std::size_t label_count)
 
 void Dataset::set_flags(std::size_t count, std::vector<std::vector<AttributeId>> by_row) {
   attributes_.assign(count, {Scale::flag, {0, 1}});
-  flag_columns_.assign(count, Bits(rows()));
+  constexpr std::size_t kMaxFlagColumns = 4096;
+  flag_count_ = count;
+  flag_columns_.assign(std::min(count, kMaxFlagColumns), Bits(rows()));
   flags_by_row_ = std::move(by_row);
+  // Sorts each row's list, faster than by comparing.
+  Bits present(count);
   for (Row row = 0; row < rows(); ++row) {
-    for (const AttributeId flag : flags_by_row_[row]) flag_columns_[flag].add(row);
-    flags_by_row_[row].clear();
-  }
-  for (AttributeId flag = 0; flag < count; ++flag) {
-    flag_columns_[flag].for_each([&](std::size_t row) { flags_by_row_[row].push_back(flag); });
+    std::vector<AttributeId>& flags = flags_by_row_[row];
+    for (const AttributeId flag : flags) present.add(flag);
+    flags.clear();
+    present.for_each([&](std::size_t flag) { flags.push_back(static_cast<AttributeId>(flag)); });
+    for (const AttributeId flag : flags) {
+      present.remove(flag);
+      if (flag < flag_columns_.size()) flag_columns_[flag].add(row);
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 // The table that every algorithm learns from. It knows nothing of mail.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <numeric>
 #include <span>
@@ -60,15 +61,21 @@ class Dataset {
 
   std::size_t rows() const { return labels_.size(); }
   std::size_t label_count() const { return label_weights_.size(); }
-  std::size_t flag_count() const { return flag_columns_.size(); }
+  std::size_t flag_count() const { return flag_count_; }
   std::span<const Attribute> attributes() const { return attributes_; }
 
   LabelId label_of(Row row) const { return labels_[row]; }
   /// In rising order.
   std::span<const AttributeId> flags_of(Row row) const { return flags_by_row_[row]; }
-  const Bits& rows_with(AttributeId flag) const { return flag_columns_[flag]; }
+  /// Null for all but the first few thousand flags: the rest are seldom asked for, and their
+  /// columns would take more memory than the rows' lists.
+  const Bits* rows_with(AttributeId attribute) const {
+    return attribute < flag_columns_.size() ? &flag_columns_[attribute] : nullptr;
+  }
   Code code(AttributeId attribute, Row row) const {
-    if (attribute < flag_count()) return flag_columns_[attribute].has(row) ? 1 : 0;
+    if (const Bits* with = rows_with(attribute)) return with->has(row) ? 1 : 0;
+    if (attribute < flag_count())
+      return std::ranges::binary_search(flags_of(row), attribute) ? 1 : 0;
     return columns_[attribute - flag_count()][row];
   }
 
@@ -83,6 +90,7 @@ class Dataset {
   std::vector<LabelId> labels_;
   std::vector<Attribute> attributes_;
   std::vector<std::vector<AttributeId>> flags_by_row_;
+  std::size_t flag_count_ = 0;
   std::vector<Bits> flag_columns_;
   std::vector<std::vector<Code>> columns_;
   std::vector<Counts> costs_;

@@ -67,10 +67,9 @@ std::vector<Examples> partition(const Dataset& data, const Examples& examples, c
   std::vector<Examples> branches(split.tests.size());
   if (const AttributeId flag = split.tests.front().attribute; flag < data.flag_count()) {
     // Pruning partitions by flags again and again, and they have no missing values.
-    const Bits& with = data.rows_with(flag);
     for (Examples& branch : branches) branch.reserve(examples.size());
     for (const Example& example : examples)
-      branches[with.has(example.row) ? 1 : 0].push_back(example);
+      branches[data.code(flag, example.row)].push_back(example);
     return branches;
   }
   Counts known(branches.size());

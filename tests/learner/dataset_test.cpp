@@ -1,0 +1,34 @@
+#include <set>
+
+#include "learner/coverage.h"
+#include "tests/support.h"
+
+namespace riddle {
+namespace {
+
+TEST(Dataset, KnowsEachFlagWhetherOrNotItKeepsAColumnForIt) {
+  constexpr AttributeId kFlags = 6000;
+  constexpr Row kRows = 70;
+  Random random(1);
+  std::vector<std::set<AttributeId>> truth(kRows);
+  std::vector<std::vector<AttributeId>> by_row;
+  for (std::set<AttributeId>& flags : truth) {
+    while (flags.size() < 500) flags.insert(static_cast<AttributeId>(random.below(kFlags)));
+    random.shuffle(by_row.emplace_back(flags.begin(), flags.end()));
+  }
+  Dataset data(std::vector<LabelId>(kRows), 2);
+  data.set_flags(kFlags, by_row);
+  ASSERT_EQ(data.rows_with(kFlags - 1), nullptr);
+
+  Coverage coverage(data, data.all_examples());
+  for (Row row = 0; row < kRows; ++row) {
+    ASSERT_TRUE(std::ranges::equal(data.flags_of(row), truth[row]));
+    for (AttributeId flag = 0; flag < kFlags; flag += 7) {
+      ASSERT_EQ(data.code(flag, row), truth[row].count(flag));
+      ASSERT_EQ(coverage.rows_of(riddle::Test{flag}).has(row), truth[row].contains(flag));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace riddle
