@@ -108,7 +108,8 @@ def shape(name: str) -> None:
             return min(map(float, re.findall(r"time_ms=(\S+)", daemon.log())))
 
     # In turns, because the machine's speed drifts.
-    small, large = map(min, zip(*((milliseconds(1), milliseconds(10)) for _ in range(3))))
+    turns = [(milliseconds(1), milliseconds(10)) for _ in range(3)]
+    small, large = (min(turn[side] for turn in turns) for side in (0, 1))
     print(f"| {name} | {small:.1f} | {large:.1f} | {large / small:.1f} |")
 
 

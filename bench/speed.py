@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, Callable, Iterator, Sequence
 
@@ -294,8 +295,8 @@ def much_mail(bench: Bench) -> None:
         return {label: folder / label for label in LABELS}
 
     mailboxes = varied(10_000), varied(100_000)
-    turns = ([bench.learn(mail) for mail in mailboxes] for _ in range(2))
-    small, large = (min(side, key=lambda cost: cost.wall) for side in zip(*turns))
+    turns = [[bench.learn(mail) for mail in mailboxes] for _ in range(2)]
+    small, large = (min((turn[side] for turn in turns), key=attrgetter("wall")) for side in (0, 1))
     row(
         "`learn` from 100,000 messages",
         f"{large.wall:.1f} s, {large.megabytes:.0f} MB",
