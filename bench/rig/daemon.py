@@ -52,7 +52,8 @@ class Daemon:
             assert found or not ended, self.log()
             return found
 
-        return wait_for(probe, pattern)
+        # Under ThreadSanitizer, loading a large list can take half a minute.
+        return wait_for(probe, pattern, seconds=120)
 
     def connect(self) -> socket.socket:
         return socket.create_connection(("127.0.0.1", int(self.address.split(":")[-1])), 60)
