@@ -36,6 +36,16 @@ def riddle_json(*arguments, **options):
     ]
 
 
+def commands():
+    return re.findall(r"(?m)^  (\w+) ", riddle("--help").stdout)
+
+
+def algorithms():
+    """The default one first."""
+    choices = riddle("learn", "--help").stdout.split("--algorithm NAME")[1].split("--seed")[0]
+    return re.findall(r"(?m)^ {20,}(\S+)", choices)
+
+
 def need(condition, reason):
     """Skips the test visibly, or fails it in CI, where nothing may be skipped."""
     if not condition:

@@ -1,0 +1,31 @@
+# yaml-language-server: $schema=settings.schema.json
+# Settings for riddle. Paths are relative to this file. Changes apply within a second,
+# except that those of listen and http need a restart.
+version: 1
+
+listen: inet:127.0.0.1:8895
+
+# The first file that decides wins, so your own rules go before the learned ones.
+rules:
+  - local.yaml
+  - /var/lib/riddle/learned.yaml
+
+# To learn from your users' mail, fill in the mailboxes and run `riddle retrain`.
+retrain:
+  output: /var/lib/riddle/learned.yaml
+  mailboxes:
+    # ham: [/home/*/Maildir]
+    # spam: [/home/*/Maildir/.Junk]
+
+# Every label is only tagged with an X-Riddle header, unless you say otherwise here.
+# actions:
+#   spam: {action: tag, subject_prefix: "[SPAM]", headers: {X-Spam-Flag: "YES"}}
+
+# /metrics and /healthz.
+# http: 127.0.0.1:8896
+
+# For several mail servers: `riddle publish` stores the learned file here, and daemons follow it.
+# fleet: {redis: "redis://127.0.0.1:6379"}
+
+# The names that your own OpenDKIM, OpenDMARC or Rspamd put in Authentication-Results.
+# trusted_authserv_ids: [mx.example.org]

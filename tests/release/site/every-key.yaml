@@ -1,0 +1,54 @@
+# Settings with every key. They are only checked, never served.
+version: 1
+listen: unix:milter.sock
+socket: {owner: riddle, group: postfix, mode: "0660"}
+user: riddle
+engine: libmilter
+http: 8896
+log: {to: syslog, format: json}
+rules: local.yaml
+actions:
+  spam: {action: reject, reply: 550 5.7.1 No thanks}
+  phish: {action: redirect, redirect_to: security@example.test}
+  bulk: {subject_prefix: "[Werbung für alle]", headers: {X-Bulk: "yes"}}
+dry_run: no
+on_error: tempfail
+on_limit: quarantine
+limits:
+  mime_depth: 50
+  mime_parts: 5000
+  header_bytes: 512KB
+  packet_bytes: 2MB
+  connections: 500
+  idle_seconds: 600
+  drain_seconds: 10
+default_charset: windows-1252
+trusted_authserv_ids: [mx.example.test, mx2.example.test]
+threads: 2
+state: state
+retrain:
+  output: local.yaml
+  mailboxes: {ham: [mail/ham.mbox, ~/Maildir], spam: mail/spam.mbox}
+  subfolders: true
+  min_age_days: 0.5
+  max_age_days: 365
+  max_messages: 1000
+  correction_weight: 2
+  keep: 5
+  max_false_positives: 0.5%
+  algorithm: c5.0
+  options: {trials: 3, winnow: true, min_leaf: 3}
+  pinned_rules: [our-users]
+  veto_rules: [spam-claim-000000]
+  veto_words: [lunch, card number]
+  ignore_fields: [header.x-mailer, url]
+  own_domains: [example.test]
+  allow_headers: [X-Acme]
+fleet:
+  redis: rediss://redis.example.test:6380/3
+  user: node
+  password_file: redis-password
+  ca_file: ca.pem
+  cert_file: node.pem
+  key_file: node.key
+  node: mx1

@@ -1,0 +1,115 @@
+"""Today's build against what each release stored and offered."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from interface import interface_of_build
+from rig.common import wait_for
+from sample_site import MAIL, Site
+
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/interface.txt"))
+
+
+@pytest.fixture(params=RELEASES, ids=lambda path: path.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def answers(release):
+    return json.loads((release / "answers.json").read_text())
+
+
+@pytest.fixture
+def site(release, folder, redis, servers):
+    for key, value in json.loads((release / "redis.json").read_text()).items():
+        if isinstance(value, dict):
+            redis.ask("HSET", key, *(word for pair in value.items() for word in pair))
+        else:
+            redis.ask("SET", key, value)
+    return Site(folder, redis, servers, release / "site")
+
+
+def as_recorded(found, recorded):
+    """`found` without the keys that later versions have added."""
+    if isinstance(found, dict) and isinstance(recorded, dict):
+        return {key: as_recorded(found[key], recorded[key]) for key in recorded if key in found}
+    if isinstance(found, list) and isinstance(recorded, list) and len(found) == len(recorded):
+        return [as_recorded(*pair) for pair in zip(found, recorded)]
+    return found
+
+
+def test_nothing_that_a_release_offered_is_missing(folder, redis, servers):
+    today = interface_of_build(Site(folder, redis, servers))
+    assert RELEASES
+    for release in RELEASES:
+        offered = (release / "interface.txt").read_text().splitlines()
+        assert [fact for fact in offered if fact not in today] == [], release.name
+
+
+def test_settings_and_rule_files_pass_check(site):
+    files = [path for path in site.folder.rglob("*.yaml") if path.name != "riddle.yaml"]
+    assert len(files) > 15
+    for path in [*files, "riddle.yaml", "node/riddle.yaml", "shipped/riddle.yaml"]:
+        site.run(f"check {path}")
+
+
+def test_verdicts_and_history_are_the_same(site, answers):
+    milter = site.serve().address
+    for line, recorded in answers.items():
+        found = site.run(line.replace("MILTER", milter)).splitlines()
+        if line.endswith("--json"):
+            found = as_recorded([json.loads(one) for one in found], recorded)
+        assert found == recorded, line
+
+
+def test_each_generation_can_be_rolled_back_to(site, answers):
+    history = answers["history -c riddle.yaml --json"]
+    assert {one["origin"] for one in history} == {"found", "forced", "retrained"}
+    for generation in reversed(history[:-1]):
+        assert site.json("rollback -c riddle.yaml")[0]["generation"] == generation["generation"]
+        stored = f"state/generations/{generation['generation']}.yaml"
+        verdicts = site.run(f"classify -r state/learned.yaml {MAIL}").splitlines()
+        assert verdicts == answers[f"classify -r {stored} {MAIL}"]
+
+
+def test_retraining_goes_on_from_the_stored_generations(site, answers):
+    before = [one["generation"] for one in answers["history -c riddle.yaml --json"]]
+    running = site.learned.read_bytes()
+    assert "Last retraining" in site.run("history -c riddle.yaml")
+    site.file_as("spam", "prize.eml")
+    assert site.json("retrain -c riddle.yaml")[0]["generation"] == before[-1] + 1
+    history = site.json("history -c riddle.yaml")
+    assert [one["generation"] for one in history] == [*before, before[-1] + 1]
+    site.run("rollback -c riddle.yaml")
+    assert site.learned.read_bytes() == running
+
+
+def test_stored_sizes_still_show_that_a_mailbox_has_collapsed(site):
+    spam = site.folder / "mail/spam.mbox"
+    spam.write_text("\nFrom ".join(spam.read_text().split("\nFrom ")[:10]))
+    assert "mail/spam.mbox has collapsed" in site.attempt("retrain -c riddle.yaml").stderr
+
+
+@pytest.mark.parametrize("is_new", [False, True], ids=["stored node", "new node"])
+def test_node_follows_the_stored_rules_and_then_todays(site, is_new):
+    [report] = site.json("fleet -c riddle.yaml")
+    assert (report["node"], report["messages"], report["problem"]) == ("mx1", 1, "")
+    [published] = site.json("publish -c riddle.yaml")
+    assert (published["new"], published["generation"]) == (False, report["generation"])
+    for path in site.folder.glob("node/**/*.*"):
+        if is_new and path.name != "riddle.yaml":
+            path.unlink()
+
+    node = site.serve(within="node")
+
+    def follow(number):
+        wait_for(lambda: node.metrics()["riddle_fleet_generation"] == number, "the node")
+        assert (site.folder / "node/learned.yaml").read_bytes() == site.learned.read_bytes()
+
+    follow(published["generation"])
+    assert ("fleet: took" in node.log()) == is_new
+    site.run("rollback -c riddle.yaml")
+    follow(published["generation"] + 1)
