@@ -27,6 +27,10 @@ if(RIDDLE_SANITIZE)
   add_compile_options(-fsanitize=${RIDDLE_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${RIDDLE_SANITIZE})
 endif()
+# Asio has fences that ThreadSanitizer cannot see. That may add a false report, but hides no race.
+if(RIDDLE_SANITIZE STREQUAL thread)
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
+endif()
 
 if(RIDDLE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
@@ -55,7 +59,13 @@ find_library(MILTER_LIBRARY milter REQUIRED)
 
 include_directories(${PROJECT_SOURCE_DIR})
 
-foreach(folder base mail rules config state fleet learner retrain report daemon doctor cli packaging)
+# Every source file under the current folder, so that a new one needs no line here.
+function(add_folder_sources target)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  target_sources(${target} PRIVATE ${sources})
+endfunction()
+
+foreach(folder base mail rules config store learner daemon console cli scripts/install)
   add_subdirectory(${folder})
 endforeach()
 if(RIDDLE_TESTS)

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "learner/dataset.h"
+#include "learner/core/dataset.h"
 
 namespace riddle {
 

@@ -12,9 +12,9 @@
 #include <span>
 #include <thread>
 
-#include "daemon/milter_wire.h"
-#include "daemon/negotiation.h"
-#include "daemon/sockets.h"
+#include "base/net/sockets.h"
+#include "daemon/milter/milter_wire.h"
+#include "daemon/milter/negotiation.h"
 
 namespace riddle {
 namespace {

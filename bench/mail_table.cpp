@@ -4,8 +4,8 @@
 #include <iostream>
 
 #include "base/parallel.h"
-#include "learner/feature_table.h"
-#include "learner/parameters.h"
+#include "learner/core/parameters.h"
+#include "learner/features/feature_table.h"
 
 namespace riddle {
 namespace {

@@ -17,7 +17,8 @@ from pathlib import Path
 from typing import Any, Callable, Iterator, Sequence
 
 import workloads
-from rig import peers, smtp_load
+import peers
+import smtp_load
 from rig.common import BUILD, cpu_seconds, free_port, is_listening, memory_megabytes, replace
 from rig.common import riddle_json, running, wait_for
 from rig.daemon import Daemon

@@ -13,8 +13,8 @@
 #include "base/error.h"
 #include "bench/arff.h"
 #include "learner/algorithms.h"
-#include "learner/pruning.h"
-#include "learner/tree_to_rules.h"
+#include "learner/trees/pruning.h"
+#include "learner/trees/tree_to_rules.h"
 
 namespace riddle {
 namespace {

@@ -1,13 +1,13 @@
 #include "base/strings.h"
-#include "cli/json.h"
-#include "cli/options.h"
-#include "cli/output.h"
+#include "cli/options/options.h"
+#include "cli/output/json.h"
+#include "cli/output/output.h"
 #include "config/site_rules.h"
-#include "retrain/plan.h"
-#include "rules/examples.h"
-#include "rules/lint.h"
-#include "rules/rule_loader.h"
-#include "rules/set_analysis.h"
+#include "learner/retrain/plan.h"
+#include "rules/check/examples.h"
+#include "rules/check/lint.h"
+#include "rules/check/set_analysis.h"
+#include "rules/file/rule_loader.h"
 
 namespace riddle {
 namespace {

@@ -1,8 +1,8 @@
 #include "base/strings.h"
-#include "cli/filter.h"
-#include "cli/json.h"
-#include "cli/options.h"
-#include "cli/output.h"
+#include "cli/options/filter.h"
+#include "cli/options/options.h"
+#include "cli/output/json.h"
+#include "cli/output/output.h"
 
 namespace riddle {
 namespace {

@@ -1,8 +1,8 @@
 #include "base/strings.h"
-#include "cli/diff_output.h"
-#include "cli/filter.h"
-#include "cli/options.h"
-#include "cli/output.h"
+#include "cli/options/filter.h"
+#include "cli/options/options.h"
+#include "cli/output/diff_output.h"
+#include "cli/output/output.h"
 
 namespace riddle {
 namespace {

@@ -1,11 +1,11 @@
-#include "rules/explain.h"
+#include "rules/explain/explain.h"
 
 #include "base/strings.h"
-#include "cli/filter.h"
-#include "cli/json.h"
-#include "cli/options.h"
-#include "cli/output.h"
-#include "rules/rule_writer.h"
+#include "cli/options/filter.h"
+#include "cli/options/options.h"
+#include "cli/output/json.h"
+#include "cli/output/output.h"
+#include "rules/file/rule_writer.h"
 
 namespace riddle {
 namespace {

@@ -2,11 +2,11 @@
 
 #include "base/clock.h"
 #include "base/strings.h"
-#include "cli/json.h"
-#include "cli/options.h"
-#include "cli/output.h"
-#include "cli/publishing.h"
-#include "fleet/store.h"
+#include "cli/options/options.h"
+#include "cli/output/json.h"
+#include "cli/output/output.h"
+#include "cli/output/publishing.h"
+#include "store/fleet/fleet_store.h"
 
 namespace riddle {
 namespace {

@@ -1,11 +1,11 @@
-#include "state/history.h"
+#include "store/generations/history.h"
 
 #include "base/clock.h"
 #include "base/strings.h"
-#include "cli/json.h"
-#include "cli/options.h"
-#include "cli/output.h"
-#include "state/last_run.h"
+#include "cli/options/options.h"
+#include "cli/output/json.h"
+#include "cli/output/output.h"
+#include "store/generations/last_run.h"
 
 namespace riddle {
 namespace {

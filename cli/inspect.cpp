@@ -1,10 +1,10 @@
 #include <set>
 
 #include "base/strings.h"
-#include "cli/json.h"
-#include "cli/options.h"
-#include "cli/output.h"
-#include "rules/classify.h"
+#include "cli/options/options.h"
+#include "cli/output/json.h"
+#include "cli/output/output.h"
+#include "rules/match/classify.h"
 
 namespace riddle {
 namespace {

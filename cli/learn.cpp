@@ -1,11 +1,11 @@
 #include "base/strings.h"
-#include "cli/learn_options.h"
-#include "cli/learner_output.h"
-#include "cli/options.h"
-#include "cli/output.h"
-#include "cli/scorecard_output.h"
-#include "rules/rule_writer.h"
-#include "state/record.h"
+#include "cli/options/learn_options.h"
+#include "cli/options/options.h"
+#include "cli/output/learner_output.h"
+#include "cli/output/output.h"
+#include "cli/output/scorecard_output.h"
+#include "rules/file/rule_writer.h"
+#include "store/record.h"
 
 namespace riddle {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "base/strings.h"
 #include "cli/command.h"
-#include "cli/output.h"
+#include "cli/output/output.h"
 
 namespace riddle {
 namespace {

@@ -1,7 +1,7 @@
-#include "cli/json.h"
-#include "cli/options.h"
-#include "cli/output.h"
-#include "cli/publishing.h"
+#include "cli/options/options.h"
+#include "cli/output/json.h"
+#include "cli/output/output.h"
+#include "cli/output/publishing.h"
 
 namespace riddle {
 namespace {

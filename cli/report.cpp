@@ -1,13 +1,13 @@
-#include "report/report.h"
+#include "console/report/report.h"
 
 #include "base/clock.h"
 #include "base/strings.h"
-#include "cli/filter.h"
-#include "cli/options.h"
-#include "cli/output.h"
-#include "cli/scorecard_output.h"
-#include "rules/rule_loader.h"
-#include "state/history.h"
+#include "cli/options/filter.h"
+#include "cli/options/options.h"
+#include "cli/output/output.h"
+#include "cli/output/scorecard_output.h"
+#include "rules/file/rule_loader.h"
+#include "store/generations/history.h"
 
 namespace riddle {
 namespace {

@@ -1,11 +1,11 @@
 #include "base/clock.h"
 #include "base/strings.h"
-#include "cli/json.h"
-#include "cli/options.h"
-#include "cli/output.h"
-#include "cli/publishing.h"
-#include "rules/rule_loader.h"
-#include "state/history.h"
+#include "cli/options/options.h"
+#include "cli/output/json.h"
+#include "cli/output/output.h"
+#include "cli/output/publishing.h"
+#include "rules/file/rule_loader.h"
+#include "store/generations/history.h"
 
 namespace riddle {
 namespace {

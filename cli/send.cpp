@@ -1,8 +1,8 @@
 #include "base/strings.h"
-#include "cli/json.h"
-#include "cli/options.h"
-#include "cli/output.h"
-#include "daemon/load.h"
+#include "cli/options/options.h"
+#include "cli/output/json.h"
+#include "cli/output/output.h"
+#include "daemon/milter/timed_load.h"
 
 namespace riddle {
 namespace {

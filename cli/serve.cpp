@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/strings.h"
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 namespace riddle {
 namespace {

@@ -1,8 +1,8 @@
 #include "base/strings.h"
 #include "cli/command.h"
-#include "cli/output.h"
-#include "rules/drawing.h"
-#include "rules/rule_loader.h"
+#include "cli/output/output.h"
+#include "rules/explain/drawing.h"
+#include "rules/file/rule_loader.h"
 
 namespace riddle {
 namespace {

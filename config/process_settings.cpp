@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/strings.h"
-#include "rules/yaml_reader.h"
+#include "base/yaml/yaml_reader.h"
 
 namespace riddle {
 namespace {

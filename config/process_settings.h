@@ -1,8 +1,6 @@
 // The settings that shape the daemon's process, and so change only with a restart.
 #pragma once
 
-#include <sys/types.h>
-
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -10,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "config/socket_address.h"
+#include "base/net/socket_address.h"
 
 namespace riddle {
 
@@ -34,15 +32,6 @@ struct LogSettings {
   LogFormat format = LogFormat::text;
 
   bool operator==(const LogSettings&) const = default;
-};
-
-/// Who may use a unix socket. What is unset follows the process and its umask.
-struct SocketAccess {
-  std::string owner;
-  std::string group;
-  std::optional<mode_t> mode;
-
-  bool operator==(const SocketAccess&) const = default;
 };
 
 struct ProcessSettings {

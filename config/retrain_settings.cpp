@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/strings.h"
-#include "rules/yaml_reader.h"
+#include "base/yaml/yaml_reader.h"
 
 namespace riddle {
 namespace {

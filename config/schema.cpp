@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "base/strings.h"
+#include "base/yaml/yaml_reader.h"
 #include "config/settings.h"
-#include "rules/rule_loader.h"
-#include "rules/yaml_reader.h"
+#include "rules/file/rule_loader.h"
 
 namespace riddle {
 namespace {

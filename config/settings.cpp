@@ -5,9 +5,9 @@
 
 #include "base/files.h"
 #include "base/strings.h"
-#include "mail/charset.h"
-#include "rules/rule_loader.h"
-#include "rules/yaml_reader.h"
+#include "base/yaml/yaml_reader.h"
+#include "mail/text/charset.h"
+#include "rules/file/rule_loader.h"
 
 namespace riddle {
 namespace {

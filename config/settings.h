@@ -11,12 +11,12 @@
 #include <utility>
 #include <vector>
 
+#include "base/yaml/diagnostics.h"
 #include "config/fleet_settings.h"
 #include "config/process_settings.h"
 #include "config/retrain_settings.h"
 #include "mail/options.h"
-#include "rules/diagnostics.h"
-#include "rules/handling.h"
+#include "rules/action.h"
 
 namespace riddle {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/files.h"
-#include "rules/rule_loader.h"
+#include "rules/file/rule_loader.h"
 
 namespace riddle {
 

@@ -7,10 +7,10 @@
 #include "base/accounts.h"
 #include "base/parallel.h"
 #include "base/strings.h"
-#include "daemon/engine.h"
-#include "daemon/fleet_link.h"
-#include "daemon/http_server.h"
-#include "daemon/metrics.h"
+#include "daemon/milter/engine.h"
+#include "daemon/observe/http_server.h"
+#include "daemon/observe/metrics.h"
+#include "daemon/reload/fleet_link.h"
 #include "daemon/systemd.h"
 
 namespace riddle {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "daemon/reloader.h"
+#include "daemon/reload/reloader.h"
 
 namespace riddle {
 

@@ -4,15 +4,15 @@
 
 #include "base/error.h"
 #include "base/strings.h"
-#include "learner/boost.h"
-#include "learner/c45.h"
-#include "learner/c50.h"
-#include "learner/chaid.h"
-#include "learner/covering.h"
-#include "learner/pruning.h"
-#include "learner/ripper.h"
-#include "learner/splits.h"
-#include "learner/tree_to_rules.h"
+#include "learner/covering/covering.h"
+#include "learner/covering/ripper.h"
+#include "learner/trees/c45.h"
+#include "learner/trees/c50.h"
+#include "learner/trees/chaid.h"
+#include "learner/trees/pruning.h"
+#include "learner/trees/splits.h"
+#include "learner/trees/tree_to_rules.h"
+#include "learner/voting/boost.h"
 
 namespace riddle {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "learner/tree.h"
+#include "learner/trees/tree.h"
 
 namespace riddle {
 

@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "base/strings.h"
-#include "rules/rule_loader.h"
-#include "rules/rule_writer.h"
+#include "rules/file/rule_loader.h"
+#include "rules/file/rule_writer.h"
 
 namespace riddle {
 namespace {

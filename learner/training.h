@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "learner/recipe.h"
-#include "learner/review.h"
+#include "learner/evaluation/evaluator.h"
+#include "learner/training_setup.h"
 
 namespace riddle {
 

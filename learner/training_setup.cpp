@@ -1,11 +1,11 @@
-#include "learner/recipe.h"
+#include "learner/training_setup.h"
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 
 #include "base/strings.h"
-#include "learner/feature_table.h"
+#include "learner/features/feature_table.h"
 
 namespace riddle {
 namespace {

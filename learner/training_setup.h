@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "learner/algorithms.h"
-#include "learner/budget.h"
-#include "learner/corpus.h"
+#include "learner/evaluation/budget.h"
+#include "learner/features/corpus.h"
 
 namespace riddle {
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 
 #include "mail/defect.h"
-#include "mail/encoded_words.h"
+#include "mail/mime/encoded_words.h"
 #include "mail/options.h"
 
 namespace riddle {

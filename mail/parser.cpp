@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "mail/header_fields.h"
-#include "mail/line_ends.h"
-#include "mail/part_reader.h"
+#include "mail/fields/header_fields.h"
+#include "mail/fields/part_reader.h"
+#include "mail/text/line_ends.h"
 
 namespace riddle {
 

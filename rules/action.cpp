@@ -1,9 +1,9 @@
-#include "rules/handling.h"
+#include "rules/action.h"
 
 #include <algorithm>
 
 #include "base/strings.h"
-#include "rules/yaml_reader.h"
+#include "base/yaml/yaml_reader.h"
 
 namespace riddle {
 namespace {

@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
+#include "base/net/network.h"
 #include "base/strings.h"
+#include "base/yaml/yaml_reader.h"
 #include "mail/defect.h"
-#include "mail/domain.h"
-#include "mail/fold.h"
-#include "mail/words.h"
-#include "rules/network.h"
-#include "rules/pattern_set.h"
-#include "rules/yaml_reader.h"
+#include "mail/fields/domain.h"
+#include "mail/text/fold.h"
+#include "mail/text/words.h"
+#include "rules/match/pattern_set.h"
 
 namespace riddle {
 namespace {

@@ -10,9 +10,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/yaml/diagnostics.h"
 #include "mail/field.h"
-#include "rules/diagnostics.h"
-#include "rules/handling.h"
+#include "rules/action.h"
 
 namespace riddle {
 

@@ -60,6 +60,9 @@ unpack_packages() {
   rm -rf "$work"
 }
 
+# Debian's Python, which sees Debian's modules.
+python_with_rig() { PYTHONPATH=$root/tests /usr/bin/python3 "$@"; }
+
 # configure FOLDER [CMAKE_OPTION...]
 configure() {
   local folder=$1 generator=(-G Ninja)

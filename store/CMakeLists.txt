@@ -1,2 +1,3 @@
-add_library(riddle_state STATIC history.cpp last_run.cpp record.cpp state_lock.cpp)
-target_link_libraries(riddle_state PUBLIC riddle_base nlohmann_json::nlohmann_json)
+add_library(riddle_store STATIC)
+add_folder_sources(riddle_store)
+target_link_libraries(riddle_store PUBLIC riddle_config PRIVATE PkgConfig::hiredis OpenSSL::SSL)

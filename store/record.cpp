@@ -1,4 +1,4 @@
-#include "state/record.h"
+#include "store/record.h"
 
 #include <nlohmann/json.hpp>
 

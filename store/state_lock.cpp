@@ -1,4 +1,4 @@
-#include "state/state_lock.h"
+#include "store/state_lock.h"
 
 #include <sys/file.h>
 #include <sys/stat.h>

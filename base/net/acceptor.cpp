@@ -1,14 +1,14 @@
-#include "daemon/acceptor.h"
+#include "base/net/acceptor.h"
 
 #include <sys/socket.h>
 
 namespace riddle {
 
-Acceptor::Acceptor(asio::io_context& loop, const Listener& listener, Log& log,
+Acceptor::Acceptor(asio::io_context& loop, const Listener& listener, Complain complain,
                    std::function<void(Descriptor)> admit)
     : socket_(loop, ::dup(listener.descriptor())),
       pause_(loop),
-      log_(log),
+      complain_(std::move(complain)),
       admit_(std::move(admit)) {
   socket_.non_blocking(true);
   wait_for_client();
@@ -27,7 +27,7 @@ void Acceptor::accept() {
     if (client.get() >= 0) admit_(std::move(client));
     return;
   }
-  log_.complain(accept_failure(errno));
+  complain_(accept_failure(errno));
   pause_.expires_after(kAcceptPause);
   pause_.async_wait([this](ErrorCode error) {
     if (!error) accept();

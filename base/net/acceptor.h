@@ -2,16 +2,17 @@
 
 #include <functional>
 
-#include "daemon/asio.h"
-#include "daemon/log.h"
-#include "daemon/sockets.h"
+#include "base/net/asio.h"
+#include "base/net/sockets.h"
 
 namespace riddle {
 
 /// Hands each new connection to `admit`, on the thread of `loop`, which must stop first.
 class Acceptor {
  public:
-  Acceptor(asio::io_context& loop, const Listener& listener, Log& log,
+  using Complain = std::function<void(std::string_view)>;
+
+  Acceptor(asio::io_context& loop, const Listener& listener, Complain complain,
            std::function<void(Descriptor)> admit);
 
  private:
@@ -20,7 +21,7 @@ class Acceptor {
 
   asio::posix::stream_descriptor socket_;
   asio::steady_timer pause_;
-  Log& log_;
+  Complain complain_;
   std::function<void(Descriptor)> admit_;
 };
 

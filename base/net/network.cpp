@@ -1,4 +1,4 @@
-#include "rules/network.h"
+#include "base/net/network.h"
 
 #include <arpa/inet.h>
 #include <fmt/core.h>

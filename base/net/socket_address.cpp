@@ -1,4 +1,4 @@
-#include "config/socket_address.h"
+#include "base/net/socket_address.h"
 
 #include <charconv>
 

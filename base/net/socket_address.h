@@ -1,6 +1,10 @@
+// Where a socket is, as MTAs spell it, and who may use it.
 #pragma once
 
+#include <sys/types.h>
+
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -14,6 +18,15 @@ struct SocketAddress {
 
   bool is_unix() const { return !path.empty(); }
   bool operator==(const SocketAddress&) const = default;
+};
+
+/// Who may use a unix socket. What is unset follows the process and its umask.
+struct SocketAccess {
+  std::string owner;
+  std::string group;
+  std::optional<mode_t> mode;
+
+  bool operator==(const SocketAccess&) const = default;
 };
 
 /// Takes Postfix's `inet:HOST:PORT`, Sendmail's `inet:PORT@HOST`, and `unix:PATH`. Without a host

@@ -1,4 +1,4 @@
-#include "daemon/sockets.h"
+#include "base/net/sockets.h"
 
 #include <fcntl.h>
 #include <netdb.h>

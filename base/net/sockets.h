@@ -7,7 +7,7 @@
 #include <string>
 
 #include "base/files.h"
-#include "config/process_settings.h"
+#include "base/net/socket_address.h"
 
 namespace riddle {
 

@@ -1,4 +1,4 @@
-#include "rules/diagnostics.h"
+#include "base/yaml/diagnostics.h"
 
 #include <algorithm>
 #include <charconv>

@@ -1,4 +1,4 @@
-#include "rules/yaml.h"
+#include "base/yaml/yaml.h"
 
 #include <fmt/core.h>
 #include <yaml-cpp/eventhandler.h>

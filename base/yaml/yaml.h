@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "rules/diagnostics.h"
+#include "base/yaml/diagnostics.h"
 
 namespace riddle {
 

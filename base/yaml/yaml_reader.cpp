@@ -1,4 +1,4 @@
-#include "rules/yaml_reader.h"
+#include "base/yaml/yaml_reader.h"
 
 #include <algorithm>
 #include <array>

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "rules/yaml.h"
+#include "base/yaml/yaml.h"
 
 namespace riddle {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "config/site_rules.h"
-#include "rules/classify.h"
+#include "rules/match/classify.h"
 
 namespace riddle {
 

@@ -1,11 +1,11 @@
-#include "cli/options.h"
+#include "cli/options/options.h"
 
+#include "base/net/network.h"
 #include "base/strings.h"
-#include "cli/output.h"
-#include "mail/charset.h"
-#include "rules/network.h"
+#include "base/yaml/yaml_reader.h"
+#include "cli/output/output.h"
+#include "mail/text/charset.h"
 #include "rules/rule.h"
-#include "rules/yaml_reader.h"
 
 namespace riddle {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "cli/command.h"
 #include "config/settings.h"
-#include "learner/corpus.h"
-#include "mail/envelope.h"
+#include "learner/features/corpus.h"
+#include "mail/fields/envelope.h"
 
 namespace riddle {
 

@@ -1,7 +1,7 @@
-#include "cli/diff_output.h"
+#include "cli/output/diff_output.h"
 
 #include "base/strings.h"
-#include "rules/rule_writer.h"
+#include "rules/file/rule_writer.h"
 
 namespace riddle {
 namespace {

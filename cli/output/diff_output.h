@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "cli/json.h"
-#include "rules/rule_diff.h"
+#include "cli/output/json.h"
+#include "rules/explain/rule_diff.h"
 
 namespace riddle {
 

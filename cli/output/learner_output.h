@@ -1,9 +1,9 @@
 // What `learn` and `retrain` tell about the mail that they read.
 #pragma once
 
-#include "cli/json.h"
-#include "learner/budget.h"
-#include "learner/corpus.h"
+#include "cli/output/json.h"
+#include "learner/evaluation/budget.h"
+#include "learner/features/corpus.h"
 
 namespace riddle {
 

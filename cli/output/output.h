@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "mail/mailbox_reader.h"
+#include "mail/mailbox/mailbox_reader.h"
 
 namespace riddle {
 

@@ -1,8 +1,8 @@
-#include "cli/publishing.h"
+#include "cli/output/publishing.h"
 
 #include "base/strings.h"
 #include "cli/command.h"
-#include "cli/output.h"
+#include "cli/output/output.h"
 
 namespace riddle {
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "fleet/publish.h"
+#include "store/fleet/publish.h"
 
 namespace riddle {
 

@@ -1,7 +1,7 @@
-#include "cli/scorecard_output.h"
+#include "cli/output/scorecard_output.h"
 
 #include "base/strings.h"
-#include "cli/output.h"
+#include "cli/output/output.h"
 
 namespace riddle {
 namespace {

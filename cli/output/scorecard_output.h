@@ -3,9 +3,9 @@
 
 #include <string>
 
-#include "cli/json.h"
-#include "learner/corpus.h"
-#include "learner/review.h"
+#include "cli/output/json.h"
+#include "learner/evaluation/evaluator.h"
+#include "learner/features/corpus.h"
 
 namespace riddle {
 

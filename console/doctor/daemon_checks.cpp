@@ -5,12 +5,12 @@
 
 #include "base/strings.h"
 #include "config/site_rules.h"
-#include "daemon/milter_client.h"
-#include "doctor/checks.h"
-#include "doctor/probes.h"
-#include "rules/matcher.h"
-#include "rules/rule_loader.h"
-#include "state/state_lock.h"
+#include "console/doctor/checks.h"
+#include "console/doctor/probes.h"
+#include "daemon/milter/milter_client.h"
+#include "rules/file/rule_loader.h"
+#include "rules/match/matcher.h"
+#include "store/state_lock.h"
 
 namespace riddle {
 namespace {

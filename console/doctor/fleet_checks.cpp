@@ -1,6 +1,6 @@
-#include "doctor/checks.h"
-#include "fleet/store.h"
-#include "rules/yaml.h"
+#include "base/yaml/yaml.h"
+#include "console/doctor/checks.h"
+#include "store/fleet/fleet_store.h"
 
 namespace riddle {
 

@@ -7,11 +7,11 @@
 #include "base/parallel.h"
 #include "base/strings.h"
 #include "config/site_rules.h"
-#include "doctor/checks.h"
-#include "doctor/probes.h"
-#include "retrain/plan.h"
-#include "retrain/proposal.h"
-#include "state/last_run.h"
+#include "console/doctor/checks.h"
+#include "console/doctor/probes.h"
+#include "learner/retrain/plan.h"
+#include "learner/retrain/proposal.h"
+#include "store/generations/last_run.h"
 
 namespace riddle {
 namespace {

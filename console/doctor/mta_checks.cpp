@@ -6,8 +6,8 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/strings.h"
-#include "doctor/checks.h"
-#include "doctor/probes.h"
+#include "console/doctor/checks.h"
+#include "console/doctor/probes.h"
 
 namespace riddle {
 namespace {

@@ -1,4 +1,4 @@
-#include "doctor/probes.h"
+#include "console/doctor/probes.h"
 
 #include <fcntl.h>
 #include <sys/wait.h>

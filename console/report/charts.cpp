@@ -1,4 +1,4 @@
-#include "report/charts.h"
+#include "console/report/charts.h"
 
 #include <fmt/core.h>
 

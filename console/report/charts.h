@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "learner/evaluation.h"
+#include "learner/evaluation/evaluation.h"
 
 namespace riddle {
 

@@ -1,4 +1,4 @@
-#include "report/markup.h"
+#include "console/report/markup.h"
 
 #include <fmt/core.h>
 

@@ -1,11 +1,11 @@
-#include "report/report.h"
+#include "console/report/report.h"
 
 #include <algorithm>
 
 #include "base/strings.h"
-#include "report/charts.h"
-#include "report/markup.h"
-#include "report/rule_sections.h"
+#include "console/report/charts.h"
+#include "console/report/markup.h"
+#include "console/report/rule_sections.h"
 
 namespace riddle {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "learner/review.h"
-#include "rules/rule_diff.h"
+#include "learner/evaluation/evaluator.h"
+#include "rules/explain/rule_diff.h"
 
 namespace riddle {
 

@@ -1,11 +1,11 @@
-#include "report/rule_sections.h"
+#include "console/report/rule_sections.h"
 
 #include <algorithm>
 
 #include "base/strings.h"
-#include "report/markup.h"
-#include "rules/drawing.h"
-#include "rules/rule_writer.h"
+#include "console/report/markup.h"
+#include "rules/explain/drawing.h"
+#include "rules/file/rule_writer.h"
 
 namespace riddle {
 namespace {

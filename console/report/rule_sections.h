@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "rules/rule_diff.h"
+#include "rules/explain/rule_diff.h"
 
 namespace riddle {
 

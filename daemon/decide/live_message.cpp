@@ -1,4 +1,4 @@
-#include "daemon/live_message.h"
+#include "daemon/decide/live_message.h"
 
 #include <algorithm>
 

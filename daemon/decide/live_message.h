@@ -8,10 +8,10 @@
 #include <string_view>
 
 #include "config/disposition.h"
-#include "daemon/site.h"
-#include "daemon/tagging.h"
+#include "daemon/decide/site.h"
+#include "daemon/decide/tagging.h"
 #include "mail/parser.h"
-#include "rules/scan.h"
+#include "rules/match/scan.h"
 
 namespace riddle {
 

@@ -1,4 +1,4 @@
-#include "daemon/policy.h"
+#include "daemon/decide/loaded_config.h"
 
 #include <algorithm>
 

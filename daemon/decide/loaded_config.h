@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "config/settings.h"
-#include "daemon/rule_hits.h"
-#include "rules/matcher.h"
+#include "daemon/decide/rule_hits.h"
+#include "rules/match/matcher.h"
 
 namespace riddle {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "daemon/policy.h"
-#include "mail/envelope.h"
+#include "daemon/decide/loaded_config.h"
+#include "mail/fields/envelope.h"
 #include "rules/verdict.h"
 
 namespace riddle {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "rules/handling.h"
+#include "rules/action.h"
 
 namespace riddle {
 

@@ -1,4 +1,4 @@
-#include "daemon/rule_hits.h"
+#include "daemon/decide/rule_hits.h"
 
 #include <functional>
 

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <functional>
 
-#include "daemon/outcome.h"
-#include "daemon/policy.h"
+#include "daemon/decide/loaded_config.h"
+#include "daemon/decide/outcome.h"
 
 namespace riddle {
 

@@ -1,9 +1,9 @@
-#include "daemon/tagging.h"
+#include "daemon/decide/tagging.h"
 
 #include <algorithm>
 
 #include "base/strings.h"
-#include "mail/encoded_words.h"
+#include "mail/mime/encoded_words.h"
 
 namespace riddle {
 namespace {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "config/settings.h"
-#include "daemon/response.h"
+#include "daemon/decide/response.h"
 #include "rules/verdict.h"
 
 namespace riddle {

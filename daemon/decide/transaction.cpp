@@ -1,9 +1,9 @@
-#include "daemon/transaction.h"
+#include "daemon/decide/transaction.h"
 
 #include <utility>
 
 #include "base/strings.h"
-#include "daemon/live_message.h"
+#include "daemon/decide/live_message.h"
 
 namespace riddle {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "daemon/response.h"
-#include "daemon/site.h"
+#include "daemon/decide/response.h"
+#include "daemon/decide/site.h"
 
 namespace riddle {
 

@@ -6,9 +6,9 @@
 #include <deque>
 #include <thread>
 
-#include "daemon/acceptor.h"
-#include "daemon/engine.h"
-#include "daemon/milter_session.h"
+#include "base/net/acceptor.h"
+#include "daemon/milter/engine.h"
+#include "daemon/milter/milter_session.h"
 
 namespace riddle {
 namespace {
@@ -118,8 +118,10 @@ class AsioEngine : public Engine {
   AsioEngine(const Listener& listener, unsigned threads, Site& site, Log& log)
       : shared_{site, log, !listener.address().is_unix()},
         loops_(threads),
-        acceptor_(loops_.front().context, listener, log,
-                  [this](Descriptor socket) { admit(std::move(socket)); }) {
+        acceptor_(
+            loops_.front().context, listener,
+            [&log](std::string_view fault) { log.complain(fault); },
+            [this](Descriptor socket) { admit(std::move(socket)); }) {
     for (Loop& loop : loops_) loop.thread = std::thread([this, &loop] { run(loop.context); });
   }
 

@@ -4,9 +4,9 @@
 #include <chrono>
 #include <memory>
 
-#include "daemon/log.h"
-#include "daemon/site.h"
-#include "daemon/sockets.h"
+#include "base/net/sockets.h"
+#include "daemon/decide/site.h"
+#include "daemon/observe/log.h"
 
 namespace riddle {
 

@@ -9,9 +9,9 @@
 #include <thread>
 
 #include "base/error.h"
-#include "daemon/engine.h"
-#include "daemon/negotiation.h"
-#include "daemon/transaction.h"
+#include "daemon/decide/transaction.h"
+#include "daemon/milter/engine.h"
+#include "daemon/milter/negotiation.h"
 
 namespace riddle {
 namespace {

@@ -1,11 +1,11 @@
-#include "daemon/milter_client.h"
+#include "daemon/milter/milter_client.h"
 
 #include <sys/socket.h>
 
 #include <algorithm>
 
 #include "base/strings.h"
-#include "mail/header_reader.h"
+#include "mail/mime/header_reader.h"
 
 namespace riddle {
 namespace {

@@ -8,11 +8,11 @@
 #include <string_view>
 #include <vector>
 
-#include "config/socket_address.h"
-#include "daemon/milter_wire.h"
-#include "daemon/response.h"
-#include "daemon/sockets.h"
-#include "mail/envelope.h"
+#include "base/net/socket_address.h"
+#include "base/net/sockets.h"
+#include "daemon/decide/response.h"
+#include "daemon/milter/milter_wire.h"
+#include "mail/fields/envelope.h"
 
 namespace riddle {
 

@@ -1,9 +1,9 @@
-#include "daemon/milter_session.h"
+#include "daemon/milter/milter_session.h"
 
 #include <algorithm>
 
 #include "base/strings.h"
-#include "daemon/negotiation.h"
+#include "daemon/milter/negotiation.h"
 
 namespace riddle {
 namespace {

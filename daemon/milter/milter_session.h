@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "daemon/milter_wire.h"
-#include "daemon/transaction.h"
+#include "daemon/decide/transaction.h"
+#include "daemon/milter/milter_wire.h"
 
 namespace riddle {
 

@@ -1,4 +1,4 @@
-#include "daemon/milter_wire.h"
+#include "daemon/milter/milter_wire.h"
 
 #include <algorithm>
 

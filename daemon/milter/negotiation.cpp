@@ -1,4 +1,4 @@
-#include "daemon/negotiation.h"
+#include "daemon/milter/negotiation.h"
 
 #include "base/strings.h"
 

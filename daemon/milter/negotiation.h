@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "daemon/policy.h"
-#include "daemon/response.h"
+#include "daemon/decide/loaded_config.h"
+#include "daemon/decide/response.h"
 
 namespace riddle {
 

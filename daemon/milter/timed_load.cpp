@@ -1,4 +1,4 @@
-#include "daemon/load.h"
+#include "daemon/milter/timed_load.h"
 
 #include <algorithm>
 #include <atomic>

@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-#include "daemon/milter_client.h"
+#include "daemon/milter/milter_client.h"
 
 namespace riddle {
 

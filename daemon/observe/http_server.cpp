@@ -1,4 +1,4 @@
-#include "daemon/http_server.h"
+#include "daemon/observe/http_server.h"
 
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/empty_body.hpp>
@@ -66,9 +66,11 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
 
 HttpServer::HttpServer(asio::io_context& loop, const Listener& listener, Log& log, Routes routes)
     : routes_(std::make_shared<const Routes>(std::move(routes))),
-      acceptor_(loop, listener, log, [this, &loop](Descriptor socket) {
-        if (routes_.use_count() > kMaxConnections) return;
-        std::make_shared<Exchange>(loop, std::move(socket), routes_)->start();
-      }) {}
+      acceptor_(
+          loop, listener, [&log](std::string_view fault) { log.complain(fault); },
+          [this, &loop](Descriptor socket) {
+            if (routes_.use_count() > kMaxConnections) return;
+            std::make_shared<Exchange>(loop, std::move(socket), routes_)->start();
+          }) {}
 
 }  // namespace riddle

@@ -6,7 +6,8 @@
 #include <memory>
 #include <string>
 
-#include "daemon/acceptor.h"
+#include "base/net/acceptor.h"
+#include "daemon/observe/log.h"
 
 namespace riddle {
 

@@ -1,4 +1,4 @@
-#include "daemon/log.h"
+#include "daemon/observe/log.h"
 
 #include <spdlog/async.h>
 #include <spdlog/pattern_formatter.h>
@@ -12,7 +12,7 @@
 
 #include "base/files.h"
 #include "base/strings.h"
-#include "daemon/log_line.h"
+#include "daemon/observe/log_line.h"
 
 namespace riddle {
 namespace {

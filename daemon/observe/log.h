@@ -7,7 +7,7 @@
 #include <memory>
 #include <string_view>
 
-#include "daemon/outcome.h"
+#include "daemon/decide/outcome.h"
 
 namespace riddle {
 

@@ -1,4 +1,4 @@
-#include "daemon/log_line.h"
+#include "daemon/observe/log_line.h"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "daemon/outcome.h"
+#include "daemon/decide/outcome.h"
 
 namespace riddle {
 

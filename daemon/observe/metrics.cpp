@@ -1,4 +1,4 @@
-#include "daemon/metrics.h"
+#include "daemon/observe/metrics.h"
 
 #include <prometheus/counter.h>
 #include <prometheus/histogram.h>
@@ -6,7 +6,7 @@
 #include <prometheus/text_serializer.h>
 
 #include "base/strings.h"
-#include "state/last_run.h"
+#include "store/generations/last_run.h"
 
 namespace riddle {
 namespace {

@@ -4,9 +4,9 @@
 #include <memory>
 #include <string>
 
-#include "daemon/fleet_link.h"
-#include "daemon/log.h"
-#include "daemon/site.h"
+#include "daemon/decide/site.h"
+#include "daemon/observe/log.h"
+#include "store/fleet/follower.h"
 
 namespace riddle {
 

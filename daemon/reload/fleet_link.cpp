@@ -1,4 +1,4 @@
-#include "daemon/fleet_link.h"
+#include "daemon/reload/fleet_link.h"
 
 #include <unistd.h>
 

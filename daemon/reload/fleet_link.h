@@ -9,18 +9,11 @@
 #include <string>
 #include <thread>
 
-#include "daemon/log.h"
-#include "daemon/reloader.h"
-#include "fleet/follower.h"
+#include "daemon/observe/log.h"
+#include "daemon/reload/reloader.h"
+#include "store/fleet/follower.h"
 
 namespace riddle {
-
-struct FleetStatus {
-  /// Of the rules in use; 0 if they are not the fleet's.
-  std::uint64_t generation = 0;
-  std::time_t last_contact = 0;
-  std::optional<FleetProblem> problem;
-};
 
 /// It does nothing while the settings have no `fleet`.
 class FleetLink {

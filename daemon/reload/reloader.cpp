@@ -1,14 +1,14 @@
-#include "daemon/reloader.h"
+#include "daemon/reload/reloader.h"
 
 #include <algorithm>
 
 #include "base/files.h"
 #include "base/strings.h"
+#include "base/yaml/yaml.h"
 #include "config/site_rules.h"
 #include "daemon/systemd.h"
-#include "rules/rule_loader.h"
-#include "rules/yaml.h"
-#include "state/record.h"
+#include "rules/file/rule_loader.h"
+#include "store/record.h"
 
 namespace riddle {
 namespace {

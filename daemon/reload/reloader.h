@@ -7,9 +7,9 @@
 #include <string>
 #include <thread>
 
-#include "daemon/file_watch.h"
-#include "daemon/log.h"
-#include "daemon/site.h"
+#include "daemon/decide/site.h"
+#include "daemon/observe/log.h"
+#include "daemon/reload/file_watch.h"
 
 namespace riddle {
 

@@ -1,4 +1,4 @@
-#include "learner/counter.h"
+#include "learner/core/counter.h"
 
 #include <algorithm>
 

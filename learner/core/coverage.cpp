@@ -1,4 +1,4 @@
-#include "learner/coverage.h"
+#include "learner/core/coverage.h"
 
 namespace riddle {
 

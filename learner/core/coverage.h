@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "learner/model.h"
+#include "learner/core/model.h"
 
 namespace riddle {
 

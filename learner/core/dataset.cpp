@@ -1,4 +1,4 @@
-#include "learner/dataset.h"
+#include "learner/core/dataset.h"
 
 #include <algorithm>
 #include <cmath>

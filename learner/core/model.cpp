@@ -1,4 +1,4 @@
-#include "learner/model.h"
+#include "learner/core/model.h"
 
 #include <algorithm>
 

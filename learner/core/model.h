@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "learner/dataset.h"
+#include "learner/core/dataset.h"
 #include "rules/rule.h"
 
 namespace riddle {

@@ -1,11 +1,11 @@
-#include "learner/parameters.h"
+#include "learner/core/parameters.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include "base/error.h"
 #include "base/strings.h"
-#include "rules/yaml_reader.h"
+#include "base/yaml/yaml_reader.h"
 
 namespace riddle {
 namespace {

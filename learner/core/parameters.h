@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "learner/statistics.h"
+#include "learner/core/statistics.h"
 #include "rules/rule.h"
 
 namespace riddle {

@@ -1,4 +1,4 @@
-#include "learner/statistics.h"
+#include "learner/core/statistics.h"
 
 #include <algorithm>
 #include <boost/math/special_functions/beta.hpp>
@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "learner/counter.h"
+#include "learner/core/counter.h"
 
 namespace riddle {
 namespace {

@@ -7,7 +7,7 @@
 #include <span>
 #include <string_view>
 
-#include "learner/dataset.h"
+#include "learner/core/dataset.h"
 
 namespace riddle {
 

@@ -1,4 +1,4 @@
-#include "learner/covering.h"
+#include "learner/covering/covering.h"
 
 #include <algorithm>
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "learner/coverage.h"
-#include "learner/parameters.h"
+#include "learner/core/coverage.h"
+#include "learner/core/parameters.h"
 
 namespace riddle {
 

@@ -1,4 +1,4 @@
-#include "learner/refiner.h"
+#include "learner/covering/refiner.h"
 
 #include <cmath>
 #include <numbers>

@@ -3,9 +3,9 @@
 
 #include <functional>
 
-#include "learner/counter.h"
-#include "learner/coverage.h"
-#include "learner/parameters.h"
+#include "learner/core/counter.h"
+#include "learner/core/coverage.h"
+#include "learner/core/parameters.h"
 
 namespace riddle {
 

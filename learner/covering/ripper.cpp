@@ -1,10 +1,10 @@
-#include "learner/ripper.h"
+#include "learner/covering/ripper.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "learner/covering.h"
-#include "learner/refiner.h"
+#include "learner/covering/covering.h"
+#include "learner/covering/refiner.h"
 
 namespace riddle {
 namespace {

@@ -1,8 +1,8 @@
 // RIPPER (Cohen, 1995).
 #pragma once
 
-#include "learner/model.h"
-#include "learner/parameters.h"
+#include "learner/core/model.h"
+#include "learner/core/parameters.h"
 
 namespace riddle {
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "learner/covering.h"
-#include "learner/refiner.h"
+#include "learner/covering/covering.h"
+#include "learner/covering/refiner.h"
 
 namespace riddle {
 namespace {

@@ -1,11 +1,11 @@
-#include "learner/budget.h"
+#include "learner/evaluation/budget.h"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numeric>
 
-#include "learner/coverage.h"
+#include "learner/core/coverage.h"
 
 namespace riddle {
 namespace {

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "learner/evaluation.h"
-#include "learner/model.h"
+#include "learner/core/model.h"
+#include "learner/evaluation/evaluation.h"
 
 namespace riddle {
 

@@ -1,4 +1,4 @@
-#include "learner/evaluation.h"
+#include "learner/evaluation/evaluation.h"
 
 #include <algorithm>
 

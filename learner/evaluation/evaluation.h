@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "learner/statistics.h"
-#include "rules/scan.h"
+#include "learner/core/statistics.h"
+#include "rules/match/scan.h"
 
 namespace riddle {
 

@@ -1,6 +1,6 @@
-#include "learner/review.h"
+#include "learner/evaluation/evaluator.h"
 
-#include "rules/rule_writer.h"
+#include "rules/file/rule_writer.h"
 
 namespace riddle {
 namespace {

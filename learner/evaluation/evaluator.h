@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "learner/evaluation.h"
-#include "mail/mailbox_reader.h"
-#include "rules/classify.h"
-#include "rules/explain.h"
+#include "learner/evaluation/evaluation.h"
+#include "mail/mailbox/mailbox_reader.h"
+#include "rules/explain/explain.h"
+#include "rules/match/classify.h"
 
 namespace riddle {
 

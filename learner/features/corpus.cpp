@@ -1,4 +1,4 @@
-#include "learner/corpus.h"
+#include "learner/features/corpus.h"
 
 #include <algorithm>
 #include <cmath>
@@ -7,10 +7,10 @@
 
 #include "base/hash.h"
 #include "base/strings.h"
-#include "learner/phrases.h"
-#include "learner/site_identity.h"
-#include "learner/term_screen.h"
-#include "mail/words.h"
+#include "learner/features/phrases.h"
+#include "learner/features/site_identity.h"
+#include "learner/features/term_filter.h"
+#include "mail/text/words.h"
 #include "rules/rule.h"
 
 namespace riddle {

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "learner/dataset.h"
-#include "learner/extraction.h"
-#include "mail/mailbox_reader.h"
+#include "learner/core/dataset.h"
+#include "learner/features/extraction.h"
+#include "mail/mailbox/mailbox_reader.h"
 
 namespace riddle {
 

@@ -1,4 +1,4 @@
-#include "learner/extraction.h"
+#include "learner/features/extraction.h"
 
 #include <unicode/uchar.h>
 
@@ -6,10 +6,10 @@
 
 #include "base/hash.h"
 #include "base/strings.h"
-#include "mail/capitals.h"
-#include "mail/fold.h"
 #include "mail/parser.h"
-#include "mail/words.h"
+#include "mail/text/capitals.h"
+#include "mail/text/fold.h"
+#include "mail/text/words.h"
 
 namespace riddle {
 namespace {

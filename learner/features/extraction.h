@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "learner/leaks.h"
-#include "learner/site_identity.h"
+#include "learner/features/leaks.h"
+#include "learner/features/site_identity.h"
 #include "mail/field.h"
 #include "mail/options.h"
 

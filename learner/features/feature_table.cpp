@@ -1,12 +1,12 @@
-#include "learner/feature_table.h"
+#include "learner/features/feature_table.h"
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 
 #include "base/hash.h"
-#include "learner/rule_id.h"
-#include "learner/statistics.h"
+#include "learner/core/statistics.h"
+#include "learner/features/rule_id.h"
 
 namespace riddle {
 namespace {

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "learner/corpus.h"
-#include "learner/model.h"
+#include "learner/core/model.h"
+#include "learner/features/corpus.h"
 
 namespace riddle {
 

@@ -1,4 +1,4 @@
-#include "learner/leaks.h"
+#include "learner/features/leaks.h"
 
 #include <algorithm>
 #include <array>

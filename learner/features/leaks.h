@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/net/network.h"
 #include "mail/field.h"
-#include "rules/network.h"
 
 namespace riddle {
 

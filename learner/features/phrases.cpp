@@ -1,4 +1,4 @@
-#include "learner/phrases.h"
+#include "learner/features/phrases.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "learner/rule_id.h"
+#include "learner/features/rule_id.h"
 
 #include <fmt/core.h>
 

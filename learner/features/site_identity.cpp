@@ -1,13 +1,13 @@
-#include "learner/site_identity.h"
+#include "learner/features/site_identity.h"
 
 #include <algorithm>
 
 #include "base/strings.h"
-#include "mail/address.h"
-#include "mail/charset.h"
-#include "mail/domain.h"
-#include "mail/received.h"
-#include "mail/words.h"
+#include "mail/fields/address.h"
+#include "mail/fields/domain.h"
+#include "mail/fields/received.h"
+#include "mail/text/charset.h"
+#include "mail/text/words.h"
 
 namespace riddle {
 namespace {

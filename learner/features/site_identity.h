@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "rules/network.h"
+#include "base/net/network.h"
 
 namespace riddle {
 

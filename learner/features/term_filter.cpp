@@ -1,9 +1,9 @@
-#include "learner/term_screen.h"
+#include "learner/features/term_filter.h"
 
 #include <algorithm>
 
 #include "base/strings.h"
-#include "mail/words.h"
+#include "mail/text/words.h"
 
 namespace riddle {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "learner/corpus.h"
-#include "learner/site_identity.h"
+#include "learner/features/corpus.h"
+#include "learner/features/site_identity.h"
 
 namespace riddle {
 

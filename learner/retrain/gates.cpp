@@ -1,4 +1,4 @@
-#include "retrain/gates.h"
+#include "learner/retrain/gates.h"
 
 #include <fmt/core.h>
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "learner/evaluation.h"
-#include "state/history.h"
+#include "learner/evaluation/evaluation.h"
+#include "store/generations/history.h"
 
 namespace riddle {
 

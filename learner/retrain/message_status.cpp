@@ -1,12 +1,12 @@
-#include "retrain/filing.h"
+#include "learner/retrain/message_status.h"
 
 #include <algorithm>
 #include <filesystem>
 
 #include "base/strings.h"
 #include "config/settings.h"
-#include "mail/header_reader.h"
-#include "mail/line_ends.h"
+#include "mail/mime/header_reader.h"
+#include "mail/text/line_ends.h"
 
 namespace riddle {
 

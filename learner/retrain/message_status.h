@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "mail/mailbox_reader.h"
+#include "mail/mailbox/mailbox_reader.h"
 
 namespace riddle {
 

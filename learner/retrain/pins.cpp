@@ -1,10 +1,10 @@
-#include "retrain/pins.h"
+#include "learner/retrain/pins.h"
 
 #include <algorithm>
 
 #include "base/error.h"
 #include "base/strings.h"
-#include "rules/rule_loader.h"
+#include "rules/file/rule_loader.h"
 
 namespace riddle {
 

@@ -6,7 +6,7 @@
 
 #include "config/retrain_settings.h"
 #include "rules/rule.h"
-#include "state/history.h"
+#include "store/generations/history.h"
 
 namespace riddle {
 

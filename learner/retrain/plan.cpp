@@ -1,4 +1,4 @@
-#include "retrain/plan.h"
+#include "learner/retrain/plan.h"
 
 #include <algorithm>
 

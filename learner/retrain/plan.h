@@ -2,7 +2,7 @@
 #pragma once
 
 #include "config/retrain_settings.h"
-#include "learner/recipe.h"
+#include "learner/training_setup.h"
 
 namespace riddle {
 

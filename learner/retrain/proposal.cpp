@@ -1,14 +1,14 @@
-#include "retrain/proposal.h"
+#include "learner/retrain/proposal.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include "base/strings.h"
+#include "learner/retrain/pins.h"
+#include "learner/retrain/plan.h"
 #include "learner/training.h"
-#include "retrain/pins.h"
-#include "retrain/plan.h"
-#include "rules/rule_loader.h"
-#include "rules/rule_writer.h"
+#include "rules/file/rule_loader.h"
+#include "rules/file/rule_writer.h"
 
 namespace riddle {
 namespace {
@@ -23,9 +23,9 @@ constexpr std::size_t kMostHeldOutIsOneIn = 5;
 constexpr double kSlackOnSeenMail = 0.01;
 
 // The label that a scorecard's rules gave each message.
-class Labels {
+class Predictions {
  public:
-  explicit Labels(const Scorecard& scorecard) {
+  explicit Predictions(const Scorecard& scorecard) {
     for (const Misfiled& one : scorecard.misfiled()) wrong_.emplace(one.source, one.label);
   }
 
@@ -184,8 +184,8 @@ class Proposer {
     object_to_swap("the running rules", review.scorecard().ham_lost(),
                    {missed.of - missed.count, missed.of}, result_.objections);
 
-    const Labels by_running(review.scorecard());
-    const auto compare = [&](const Labels& by_candidate, std::span<const Row> rows) {
+    const Predictions by_running(review.scorecard());
+    const auto compare = [&](const Predictions& by_candidate, std::span<const Row> rows) {
       Comparison comparison;
       for (const Row row : rows) {
         const std::string& source = corpus.samples[row].source;
@@ -197,10 +197,10 @@ class Proposer {
     std::vector<Row> unseen = held_out;
     std::erase_if(unseen,
                   [&](Row row) { return !is_new_to_running_rules(pick_of(corpus.samples[row])); });
-    result_.comparison = compare(Labels(result_.trial), unseen);
+    result_.comparison = compare(Predictions(result_.trial), unseen);
     object_to_worse(result_.comparison, "new messages", 0, result_.objections);
     // This one needs no new mail, and tries the very rules that would be installed.
-    object_to_worse(compare(Labels(of_candidate), corpus.all_rows()),
+    object_to_worse(compare(Predictions(of_candidate), corpus.all_rows()),
                     "messages that it was learned from", kSlackOnSeenMail, result_.objections);
     object_to_less_mail_than_learn_had();
   }

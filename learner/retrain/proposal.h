@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "config/settings.h"
-#include "learner/budget.h"
-#include "learner/review.h"
-#include "retrain/gates.h"
-#include "retrain/selection.h"
+#include "learner/evaluation/budget.h"
+#include "learner/evaluation/evaluator.h"
+#include "learner/retrain/gates.h"
+#include "learner/retrain/selection.h"
 
 namespace riddle {
 

@@ -1,11 +1,11 @@
-#include "retrain/selection.h"
+#include "learner/retrain/selection.h"
 
 #include <algorithm>
 #include <map>
 
 #include "base/clock.h"
 #include "base/strings.h"
-#include "retrain/filing.h"
+#include "learner/retrain/message_status.h"
 
 namespace riddle {
 namespace {

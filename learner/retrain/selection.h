@@ -7,9 +7,9 @@
 
 #include "base/hash.h"
 #include "config/retrain_settings.h"
-#include "learner/corpus.h"
-#include "learner/evaluation.h"
-#include "state/history.h"
+#include "learner/evaluation/evaluation.h"
+#include "learner/features/corpus.h"
+#include "store/generations/history.h"
 
 namespace riddle {
 

@@ -1,9 +1,9 @@
-#include "learner/c45.h"
+#include "learner/trees/c45.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "learner/splits.h"
+#include "learner/trees/splits.h"
 
 namespace riddle {
 namespace {

@@ -1,7 +1,7 @@
 // C4.5's choice of a split (Quinlan, 1993 and 1996).
 #pragma once
 
-#include "learner/tree.h"
+#include "learner/trees/tree.h"
 
 namespace riddle {
 

@@ -1,12 +1,12 @@
-#include "learner/c50.h"
+#include "learner/trees/c50.h"
 
 #include <algorithm>
 #include <set>
 
-#include "learner/c45.h"
-#include "learner/pruning.h"
-#include "learner/rule_selection.h"
-#include "learner/tree_to_rules.h"
+#include "learner/trees/c45.h"
+#include "learner/trees/pruning.h"
+#include "learner/trees/rule_selection.h"
+#include "learner/trees/tree_to_rules.h"
 
 namespace riddle {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "learner/tree.h"
+#include "learner/trees/tree.h"
 
 namespace riddle {
 

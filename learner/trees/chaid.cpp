@@ -1,9 +1,9 @@
-#include "learner/chaid.h"
+#include "learner/trees/chaid.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "learner/splits.h"
+#include "learner/trees/splits.h"
 
 namespace riddle {
 namespace {

@@ -1,7 +1,7 @@
 // CHAID's choice of a split (Kass, 1980).
 #pragma once
 
-#include "learner/tree.h"
+#include "learner/trees/tree.h"
 
 namespace riddle {
 

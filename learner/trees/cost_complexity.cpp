@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "base/parallel.h"
-#include "learner/pruning.h"
+#include "learner/trees/pruning.h"
 
 namespace riddle {
 namespace {

@@ -1,4 +1,4 @@
-#include "learner/pruning.h"
+#include "learner/trees/pruning.h"
 
 #include <algorithm>
 #include <cmath>

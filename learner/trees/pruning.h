@@ -1,7 +1,7 @@
 // Growing a tree and cutting it back.
 #pragma once
 
-#include "learner/tree.h"
+#include "learner/trees/tree.h"
 
 namespace riddle {
 

@@ -1,8 +1,8 @@
-#include "learner/rule_selection.h"
+#include "learner/trees/rule_selection.h"
 
 #include <algorithm>
 
-#include "learner/statistics.h"
+#include "learner/core/statistics.h"
 
 namespace riddle {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "learner/coverage.h"
-#include "learner/parameters.h"
+#include "learner/core/coverage.h"
+#include "learner/core/parameters.h"
 
 namespace riddle {
 

@@ -1,4 +1,4 @@
-#include "learner/splits.h"
+#include "learner/trees/splits.h"
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "learner/tree.h"
+#include "learner/trees/tree.h"
 
 namespace riddle {
 

@@ -1,4 +1,4 @@
-#include "learner/tree.h"
+#include "learner/trees/tree.h"
 
 #include <algorithm>
 

@@ -6,9 +6,9 @@
 #include <optional>
 #include <vector>
 
-#include "learner/counter.h"
-#include "learner/model.h"
-#include "learner/parameters.h"
+#include "learner/core/counter.h"
+#include "learner/core/model.h"
+#include "learner/core/parameters.h"
 
 namespace riddle {
 

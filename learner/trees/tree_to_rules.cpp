@@ -1,9 +1,9 @@
-#include "learner/tree_to_rules.h"
+#include "learner/trees/tree_to_rules.h"
 
 #include <algorithm>
 #include <set>
 
-#include "learner/rule_selection.h"
+#include "learner/trees/rule_selection.h"
 
 namespace riddle {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "learner/coverage.h"
-#include "learner/tree.h"
+#include "learner/core/coverage.h"
+#include "learner/trees/tree.h"
 
 namespace riddle {
 

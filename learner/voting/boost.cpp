@@ -1,12 +1,12 @@
-#include "learner/boost.h"
+#include "learner/voting/boost.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include "base/hash.h"
-#include "learner/coverage.h"
-#include "learner/joint_fit.h"
-#include "learner/weighted_covering.h"
+#include "learner/core/coverage.h"
+#include "learner/voting/logistic_regression.h"
+#include "learner/voting/weighted_covering.h"
 
 namespace riddle {
 namespace {

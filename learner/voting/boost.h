@@ -1,7 +1,7 @@
 #pragma once
 
-#include "learner/model.h"
-#include "learner/parameters.h"
+#include "learner/core/model.h"
+#include "learner/core/parameters.h"
 
 namespace riddle {
 

@@ -1,4 +1,4 @@
-#include "learner/joint_fit.h"
+#include "learner/voting/logistic_regression.h"
 
 #include <algorithm>
 #include <array>

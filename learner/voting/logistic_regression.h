@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "learner/clue.h"
+#include "learner/voting/binary_problem.h"
 
 namespace riddle {
 

@@ -1,9 +1,9 @@
-#include "learner/weighted_covering.h"
+#include "learner/voting/weighted_covering.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "learner/refiner.h"
+#include "learner/covering/refiner.h"
 
 namespace riddle {
 namespace {

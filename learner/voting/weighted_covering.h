@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "learner/model.h"
+#include "learner/core/model.h"
 
 namespace riddle {
 

@@ -1,9 +1,9 @@
-#include "mail/address.h"
+#include "mail/fields/address.h"
 
 #include <utility>
 
 #include "base/strings.h"
-#include "mail/header_syntax.h"
+#include "mail/mime/header_syntax.h"
 
 namespace riddle {
 namespace {

@@ -1,10 +1,10 @@
-#include "mail/auth_results.h"
+#include "mail/fields/auth_results.h"
 
 #include <algorithm>
 
 #include "base/strings.h"
-#include "mail/charset.h"
-#include "mail/header_syntax.h"
+#include "mail/mime/header_syntax.h"
+#include "mail/text/charset.h"
 
 namespace riddle {
 namespace {

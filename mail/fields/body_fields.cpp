@@ -1,10 +1,10 @@
-#include "mail/body_fields.h"
+#include "mail/fields/body_fields.h"
 
 #include <algorithm>
 #include <utility>
 
 #include "base/strings.h"
-#include "mail/domain.h"
+#include "mail/fields/domain.h"
 
 namespace riddle {
 namespace {

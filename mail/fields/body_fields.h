@@ -4,12 +4,12 @@
 #include <string>
 #include <string_view>
 
-#include "mail/capitals.h"
 #include "mail/context.h"
 #include "mail/field.h"
-#include "mail/html_text.h"
-#include "mail/part.h"
-#include "mail/url.h"
+#include "mail/html/html_text.h"
+#include "mail/mime/part.h"
+#include "mail/text/capitals.h"
+#include "mail/text/url.h"
 
 namespace riddle {
 

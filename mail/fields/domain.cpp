@@ -1,4 +1,4 @@
-#include "mail/domain.h"
+#include "mail/fields/domain.h"
 
 #include <libpsl.h>
 #include <unicode/bytestream.h>

@@ -1,11 +1,11 @@
-#include "mail/envelope.h"
+#include "mail/fields/envelope.h"
 
 #include "base/strings.h"
-#include "mail/address.h"
-#include "mail/charset.h"
-#include "mail/domain.h"
-#include "mail/header_syntax.h"
-#include "mail/received.h"
+#include "mail/fields/address.h"
+#include "mail/fields/domain.h"
+#include "mail/fields/received.h"
+#include "mail/mime/header_syntax.h"
+#include "mail/text/charset.h"
 
 namespace riddle {
 

@@ -1,12 +1,12 @@
-#include "mail/header_fields.h"
+#include "mail/fields/header_fields.h"
 
 #include <utility>
 
 #include "base/strings.h"
-#include "mail/address.h"
-#include "mail/auth_results.h"
-#include "mail/domain.h"
-#include "mail/received.h"
+#include "mail/fields/address.h"
+#include "mail/fields/auth_results.h"
+#include "mail/fields/domain.h"
+#include "mail/fields/received.h"
 
 namespace riddle {
 

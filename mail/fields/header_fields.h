@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <string_view>
 
-#include "mail/capitals.h"
 #include "mail/context.h"
 #include "mail/field.h"
+#include "mail/text/capitals.h"
 
 namespace riddle {
 

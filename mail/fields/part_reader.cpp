@@ -1,4 +1,4 @@
-#include "mail/part_reader.h"
+#include "mail/fields/part_reader.h"
 
 namespace riddle {
 namespace {

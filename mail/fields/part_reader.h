@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "mail/body_fields.h"
-#include "mail/line_ends.h"
-#include "mail/mime_splitter.h"
+#include "mail/fields/body_fields.h"
+#include "mail/mime/mime_splitter.h"
+#include "mail/text/line_ends.h"
 
 namespace riddle {
 

@@ -1,11 +1,11 @@
-#include "mail/received.h"
+#include "mail/fields/received.h"
 
 #include <arpa/inet.h>
 
 #include <algorithm>
 
 #include "base/strings.h"
-#include "mail/domain.h"
+#include "mail/fields/domain.h"
 
 namespace riddle {
 namespace {

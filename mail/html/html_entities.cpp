@@ -1,4 +1,4 @@
-#include "mail/html_entities.h"
+#include "mail/html/html_entities.h"
 
 #include <unicode/unistr.h>
 

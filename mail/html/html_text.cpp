@@ -1,4 +1,4 @@
-#include "mail/html_text.h"
+#include "mail/html/html_text.h"
 
 #include <algorithm>
 #include <array>

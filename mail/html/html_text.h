@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "mail/html_tokenizer.h"
+#include "mail/html/html_tokenizer.h"
 
 namespace riddle {
 

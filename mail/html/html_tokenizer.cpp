@@ -1,10 +1,10 @@
-#include "mail/html_tokenizer.h"
+#include "mail/html/html_tokenizer.h"
 
 #include <algorithm>
 
 #include "base/strings.h"
-#include "mail/byte_loops.h"
-#include "mail/url.h"
+#include "mail/text/byte_loops.h"
+#include "mail/text/url.h"
 
 namespace riddle {
 namespace {

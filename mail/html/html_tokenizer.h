@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "mail/html_entities.h"
+#include "mail/html/html_entities.h"
 
 namespace riddle {
 

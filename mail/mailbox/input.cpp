@@ -1,4 +1,4 @@
-#include "mail/input.h"
+#include "mail/mailbox/input.h"
 
 #include <archive.h>
 #include <unistd.h>
@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 #include "base/strings.h"
-#include "mail/header_reader.h"
+#include "mail/mime/header_reader.h"
 
 namespace riddle {
 namespace {

@@ -1,4 +1,4 @@
-#include "mail/mailbox.h"
+#include "mail/mailbox/mailbox.h"
 
 #include <fcntl.h>
 #include <glob.h>

@@ -1,11 +1,11 @@
-#include "mail/mailbox_reader.h"
+#include "mail/mailbox/mailbox_reader.h"
 
 #include <memory>
 #include <optional>
 
 #include "base/error.h"
-#include "mail/input.h"
-#include "mail/mbox.h"
+#include "mail/mailbox/input.h"
+#include "mail/mailbox/mbox.h"
 #include "mail/options.h"
 
 namespace riddle {

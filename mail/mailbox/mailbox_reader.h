@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "base/parallel.h"
-#include "mail/mailbox.h"
+#include "mail/mailbox/mailbox.h"
 
 namespace riddle {
 

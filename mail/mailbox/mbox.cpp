@@ -1,10 +1,10 @@
-#include "mail/mbox.h"
+#include "mail/mailbox/mbox.h"
 
 #include <algorithm>
 #include <charconv>
 
 #include "base/strings.h"
-#include "mail/header_reader.h"
+#include "mail/mime/header_reader.h"
 
 namespace riddle {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "mail/input.h"
+#include "mail/mailbox/input.h"
 
 namespace riddle {
 

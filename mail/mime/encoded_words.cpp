@@ -1,4 +1,4 @@
-#include "mail/encoded_words.h"
+#include "mail/mime/encoded_words.h"
 
 #include <algorithm>
 #include <optional>

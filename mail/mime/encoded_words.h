@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "mail/charset.h"
-#include "mail/transfer_encoding.h"
+#include "mail/mime/transfer_encoding.h"
+#include "mail/text/charset.h"
 
 namespace riddle {
 

@@ -1,11 +1,11 @@
-#include "mail/header_reader.h"
+#include "mail/mime/header_reader.h"
 
 #include <algorithm>
 #include <utility>
 
 #include "base/strings.h"
-#include "mail/byte_loops.h"
 #include "mail/options.h"
+#include "mail/text/byte_loops.h"
 
 namespace riddle {
 namespace {

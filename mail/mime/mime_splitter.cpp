@@ -1,10 +1,10 @@
-#include "mail/mime_splitter.h"
+#include "mail/mime/mime_splitter.h"
 
 #include <algorithm>
 #include <utility>
 
 #include "base/strings.h"
-#include "mail/byte_loops.h"
+#include "mail/text/byte_loops.h"
 
 namespace riddle {
 namespace {

@@ -9,8 +9,8 @@
 
 #include "base/hash.h"
 #include "mail/context.h"
-#include "mail/header_reader.h"
-#include "mail/part.h"
+#include "mail/mime/header_reader.h"
+#include "mail/mime/part.h"
 
 namespace riddle {
 

@@ -1,4 +1,4 @@
-#include "mail/part.h"
+#include "mail/mime/part.h"
 
 #include <algorithm>
 #include <charconv>
@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/strings.h"
-#include "mail/header_syntax.h"
+#include "mail/mime/header_syntax.h"
 
 namespace riddle {
 namespace {

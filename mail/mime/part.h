@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "mail/encoded_words.h"
+#include "mail/mime/encoded_words.h"
 
 namespace riddle {
 

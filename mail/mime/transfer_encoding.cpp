@@ -1,7 +1,7 @@
-#include "mail/transfer_encoding.h"
+#include "mail/mime/transfer_encoding.h"
 
 #include "base/strings.h"
-#include "mail/byte_loops.h"
+#include "mail/text/byte_loops.h"
 
 namespace riddle {
 namespace {

@@ -1,4 +1,4 @@
-#include "mail/byte_loops.h"
+#include "mail/text/byte_loops.h"
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,5 @@
 // The byte loops, 32 bytes at a time.
-#include "mail/byte_loops.h"
+#include "mail/text/byte_loops.h"
 
 #ifdef __x86_64__
 

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "base/strings.h"
-#include "mail/byte_loops.h"
+#include "mail/text/byte_loops.h"
 
 namespace riddle {
 

@@ -1,4 +1,4 @@
-#include "mail/charset.h"
+#include "mail/text/charset.h"
 
 #include <unicode/ucnv.h>
 #include <unicode/ucnv_cb.h>

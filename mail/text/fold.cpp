@@ -1,4 +1,4 @@
-#include "mail/fold.h"
+#include "mail/text/fold.h"
 
 #include <unicode/bytestream.h>
 #include <unicode/normalizer2.h>
@@ -8,7 +8,7 @@
 #include <stdexcept>
 
 #include "base/strings.h"
-#include "mail/byte_loops.h"
+#include "mail/text/byte_loops.h"
 
 namespace riddle {
 namespace {

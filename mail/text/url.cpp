@@ -1,4 +1,4 @@
-#include "mail/url.h"
+#include "mail/text/url.h"
 
 #include <arpa/inet.h>
 #include <unicode/uchar.h>
@@ -7,8 +7,8 @@
 #include <array>
 
 #include "base/strings.h"
-#include "mail/byte_loops.h"
-#include "mail/charset.h"
+#include "mail/text/byte_loops.h"
+#include "mail/text/charset.h"
 
 namespace riddle {
 namespace {

@@ -1,4 +1,4 @@
-#include "mail/words.h"
+#include "mail/text/words.h"
 
 #include <unicode/uchar.h>
 
@@ -8,8 +8,8 @@
 
 #include "base/hash.h"
 #include "base/strings.h"
-#include "mail/byte_loops.h"
-#include "mail/fold.h"
+#include "mail/text/byte_loops.h"
+#include "mail/text/fold.h"
 
 namespace riddle {
 namespace {

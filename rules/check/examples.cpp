@@ -1,12 +1,12 @@
-#include "rules/examples.h"
+#include "rules/check/examples.h"
 
-#include "mail/domain.h"
-#include "mail/envelope.h"
+#include "base/yaml/yaml_reader.h"
+#include "mail/fields/domain.h"
+#include "mail/fields/envelope.h"
+#include "mail/mime/part.h"
 #include "mail/parser.h"
-#include "mail/part.h"
-#include "rules/rule_writer.h"
-#include "rules/scan.h"
-#include "rules/yaml_reader.h"
+#include "rules/file/rule_writer.h"
+#include "rules/match/scan.h"
 
 namespace riddle {
 namespace {

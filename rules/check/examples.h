@@ -2,9 +2,9 @@
 
 #include <cstddef>
 
+#include "base/yaml/diagnostics.h"
 #include "mail/options.h"
-#include "rules/diagnostics.h"
-#include "rules/matcher.h"
+#include "rules/match/matcher.h"
 
 namespace riddle {
 

@@ -1,4 +1,4 @@
-#include "rules/feasibility.h"
+#include "rules/check/feasibility.h"
 
 #include <fmt/core.h>
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <span>
 
-#include "rules/condition_tester.h"
+#include "rules/match/condition_tester.h"
 #include "rules/truth.h"
 
 namespace riddle {

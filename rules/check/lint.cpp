@@ -1,4 +1,4 @@
-#include "rules/lint.h"
+#include "rules/check/lint.h"
 
 #include <fmt/core.h>
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "rules/diagnostics.h"
+#include "base/yaml/diagnostics.h"
 #include "rules/rule.h"
 
 namespace riddle {

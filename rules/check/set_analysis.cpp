@@ -1,11 +1,11 @@
-#include "rules/set_analysis.h"
+#include "rules/check/set_analysis.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 
-#include "rules/solver.h"
+#include "rules/check/solver.h"
 
 namespace riddle {
 namespace {

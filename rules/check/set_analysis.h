@@ -4,8 +4,8 @@
 
 #include <cstddef>
 
-#include "rules/diagnostics.h"
-#include "rules/matcher.h"
+#include "base/yaml/diagnostics.h"
+#include "rules/match/matcher.h"
 
 namespace riddle {
 

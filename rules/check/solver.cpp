@@ -1,8 +1,8 @@
-#include "rules/solver.h"
+#include "rules/check/solver.h"
 
 #include <algorithm>
 
-#include "rules/feasibility.h"
+#include "rules/check/feasibility.h"
 
 namespace riddle {
 namespace {

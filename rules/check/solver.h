@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "rules/condition_tester.h"
-#include "rules/matcher.h"
+#include "rules/match/condition_tester.h"
+#include "rules/match/matcher.h"
 
 namespace riddle {
 

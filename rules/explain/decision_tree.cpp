@@ -1,9 +1,9 @@
-#include "rules/decision_tree.h"
+#include "rules/explain/decision_tree.h"
 
 #include <map>
 #include <memory>
 
-#include "rules/feasibility.h"
+#include "rules/check/feasibility.h"
 
 namespace riddle {
 namespace {

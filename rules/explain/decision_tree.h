@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "rules/matcher.h"
+#include "rules/match/matcher.h"
 
 namespace riddle {
 

@@ -1,9 +1,9 @@
-#include "rules/drawing.h"
+#include "rules/explain/drawing.h"
 
 #include <map>
 
 #include "base/strings.h"
-#include "rules/rule_writer.h"
+#include "rules/file/rule_writer.h"
 
 namespace riddle {
 namespace {

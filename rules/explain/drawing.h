@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "rules/decision_tree.h"
+#include "rules/explain/decision_tree.h"
 
 namespace riddle {
 

@@ -1,9 +1,9 @@
-#include "rules/explain.h"
+#include "rules/explain/explain.h"
 
 #include <algorithm>
 
 #include "base/strings.h"
-#include "rules/condition_tester.h"
+#include "rules/match/condition_tester.h"
 #include "rules/operand.h"
 
 namespace riddle {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "mail/field_values.h"
-#include "rules/scan.h"
+#include "rules/match/scan.h"
 
 namespace riddle {
 

@@ -1,4 +1,4 @@
-#include "rules/rule_diff.h"
+#include "rules/explain/rule_diff.h"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include <set>
 
 #include "base/strings.h"
-#include "rules/rule_writer.h"
+#include "rules/file/rule_writer.h"
 
 namespace riddle {
 namespace {

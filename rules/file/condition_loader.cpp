@@ -1,4 +1,4 @@
-#include "rules/condition_loader.h"
+#include "rules/file/condition_loader.h"
 
 #include <algorithm>
 #include <array>
@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/strings.h"
-#include "rules/list_file.h"
+#include "rules/file/list_file.h"
 #include "rules/operand.h"
 
 namespace riddle {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "base/yaml/yaml_reader.h"
 #include "rules/rule.h"
-#include "rules/yaml_reader.h"
 
 namespace riddle {
 

@@ -1,4 +1,4 @@
-#include "rules/list_file.h"
+#include "rules/file/list_file.h"
 
 #include "base/error.h"
 #include "base/files.h"

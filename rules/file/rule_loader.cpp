@@ -1,4 +1,4 @@
-#include "rules/rule_loader.h"
+#include "rules/file/rule_loader.h"
 
 #include <algorithm>
 #include <limits>
@@ -7,7 +7,7 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/strings.h"
-#include "rules/condition_loader.h"
+#include "rules/file/condition_loader.h"
 
 namespace riddle {
 namespace {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "rules/diagnostics.h"
+#include "base/yaml/diagnostics.h"
 #include "rules/rule.h"
 
 namespace riddle {

@@ -1,4 +1,4 @@
-#include "rules/rule_writer.h"
+#include "rules/file/rule_writer.h"
 
 #include <fmt/core.h>
 #include <unicode/uchar.h>
@@ -7,7 +7,7 @@
 #include <array>
 
 #include "base/strings.h"
-#include "rules/rule_loader.h"
+#include "rules/file/rule_loader.h"
 
 namespace riddle {
 namespace {

@@ -1,4 +1,4 @@
-#include "rules/classify.h"
+#include "rules/match/classify.h"
 
 #include "mail/parser.h"
 

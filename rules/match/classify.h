@@ -2,10 +2,10 @@
 
 #include <string_view>
 
-#include "mail/envelope.h"
 #include "mail/field_values.h"
+#include "mail/fields/envelope.h"
 #include "mail/options.h"
-#include "rules/scan.h"
+#include "rules/match/scan.h"
 
 namespace riddle {
 

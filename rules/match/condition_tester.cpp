@@ -1,9 +1,9 @@
-#include "rules/condition_tester.h"
+#include "rules/match/condition_tester.h"
 
 #include <algorithm>
 
 #include "base/strings.h"
-#include "mail/words.h"
+#include "mail/text/words.h"
 #include "rules/operand.h"
 
 namespace riddle {

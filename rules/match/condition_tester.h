@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "base/hash.h"
-#include "rules/network.h"
-#include "rules/pattern_set.h"
+#include "base/net/network.h"
+#include "rules/match/pattern_set.h"
 #include "rules/rule.h"
 
 namespace riddle {

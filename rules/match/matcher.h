@@ -9,11 +9,11 @@
 
 #include "base/bits.h"
 #include "base/hash.h"
-#include "rules/pattern_set.h"
-#include "rules/phrase_index.h"
+#include "rules/match/pattern_set.h"
+#include "rules/match/phrase_index.h"
+#include "rules/match/value_index.h"
 #include "rules/rule.h"
 #include "rules/truth.h"
-#include "rules/value_index.h"
 
 namespace riddle {
 

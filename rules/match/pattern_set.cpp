@@ -1,4 +1,4 @@
-#include "rules/pattern_set.h"
+#include "rules/match/pattern_set.h"
 
 #include <hs.h>
 

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "base/error.h"
-#include "rules/short_literals.h"
+#include "rules/match/short_literals.h"
 
 struct hs_database;
 struct hs_stream;

@@ -1,4 +1,4 @@
-#include "rules/phrase_index.h"
+#include "rules/match/phrase_index.h"
 
 #include <algorithm>
 #include <array>

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/hash.h"
-#include "mail/words.h"
-#include "rules/hits.h"
+#include "mail/text/words.h"
+#include "rules/match/hits.h"
 
 namespace riddle {
 

@@ -1,4 +1,4 @@
-#include "rules/scan.h"
+#include "rules/match/scan.h"
 
 #include <algorithm>
 

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "base/bits.h"
-#include "mail/fold.h"
-#include "mail/words.h"
-#include "rules/matcher.h"
+#include "mail/text/fold.h"
+#include "mail/text/words.h"
+#include "rules/match/matcher.h"
 #include "rules/verdict.h"
 
 namespace riddle {

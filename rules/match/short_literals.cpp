@@ -1,4 +1,4 @@
-#include "rules/short_literals.h"
+#include "rules/match/short_literals.h"
 
 #include <bit>
 

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "rules/hits.h"
+#include "rules/match/hits.h"
 
 namespace riddle {
 

@@ -1,10 +1,10 @@
-#include "rules/value_index.h"
+#include "rules/match/value_index.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "rules/network.h"
+#include "base/net/network.h"
 #include "rules/operand.h"
 
 namespace riddle {

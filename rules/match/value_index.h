@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/hash.h"
-#include "rules/hits.h"
+#include "rules/match/hits.h"
 #include "rules/rule.h"
 
 namespace riddle {

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-DOCS = Path(__file__).resolve().parents[1] / "docs"
+DOCS = Path(__file__).resolve().parents[2] / "docs"
 MANUAL = {
     "riddle.yaml.5": ("daemon.md", "settings of the riddle mail filter"),
     "riddle-rules.5": ("rules.md", "rule files of the riddle mail filter"),

@@ -1,4 +1,4 @@
-#include "fleet/store.h"
+#include "store/fleet/fleet_store.h"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "fleet/edition.h"
-#include "fleet/redis.h"
+#include "store/fleet/publication.h"
+#include "store/fleet/redis.h"
 
 namespace riddle {
 

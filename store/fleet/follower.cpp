@@ -1,8 +1,8 @@
-#include "fleet/follower.h"
+#include "store/fleet/follower.h"
 
+#include "base/yaml/yaml.h"
 #include "config/site_rules.h"
-#include "rules/yaml.h"
-#include "state/history.h"
+#include "store/generations/history.h"
 
 namespace riddle {
 namespace {

@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "config/settings.h"
-#include "fleet/store.h"
+#include "store/fleet/fleet_store.h"
 
 namespace riddle {
 
@@ -24,6 +24,13 @@ struct FleetProblem {
 
 constexpr auto kFleetProblemNames =
     std::to_array<std::string_view>({"unreachable", "empty", "outdated", "refused"});
+
+struct FleetStatus {
+  /// Of the rules in use; 0 if they are not the fleet's.
+  std::uint64_t generation = 0;
+  std::time_t last_contact = 0;
+  std::optional<FleetProblem> problem;
+};
 
 /// Whatever goes wrong, the learned file stays whole and as it was.
 class Follower {

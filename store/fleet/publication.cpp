@@ -1,10 +1,10 @@
-#include "fleet/edition.h"
+#include "store/fleet/publication.h"
 
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
-#include "rules/matcher.h"
-#include "rules/rule_loader.h"
+#include "rules/file/rule_loader.h"
+#include "rules/match/matcher.h"
 
 namespace riddle {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 // Beyond this, Prometheus and many readers of JSON would round.
 constexpr std::uint64_t kMaxNumber = 1ULL << 53;
 
-std::string path_in(const std::string& state_folder) { return state_folder + "/fleet.json"; }
+std::string record_path(const std::string& state_folder) { return state_folder + "/fleet.json"; }
 
 }  // namespace
 
@@ -37,7 +37,7 @@ Edition decode_edition(std::string_view text, std::string_view name) {
 }
 
 Edition read_last_edition(const std::string& state_folder) {
-  const std::string path = path_in(state_folder);
+  const std::string path = record_path(state_folder);
   try {
     return decode_edition(read_file(path, 1), path);
   } catch (const Error&) {
@@ -48,8 +48,8 @@ Edition read_last_edition(const std::string& state_folder) {
 
 void write_last_edition(const StateLock& /*lock*/, const std::string& state_folder,
                         const Edition& edition) {
-  remove_drafts_of(path_in(state_folder));
-  replace_file(path_in(state_folder), encode_record(to_record(edition)), kPrivateFileMode);
+  remove_drafts_of(record_path(state_folder));
+  replace_file(record_path(state_folder), encode_record(to_record(edition)), kPrivateFileMode);
 }
 
 std::size_t count_working_rules(const std::string& text, const std::string& path) {

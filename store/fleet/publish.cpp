@@ -1,10 +1,10 @@
-#include "fleet/publish.h"
+#include "store/fleet/publish.h"
 
 #include <algorithm>
 #include <chrono>
 
-#include "fleet/store.h"
-#include "rules/yaml.h"
+#include "base/yaml/yaml.h"
+#include "store/fleet/fleet_store.h"
 
 namespace riddle {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "config/settings.h"
-#include "fleet/edition.h"
+#include "store/fleet/publication.h"
 
 namespace riddle {
 

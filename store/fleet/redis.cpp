@@ -1,4 +1,4 @@
-#include "fleet/redis.h"
+#include "store/fleet/redis.h"
 
 #include <hiredis/hiredis.h>
 
@@ -9,8 +9,8 @@
 
 #include "base/files.h"
 #include "base/strings.h"
-#include "fleet/tls.h"
-#include "rules/yaml.h"
+#include "base/yaml/yaml.h"
+#include "store/fleet/tls.h"
 
 namespace riddle {
 namespace {

@@ -1,4 +1,4 @@
-#include "fleet/tls.h"
+#include "store/fleet/tls.h"
 
 #include <openssl/err.h>
 #include <openssl/ssl.h>

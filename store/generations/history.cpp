@@ -1,4 +1,4 @@
-#include "state/history.h"
+#include "store/generations/history.h"
 
 #include <unistd.h>
 

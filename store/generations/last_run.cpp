@@ -1,11 +1,11 @@
-#include "state/last_run.h"
+#include "store/generations/last_run.h"
 
 #include <nlohmann/json.hpp>
 
 namespace riddle {
 namespace {
 
-std::string path_in(const std::string& folder) { return folder + "/last-run.json"; }
+std::string last_run_path(const std::string& folder) { return folder + "/last-run.json"; }
 
 }  // namespace
 
@@ -14,7 +14,7 @@ Record to_record(const LastRun& run) {
 }
 
 std::optional<LastRun> read_last_run(const std::string& state_folder) {
-  const std::string path = path_in(state_folder);
+  const std::string path = last_run_path(state_folder);
   if (state_folder.empty() || is_missing(path)) return std::nullopt;
   LastRun run;
   decode_record(read_file(path, 1), path, [&](const Record& record) {
@@ -25,8 +25,8 @@ std::optional<LastRun> read_last_run(const std::string& state_folder) {
 
 void write_last_run(const StateLock& /*lock*/, const std::string& state_folder,
                     const LastRun& run) {
-  remove_drafts_of(path_in(state_folder));
-  replace_file(path_in(state_folder), encode_record(to_record(run)), kPrivateFileMode);
+  remove_drafts_of(last_run_path(state_folder));
+  replace_file(last_run_path(state_folder), encode_record(to_record(run)), kPrivateFileMode);
 }
 
 }  // namespace riddle

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "state/record.h"
-#include "state/state_lock.h"
+#include "store/record.h"
+#include "store/state_lock.h"
 
 namespace riddle {
 

@@ -1,9 +1,9 @@
-#include "daemon/engine.h"
+#include "daemon/milter/engine.h"
 
 #include <future>
 #include <thread>
 
-#include "daemon/milter_client.h"
+#include "daemon/milter/milter_client.h"
 #include "tests/rules/rule_support.h"
 
 namespace riddle {

@@ -1,6 +1,6 @@
-#include "daemon/transaction.h"
+#include "daemon/decide/transaction.h"
 
-#include "daemon/log_line.h"
+#include "daemon/observe/log_line.h"
 #include "tests/rules/rule_support.h"
 
 namespace riddle {

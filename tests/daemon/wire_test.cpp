@@ -1,4 +1,4 @@
-#include "daemon/milter_session.h"
+#include "daemon/milter/milter_session.h"
 #include "tests/rules/rule_support.h"
 
 namespace riddle {

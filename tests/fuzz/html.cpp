@@ -1,5 +1,5 @@
 #include "base/strings.h"
-#include "mail/html_text.h"
+#include "mail/html/html_text.h"
 #include "tests/fuzz/fuzz.h"
 
 namespace riddle {

@@ -1,4 +1,4 @@
-#include "mail/mbox.h"
+#include "mail/mailbox/mbox.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "base/strings.h"
-#include "daemon/log_line.h"
-#include "daemon/milter_session.h"
-#include "rules/rule_loader.h"
+#include "daemon/milter/milter_session.h"
+#include "daemon/observe/log_line.h"
+#include "rules/file/rule_loader.h"
 #include "tests/fuzz/fuzz.h"
 
 namespace riddle {

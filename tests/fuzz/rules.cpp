@@ -1,7 +1,7 @@
 #include "base/strings.h"
-#include "rules/classify.h"
-#include "rules/rule_loader.h"
-#include "rules/rule_writer.h"
+#include "rules/file/rule_loader.h"
+#include "rules/file/rule_writer.h"
+#include "rules/match/classify.h"
 #include "tests/fuzz/fuzz.h"
 
 namespace riddle {

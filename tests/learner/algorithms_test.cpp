@@ -1,4 +1,4 @@
-#include "learner/evaluation.h"
+#include "learner/evaluation/evaluation.h"
 #include "tests/learner/learner_support.h"
 #include "tests/rules/rule_support.h"
 

@@ -1,6 +1,6 @@
-#include "learner/budget.h"
+#include "learner/evaluation/budget.h"
 
-#include "learner/leaks.h"
+#include "learner/features/leaks.h"
 #include "tests/learner/learner_support.h"
 
 namespace riddle {

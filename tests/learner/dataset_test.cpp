@@ -1,6 +1,6 @@
 #include <set>
 
-#include "learner/coverage.h"
+#include "learner/core/coverage.h"
 #include "tests/support.h"
 
 namespace riddle {

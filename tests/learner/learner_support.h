@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "learner/algorithms.h"
-#include "learner/pruning.h"
+#include "learner/trees/pruning.h"
 #include "tests/support.h"
 
 namespace riddle {

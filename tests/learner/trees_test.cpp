@@ -1,5 +1,5 @@
-#include "learner/c50.h"
-#include "learner/tree_to_rules.h"
+#include "learner/trees/c50.h"
+#include "learner/trees/tree_to_rules.h"
 #include "tests/learner/learner_support.h"
 
 namespace riddle {

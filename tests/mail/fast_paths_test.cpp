@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "base/strings.h"
-#include "mail/byte_loops.h"
-#include "mail/domain.h"
-#include "mail/words.h"
+#include "mail/fields/domain.h"
+#include "mail/text/byte_loops.h"
+#include "mail/text/words.h"
 #include "tests/support.h"
 
 namespace riddle {

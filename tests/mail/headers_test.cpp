@@ -1,5 +1,5 @@
-#include "mail/address.h"
-#include "mail/envelope.h"
+#include "mail/fields/address.h"
+#include "mail/fields/envelope.h"
 #include "tests/support.h"
 
 namespace riddle {

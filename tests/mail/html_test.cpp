@@ -1,5 +1,5 @@
-#include "mail/fold.h"
-#include "mail/url.h"
+#include "mail/text/fold.h"
+#include "mail/text/url.h"
 #include "tests/support.h"
 
 namespace riddle {

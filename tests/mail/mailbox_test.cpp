@@ -1,6 +1,6 @@
 #include <filesystem>
 
-#include "mail/mailbox_reader.h"
+#include "mail/mailbox/mailbox_reader.h"
 #include "tests/support.h"
 
 namespace riddle {

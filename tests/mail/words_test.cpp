@@ -1,7 +1,7 @@
-#include "mail/words.h"
+#include "mail/text/words.h"
 
 #include "base/strings.h"
-#include "mail/fold.h"
+#include "mail/text/fold.h"
 #include "tests/support.h"
 
 namespace riddle {

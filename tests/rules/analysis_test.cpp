@@ -1,7 +1,7 @@
-#include "rules/examples.h"
-#include "rules/lint.h"
-#include "rules/rule_diff.h"
-#include "rules/set_analysis.h"
+#include "rules/check/examples.h"
+#include "rules/check/lint.h"
+#include "rules/check/set_analysis.h"
+#include "rules/explain/rule_diff.h"
 #include "tests/rules/rule_support.h"
 
 namespace riddle {

@@ -2,8 +2,8 @@
 #include <set>
 
 #include "base/strings.h"
-#include "rules/phrase_index.h"
-#include "rules/short_literals.h"
+#include "rules/match/phrase_index.h"
+#include "rules/match/short_literals.h"
 #include "tests/rules/rule_support.h"
 
 namespace riddle {

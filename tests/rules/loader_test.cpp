@@ -1,4 +1,4 @@
-#include "rules/rule_writer.h"
+#include "rules/file/rule_writer.h"
 #include "tests/rules/rule_support.h"
 
 namespace riddle {

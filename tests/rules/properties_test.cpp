@@ -1,6 +1,6 @@
-#include "rules/decision_tree.h"
-#include "rules/rule_writer.h"
-#include "rules/solver.h"
+#include "rules/check/solver.h"
+#include "rules/explain/decision_tree.h"
+#include "rules/file/rule_writer.h"
 #include "tests/rules/random_rules.h"
 #include "tests/rules/rule_support.h"
 

@@ -1,8 +1,8 @@
 // What the tests of rules share.
 #pragma once
 
-#include "rules/classify.h"
-#include "rules/rule_loader.h"
+#include "rules/file/rule_loader.h"
+#include "rules/match/classify.h"
 #include "tests/support.h"
 
 namespace riddle {

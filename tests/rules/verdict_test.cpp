@@ -1,4 +1,4 @@
-#include "rules/set_analysis.h"
+#include "rules/check/set_analysis.h"
 #include "tests/rules/rule_support.h"
 
 namespace riddle {

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -8,7 +9,8 @@ from rig.common import ROOT
 @on_both_engines
 def test_short_soak_accounts_for_every_message(root, engine):
     command = [sys.executable, ROOT / "bench/soak.py", "--messages", "4000", "--engine", engine]
-    result = subprocess.run(command, capture_output=True, text=True, timeout=600)
+    with_rig = os.environ | {"PYTHONPATH": str(ROOT / "tests")}
+    result = subprocess.run(command, capture_output=True, text=True, timeout=600, env=with_rig)
     assert result.returncode == 0, result.stdout + result.stderr
     for event in ["broken reloads", "SIGTERM", "SIGKILL"]:
         assert f"\n{event}: " in result.stdout

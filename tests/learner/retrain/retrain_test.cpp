@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
 #include "base/random.h"
-#include "retrain/filing.h"
-#include "retrain/gates.h"
+#include "learner/retrain/gates.h"
+#include "learner/retrain/message_status.h"
 
 namespace riddle {
 namespace {
