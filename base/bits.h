@@ -1,3 +1,4 @@
+// A bit set whose size is chosen at run time.
 #pragma once
 
 #include <bit>

@@ -1,3 +1,4 @@
+// The exception for bad input and failed system calls, and the ways to throw it.
 #pragma once
 
 #include <fmt/core.h>

@@ -1,3 +1,4 @@
+// Seeded random numbers, for the learners and the property tests.
 #pragma once
 
 #include <cstddef>

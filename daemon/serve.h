@@ -1,3 +1,4 @@
+// Puts the daemon together, and runs it.
 #pragma once
 
 #include "daemon/reload/reloader.h"

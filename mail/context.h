@@ -1,3 +1,4 @@
+// The state that all stages of the parser share.
 #pragma once
 
 #include <cstddef>

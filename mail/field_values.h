@@ -1,3 +1,4 @@
+// A sink that collects all fields of a message.
 #pragma once
 
 #include <map>

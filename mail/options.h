@@ -1,3 +1,4 @@
+// The parser's settings and limits.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,4 @@
+// The label that rules give a message, and how a list or a vote arrives at it.
 #pragma once
 
 #include <optional>

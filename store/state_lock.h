@@ -1,3 +1,4 @@
+// Who may write to the state folder, and one process at a time.
 #pragma once
 
 #include <optional>

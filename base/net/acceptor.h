@@ -1,3 +1,4 @@
+// Accepts the connections of a listening socket, on an event loop.
 #pragma once
 
 #include <functional>

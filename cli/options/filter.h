@@ -1,3 +1,4 @@
+// The rules that a command applies to stored mail.
 #pragma once
 
 #include "config/site_rules.h"

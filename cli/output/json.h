@@ -1,3 +1,4 @@
+// The JSON that several commands print.
 #pragma once
 
 #include <nlohmann/json.hpp>

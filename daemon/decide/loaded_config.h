@@ -1,3 +1,4 @@
+// The settings and compiled rules that the daemon runs.
 #pragma once
 
 #include <chrono>

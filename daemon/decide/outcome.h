@@ -1,3 +1,4 @@
+// What the log and the metrics are told about a message.
 #pragma once
 
 #include <chrono>

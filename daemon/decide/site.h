@@ -1,3 +1,4 @@
+// The daemon's state that outlives a connection.
 #pragma once
 
 #include <atomic>

@@ -1,3 +1,4 @@
+// Stable, readable ids for learned rules.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// The default learner, `boost`.
 #pragma once
 
 #include "learner/core/model.h"

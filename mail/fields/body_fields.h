@@ -1,3 +1,4 @@
+// The fields that come from the parts of a message: text, links and attachments.
 #pragma once
 
 #include <cstddef>

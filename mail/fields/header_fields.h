@@ -1,3 +1,4 @@
+// The fields that come from the headers of a message.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,4 @@
+// Joins the MIME splitter to the transfer decoder and the body fields.
 #pragma once
 
 #include <memory>

@@ -1,3 +1,4 @@
+// The share of capitals in a text.
 #pragma once
 
 #include <unicode/uchar.h>

@@ -1,3 +1,4 @@
+// One form of line end, for bytes that arrive in pieces.
 #pragma once
 
 #include <cstddef>

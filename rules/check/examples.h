@@ -1,3 +1,4 @@
+// Tests rules against the examples that they carry.
 #pragma once
 
 #include <cstddef>

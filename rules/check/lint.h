@@ -1,3 +1,4 @@
+// Finds likely mistakes in rules that load.
 #pragma once
 
 #include <span>

@@ -1,3 +1,4 @@
+// Reads the conditions of rules from YAML.
 #pragma once
 
 #include <map>

@@ -1,3 +1,4 @@
+// Reads the list files that conditions name.
 #pragma once
 
 #include <cstddef>

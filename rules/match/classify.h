@@ -1,3 +1,4 @@
+// Runs stored mail through the parser and the matcher.
 #pragma once
 
 #include <string_view>

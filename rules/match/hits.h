@@ -1,3 +1,4 @@
+// How the indexes name the conditions that they find true.
 #pragma once
 
 #include <cstdint>

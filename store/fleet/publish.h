@@ -1,3 +1,4 @@
+// The trainer's part: storing its learned file in Redis.
 #pragma once
 
 #include "config/settings.h"
