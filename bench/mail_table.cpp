@@ -13,7 +13,7 @@ namespace {
 void print_arff(const Dataset& data) {
   std::cout << "@relation mail\n";
   AttributeId count = 0;
-  for (const auto& [scale, levels, emphasis] : data.attributes()) {
+  for (const auto& [scale, levels, weight] : data.attributes()) {
     std::cout << "@attribute a" << count++ << (scale == Scale::numeric ? " numeric" : " {0");
     for (std::size_t i = 1; scale != Scale::numeric && i < levels.size(); ++i)
       std::cout << ',' << i;

@@ -41,8 +41,8 @@ def label_of(number: int) -> str:
 
 def message(number: int) -> str:
     filler = "some words that fill a line\r\n" * (5000 if number % 500 == 0 else 20)
-    clue = "buy" if label_of(number) == "spam" else "hello"
-    return f"Subject: {number}\r\nX-Riddle: forged\r\n\r\n{filler}{clue}\r\n"
+    keyword = "buy" if label_of(number) == "spam" else "hello"
+    return f"Subject: {number}\r\nX-Riddle: forged\r\n\r\n{filler}{keyword}\r\n"
 
 
 class Soak:

@@ -40,7 +40,7 @@ class Check : public Command {
       }
       const std::size_t errors = report_.diagnostics.errors();
       const Settings settings = load_settings(path, report_.diagnostics);
-      if (report_.diagnostics.errors() == errors) check_recipe(path, settings.retrain);
+      if (report_.diagnostics.errors() == errors) check_retrain_settings(path, settings.retrain);
       if (settings.fleet && !settings.retrain.output.empty() && !uses_learned_file(settings)) {
         report_.diagnostics.warning(path, {}, std::string(kLearnedFileUnused));
       }
@@ -52,7 +52,7 @@ class Check : public Command {
   }
 
  private:
-  void check_recipe(const std::string& path, const RetrainSettings& retrain) {
+  void check_retrain_settings(const std::string& path, const RetrainSettings& retrain) {
     try {
       if (!retrain.mailboxes.empty()) plan_of(retrain);
     } catch (const Error& error) {
@@ -71,7 +71,7 @@ class Check : public Command {
       RuleSet set = load_rules(path, report_);
       if (diagnostics.errors() == errors) valid.push_back(std::move(set));
     }
-    warn_of_slips(valid, diagnostics);
+    lint_rules(valid, diagnostics);
     try {
       const Matcher matcher(std::move(valid));
       examples_ += run_examples(matcher, settings.parser, diagnostics);

@@ -12,7 +12,7 @@
 namespace riddle {
 
 constexpr int kSuccess = 0;
-/// A check, a gate or an input failed.
+/// A check or an input failed, or a retraining was refused.
 constexpr int kFailure = 1;
 constexpr int kWrongUsage = 2;
 

@@ -25,36 +25,38 @@ class Doctor : public Command {
 
   int run() override {
     std::optional<Settings> settings;
-    examine("settings", [&](const Chart& chart) {
+    examine("settings", [&](const CheckReport& report) {
       settings = load_settings(config_.path());
-      chart.ok(config_.path() + " is valid");
+      report.ok(config_.path() + " is valid");
     });
     if (settings) {
-      examine("rules", [&](const Chart& chart) { check_rules(*settings, config_.path(), chart); });
-      examine("daemon", [&](const Chart& chart) { check_daemon(*settings, chart); });
-      examine("mta", [&](const Chart& chart) { check_mta(*settings, places_, chart); });
-      examine("mailboxes", [&](const Chart& chart) { check_mailboxes(*settings, chart); });
-      examine("retraining", [&](const Chart& chart) { check_retraining(*settings, chart); });
-      examine("fleet", [&](const Chart& chart) { check_fleet(*settings, chart); });
+      examine("rules",
+              [&](const CheckReport& report) { check_rules(*settings, config_.path(), report); });
+      examine("daemon", [&](const CheckReport& report) { check_daemon(*settings, report); });
+      examine("mta", [&](const CheckReport& report) { check_mta(*settings, places_, report); });
+      examine("mailboxes", [&](const CheckReport& report) { check_mailboxes(*settings, report); });
+      examine("retraining",
+              [&](const CheckReport& report) { check_retraining(*settings, report); });
+      examine("fleet", [&](const CheckReport& report) { check_fleet(*settings, report); });
     }
     print(json_ ? json() : text());
-    return count(Diagnosis::Status::problem) == 0 ? kSuccess : kFailure;
+    return count(CheckResult::Status::problem) == 0 ? kSuccess : kFailure;
   }
 
  private:
-  void examine(const std::string& topic, const std::function<void(const Chart&)>& check) {
-    const Chart chart(topic, found_);
+  void examine(const std::string& topic, const std::function<void(const CheckReport&)>& check) {
+    const CheckReport report(topic, found_);
     try {
-      check(chart);
+      check(report);
     } catch (const Error& error) {
-      chart.problem(error.what(), contains(error.what(), "Permission")
-                                      ? "run this as root"
-                                      : "mend what is named here, and run this again");
+      report.problem(error.what(), contains(error.what(), "Permission")
+                                       ? "run this as root"
+                                       : "mend what is named here, and run this again");
     }
   }
 
-  std::size_t count(Diagnosis::Status status) const {
-    return std::ranges::count(found_, status, &Diagnosis::status);
+  std::size_t count(CheckResult::Status status) const {
+    return std::ranges::count(found_, status, &CheckResult::status);
   }
 
   std::string text() const {
@@ -66,8 +68,9 @@ class Doctor : public Command {
       }
       if (!fix.empty()) lines += fmt::format("         fix: {}\n", printable(fix));
     }
-    return fmt::format("{}{}, {}\n", lines, count_of(count(Diagnosis::Status::problem), "problem"),
-                       count_of(count(Diagnosis::Status::warning), "warning"));
+    return fmt::format("{}{}, {}\n", lines,
+                       count_of(count(CheckResult::Status::problem), "problem"),
+                       count_of(count(CheckResult::Status::warning), "warning"));
   }
 
   std::string json() const {
@@ -78,13 +81,13 @@ class Doctor : public Command {
                         {"finding", finding},
                         {"fix", fix}});
     }
-    return json_line({{"ok", count(Diagnosis::Status::problem) == 0}, {"checks", checks}});
+    return json_line({{"ok", count(CheckResult::Status::problem) == 0}, {"checks", checks}});
   }
 
   ConfigOption config_;
   MtaPlaces places_;
   bool json_ = false;
-  std::vector<Diagnosis> found_;
+  std::vector<CheckResult> found_;
 };
 
 }  // namespace

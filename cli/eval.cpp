@@ -68,18 +68,19 @@ class Eval : public Command {
     if (mail_.labels().empty())
       throw UsageError("name labelled mail with --ham, --spam or --label");
     const Filter filter(site_.settings_with_rules(), envelope_);
-    Review review(filter.matcher, filter.reading);
-    const int status = review_with_progress(mail_.labelled_mail(false), mail_.threads(), review);
-    const Scorecard& scorecard = review.scorecard();
+    Evaluator evaluator(filter.matcher, filter.reading);
+    const int status =
+        evaluate_with_progress(mail_.labelled_mail(false), mail_.threads(), evaluator);
+    const Scorecard& scorecard = evaluator.scorecard();
 
     if (json_) {
       Json json = scorecard_json(scorecard);
-      add_rules_json(filter.matcher, review.tally(), json);
+      add_rules_json(filter.matcher, evaluator.tally(), json);
       print(json_line(json));
       return status;
     }
     print(scorecard_text(scorecard) +
-          rules_text(filter.matcher, review.tally(), all_ ? SIZE_MAX : 51));
+          rules_text(filter.matcher, evaluator.tally(), all_ ? SIZE_MAX : 51));
     if (!scorecard.misfiled().empty()) print("\nMisfiled:\n" + misfiled_text(scorecard.misfiled()));
     return status;
   }

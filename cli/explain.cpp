@@ -58,10 +58,10 @@ Json finding_json(const Finding& finding) {
   return json;
 }
 
-// One message's account, in both forms.
-class Account {
+// One message's explanation, in both forms.
+class Explanation {
  public:
-  Account(const Matcher& matcher, const Scan& scan, const FieldValues& values)
+  Explanation(const Matcher& matcher, const Scan& scan, const FieldValues& values)
       : matcher_(matcher), explainer_(matcher, scan, values), verdict_(scan.final_verdict()) {}
 
   void add_triggered(bool all) {
@@ -177,11 +177,11 @@ class Explain : public Command {
     const auto handle = [&](const StoredMessage& message) -> Delivery {
       const Scan scan = filter.scan(message.bytes);
       const FieldValues values = read_fields(message.bytes, filter.reading);
-      Account account(filter.matcher, scan, values);
-      for (const Rule* rule : asked) account.add(*rule);
-      if (asked.empty()) account.add_triggered(all_ || json_);
-      return [text = json_ ? account.json(message.source, filter.settings)
-                           : account.text(message.source, filter.settings)] { print(text); };
+      Explanation explanation(filter.matcher, scan, values);
+      for (const Rule* rule : asked) explanation.add(*rule);
+      if (asked.empty()) explanation.add_triggered(all_ || json_);
+      return [text = json_ ? explanation.json(message.source, filter.settings)
+                           : explanation.text(message.source, filter.settings)] { print(text); };
     };
     return tell_of_skipped(read_mailboxes(mail_.mailboxes(), mail_.threads(), handle));
   }

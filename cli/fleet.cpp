@@ -19,43 +19,43 @@ std::time_t silence_of(const NodeReport& node) {
   return now - std::clamp<std::time_t>(node.last_contact, 0, now);
 }
 
-const char* state_of(const NodeReport& node, const Edition& edition) {
+const char* state_of(const NodeReport& node, const Publication& publication) {
   if (silence_of(node) > kSilentAfter) return "silent";
-  if (edition.number == 0) return "unknown";
-  return node.generation == edition.number && node.checksum == edition.checksum ? "current"
-                                                                                : "behind";
+  if (publication.number == 0) return "unknown";
+  return node.publication == publication.number && node.checksum == publication.checksum ? "current"
+                                                                                         : "behind";
 }
 
-std::vector<std::string> row_of(const NodeReport& node, const Edition& edition) {
+std::vector<std::string> row_of(const NodeReport& node, const Publication& publication) {
   std::vector<std::string> labels;
   for (const auto& [label, count] : node.messages) {
     if (!label.empty()) labels.push_back(fmt::format("{} {}", count, printable(label)));
   }
   return {printable(node.name),
-          node.generation == 0 ? "none" : std::to_string(node.generation),
-          state_of(node, edition),
+          node.publication == 0 ? "none" : std::to_string(node.publication),
+          state_of(node, publication),
           node.last_contact == 0 ? "" : rough_duration(silence_of(node)) + " ago",
           std::to_string(node.all_messages()),
           join(labels, ", ")};
 }
 
-std::string nodes_text(const std::vector<NodeReport>& nodes, const Edition& edition) {
+std::string nodes_text(const std::vector<NodeReport>& nodes, const Publication& publication) {
   if (nodes.empty()) return "No node has reported.\n";
   std::vector<std::vector<std::string>> rows{
       {"Node", "Generation", "State", "Last contact", "Messages", "By label"}};
   std::string problems;
   for (const NodeReport& node : nodes) {
-    rows.push_back(row_of(node, edition));
+    rows.push_back(row_of(node, publication));
     if (!node.problem.empty()) problems += printable(node.name + ": " + node.problem) + "\n";
   }
   return table(rows, 0b10010) + problems;
 }
 
-std::string edition_text(const Edition& edition) {
-  if (edition.number == 0) return "Redis holds no generation that can be read.\n";
-  return fmt::format("Generation {}, published {}: {}.\n", edition.number,
-                     local_time(static_cast<std::time_t>(edition.published)),
-                     count_of(edition.rules, "rule"));
+std::string publication_text(const Publication& publication) {
+  if (publication.number == 0) return "Redis holds no generation that can be read.\n";
+  return fmt::format("Generation {}, published {}: {}.\n", publication.number,
+                     local_time(static_cast<std::time_t>(publication.published)),
+                     count_of(publication.rules, "rule"));
 }
 
 class Fleet : public Command {
@@ -76,21 +76,21 @@ class Fleet : public Command {
       if (!store.forget(name)) fail("there is no node {}", in_quotes(name));
     }
     const std::vector<NodeReport> nodes = store.nodes();
-    Edition edition;
+    Publication publication;
     int status = kSuccess;
     try {
-      edition = store.edition();
+      publication = store.publication();
     } catch (const Error& error) {
       tell(error.what());
       status = kFailure;
     }
     if (!json_) {
-      print(edition_text(edition) + nodes_text(nodes, edition));
+      print(publication_text(publication) + nodes_text(nodes, publication));
       return status;
     }
     for (const NodeReport& node : nodes) {
       Json json = to_record(node);
-      json["state"] = state_of(node, edition);
+      json["state"] = state_of(node, publication);
       print(json_line(json));
     }
     return status;

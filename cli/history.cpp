@@ -18,7 +18,7 @@ std::vector<std::string> row_of(const Generation& generation, bool in_use) {
   for (const auto& [label, count] : generation.learned_from) {
     mail.push_back(fmt::format("{} {}", count, printable(label)));
   }
-  const Figures& trial = generation.trial;
+  const ErrorCounts& trial = generation.trial;
   row.insert(row.end(), {std::to_string(generation.rules), join(mail, ", "),
                          fmt::format("{} of {}", trial.ham_lost, trial.ham),
                          fmt::format("{} of {}", trial.spam_missed, trial.spam)});

@@ -41,9 +41,9 @@ class LearnCommand : public Command {
   int run() override {
     const std::vector<std::string> labels = mail_.labels();
     require_sensible_request(labels);
-    const std::vector<Recipe> recipes = compare_
-                                            ? how_.all_recipes(labels, mail_.threads())
-                                            : std::vector{how_.recipe(labels, mail_.threads())};
+    const std::vector<TrainingSetup> setups =
+        compare_ ? how_.all_setups(labels, mail_.threads())
+                 : std::vector{how_.setup(labels, mail_.threads())};
     if (!out_.empty() && out_ != "-") require_replaceable(out_);
 
     const LabelledMail mail = mail_.labelled_mail(true);
@@ -52,9 +52,9 @@ class LearnCommand : public Command {
                                  [this] { progress_.step(); }});
     tell_of_reading(trainer.corpus());
     if (compare_) {
-      compare(trainer, recipes);
+      compare(trainer, setups);
     } else {
-      learn(trainer, recipes.front());
+      learn(trainer, setups.front());
     }
     return kSuccess;
   }
@@ -73,11 +73,11 @@ class LearnCommand : public Command {
       throw UsageError("with --out - nothing else can go to stdout");
   }
 
-  void learn(const Trainer& trainer, const Recipe& recipe) {
-    Json json = {{"algorithm", recipe.algorithm.name}};
+  void learn(const Trainer& trainer, const TrainingSetup& setup) {
+    Json json = {{"algorithm", setup.algorithm.name}};
     if (folds_ > 0) {
       progress_.begin("Cross-validating");
-      const Scorecard unseen = trainer.cross_validate(recipe, folds_);
+      const Scorecard unseen = trainer.cross_validate(setup, folds_);
       json["cross_validation"] = scorecard_json(unseen);
       if (!json_)
         print(fmt::format("On unseen mail, in {}-fold cross-validation:\n{}", folds_,
@@ -86,11 +86,11 @@ class LearnCommand : public Command {
     if (!out_.empty()) {
       progress_.begin("Learning");
       const auto [rules, calibration] =
-          learn_rules(trainer.corpus(), recipe, trainer.corpus().all_rows());
+          learn_rules(trainer.corpus(), setup, trainer.corpus().all_rows());
       if (calibration) json["budget"] = tell_of_budget(*calibration, trainer.corpus());
       progress_.begin("Measuring the rules");
       const Trained trained = trainer.measure(rules);
-      write(trained, "with " + how_.command_line(recipe), describe_mail(trainer.corpus()));
+      write(trained, "with " + how_.command_line(setup), describe_mail(trainer.corpus()));
       json.update({{"out", out_},
                    {"rules", rules.rules.size()},
                    {"conditions", count_conditions(rules)},
@@ -120,24 +120,23 @@ class LearnCommand : public Command {
       tell("warning: nothing tells the labels apart; all mail gets the default label");
   }
 
-  void compare(const Trainer& trainer, const std::vector<Recipe>& recipes) {
+  void compare(const Trainer& trainer, const std::vector<TrainingSetup>& setups) {
     const std::size_t folds = folds_ == 0 ? kFoldsToCompare : folds_;
     std::vector<std::vector<std::string>> rows{{"Algorithm", "Errors", "Error rate", "Ham lost",
                                                 "Spam missed", "Rules", "Conditions", "Time"}};
-    for (const Recipe& recipe : recipes) {
-      progress_.begin(fmt::format("Trying {}", recipe.algorithm.name));
+    for (const TrainingSetup& setup : setups) {
+      progress_.begin(fmt::format("Trying {}", setup.algorithm.name));
       const auto start = std::chrono::steady_clock::now();
-      const RuleSet rules =
-          learn_rules(trainer.corpus(), recipe, trainer.corpus().all_rows()).rules;
+      const RuleSet rules = learn_rules(trainer.corpus(), setup, trainer.corpus().all_rows()).rules;
       const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-      const Scorecard unseen = trainer.cross_validate(recipe, folds);
-      rows.push_back({std::string(recipe.algorithm.name), std::to_string(unseen.errors().count),
+      const Scorecard unseen = trainer.cross_validate(setup, folds);
+      rows.push_back({std::string(setup.algorithm.name), std::to_string(unseen.errors().count),
                       percent(unseen.errors().value()), std::to_string(unseen.ham_lost().count),
                       std::to_string(unseen.spam_missed().count),
                       std::to_string(rules.rules.size()), std::to_string(count_conditions(rules)),
                       fmt::format("{:.2f} s", time.count())});
       if (!json_) continue;
-      print(json_line({{"algorithm", recipe.algorithm.name},
+      print(json_line({{"algorithm", setup.algorithm.name},
                        {"messages", unseen.errors().of},
                        {"errors", unseen.errors().count},
                        {"ham_lost", unseen.ham_lost().count},

@@ -20,8 +20,8 @@ class Publish : public Command {
     const Settings settings = config_.settings_with_learned_file();
     const FleetSettings& fleet = require_fleet(settings, config_.path());
     act_as_owner(settings.state, settings.process.user);
-    const Published published = publish(StateLock(settings.state), settings, fleet);
-    Json json = to_record(published.edition);
+    const PublishResult published = publish(StateLock(settings.state), settings, fleet);
+    Json json = to_record(published.publication);
     json["new"] = published.is_new;
     print(json_ ? json_line(json) : published_text(published) + "\n");
     return kSuccess;

@@ -63,18 +63,19 @@ class ReportCommand : public Command {
                                      ? last_generation(filter)
                                      : EarlierRules{join(since_, ", "), load_rules(since_)};
 
-    Review review(filter.matcher, filter.reading, kMistakesToShow);
-    const int status = review_with_progress(mail_.labelled_mail(false), mail_.threads(), review);
-    const std::vector<RuleSet> measured = review.measured_rules();
+    Evaluator evaluator(filter.matcher, filter.reading, kMistakesToShow);
+    const int status =
+        evaluate_with_progress(mail_.labelled_mail(false), mail_.threads(), evaluator);
+    const std::vector<RuleSet> measured = evaluator.measured_rules();
     const std::string note = fmt::format(
         "{} on {}, {}. Mail that the rules were learned from flatters them.",
         join(present_rule_files(filter.settings), ", "),
-        count_of(review.scorecard().errors().of, "message"), local_time(std::time(nullptr)));
+        count_of(evaluator.scorecard().errors().of, "message"), local_time(std::time(nullptr)));
     const std::string page = to_html({"riddle report",
                                       {note},
                                       {},
-                                      review.scorecard(),
-                                      review.mistakes(),
+                                      evaluator.scorecard(),
+                                      evaluator.mistakes(),
                                       measured,
                                       earlier.name,
                                       diff_rules(earlier.sets, filter.matcher.sets())});

@@ -14,9 +14,9 @@
 namespace riddle {
 namespace {
 
-std::string figures_text(const Proposal& proposal) {
+std::string errors_text(const Proposal& proposal) {
   std::vector<std::vector<std::string>> rows{{"", "Messages", "Errors", "Ham lost", "Spam missed"}};
-  const auto add = [&](const char* name, const Figures& figures) {
+  const auto add = [&](const char* name, const ErrorCounts& figures) {
     if (figures.messages == 0) return;
     rows.push_back({name, std::to_string(figures.messages), std::to_string(figures.errors),
                     fmt::format("{} of {}", figures.ham_lost, figures.ham),
@@ -84,10 +84,10 @@ class Retrain : public Command {
 
   LastRun outcome_for_proposal() const {
     const char* result = changes().empty() ? "unchanged" : "installed";
-    if (proposal_.candidate.empty() || (!proposal_.objections.empty() && !force_)) {
+    if (proposal_.candidate.empty() || (!proposal_.refusal_reasons.empty() && !force_)) {
       result = "refused";
     }
-    return {std::time(nullptr), result, proposal_.objections};
+    return {std::time(nullptr), result, proposal_.refusal_reasons};
   }
 
   LastRun retrain(const StateLock& lock) {
@@ -96,7 +96,7 @@ class Retrain : public Command {
     proposal_ = make_proposal(history);
     LastRun outcome = outcome_for_proposal();
     if (outcome.result == "installed") {
-      proposal_.generation.origin = proposal_.objections.empty() ? "retrained" : "forced";
+      proposal_.generation.origin = proposal_.refusal_reasons.empty() ? "retrained" : "forced";
       proposal_.generation =
           history.install(lock, proposal_.yaml, proposal_.generation, settings_.retrain.keep);
     }
@@ -140,7 +140,7 @@ class Retrain : public Command {
     if (json_) {
       print(json_line(to_json(outcome)));
     } else if (!proposal_.candidate.empty()) {
-      print((dry_run_ ? diff_text(changes()) : "") + figures_text(proposal_));
+      print((dry_run_ ? diff_text(changes()) : "") + errors_text(proposal_));
     }
     for (const std::string& reason : outcome.reasons) {
       tell((outcome.succeeded() ? "overridden: " : "refused: ") + reason);

@@ -4,27 +4,27 @@ namespace riddle {
 
 Disposition disposition_of(const Verdict& verdict, const Settings& settings) {
   Disposition disposition;
-  std::vector<const Handling*> by_rank;
+  std::vector<const ActionSetting*> by_rank;
   for (const Rule* rule : verdict.rules) {
-    if (rule->handling != Handling{}) by_rank.push_back(&rule->handling);
+    if (rule->action != ActionSetting{}) by_rank.push_back(&rule->action);
   }
   if (const auto found = settings.actions.find(verdict.label); found != settings.actions.end()) {
     disposition.label = &found->second;
-    by_rank.push_back(&found->second.handling);
+    by_rank.push_back(&found->second.action);
   }
-  for (const Handling* handling : by_rank) {
-    if (!handling->action) continue;
-    disposition.action = *handling->action;
-    disposition.redirect_to = handling->redirect_to;
+  for (const ActionSetting* setting : by_rank) {
+    if (!setting->kind) continue;
+    disposition.action = *setting->kind;
+    disposition.redirect_to = setting->redirect_to;
     break;
   }
   if (disposition.action != Action::reject && disposition.action != Action::tempfail) {
     return disposition;
   }
   std::string_view wording;
-  for (const Handling* handling : by_rank) {
-    const bool suits = handling->action.value_or(disposition.action) == disposition.action;
-    if (suits && wording.empty()) wording = handling->reply;
+  for (const ActionSetting* setting : by_rank) {
+    const bool suits = setting->kind.value_or(disposition.action) == disposition.action;
+    if (suits && wording.empty()) wording = setting->reply;
   }
   disposition.reply = reply_for(disposition.action, wording);
   return disposition;

@@ -99,7 +99,7 @@ Json condition() {
   return schema;
 }
 
-Json handling() {
+Json action_keys() {
   return {{"action", described("What is done with the message", choice(kActionNames))},
           {"reply", described("For reject and tempfail, as in: 550 5.7.1 No thanks", text())},
           {"redirect_to", described("For redirect: the new recipient", typed("string"))}};
@@ -120,7 +120,7 @@ Json rule() {
       {"correct", described("How many of them had the label", typed("integer"))},
       {"examples",
        described("Run by riddle check", object({{"match", examples}, {"no_match", examples}}))}};
-  properties.update(handling());
+  properties.update(action_keys());
   return object(with_keys(kRuleKeys, properties), {"id", "when", "then"});
 }
 
@@ -201,7 +201,7 @@ std::string rules_schema() {
 }
 
 std::string settings_schema() {
-  Json label = handling();
+  Json label = action_keys();
   label["subject_prefix"] = described("Put before the subject, as in \"[SPAM]\"", text());
   label["headers"] = described("Headers to add, as in X-Spam-Flag: YES", map_of(text()));
   const Json socket = {{"owner", described("The user that owns a unix socket", text())},

@@ -70,7 +70,7 @@ class SettingsLoader {
       return label;
     }
     if (!reader_.is_map(&node, "a label's action", kLabelKeys)) return label;
-    label.handling = read_handling(reader_, node);
+    label.action = read_action_setting(reader_, node);
     const YamlNode* prefix = node.find("subject_prefix");
     label.subject_prefix = trim(reader_.text(prefix, "subject_prefix").value_or(""));
     if (printable(label.subject_prefix) != label.subject_prefix ||

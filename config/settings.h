@@ -1,4 +1,4 @@
-// riddle.yaml.
+// The settings file, riddle.yaml, as plain values.
 #pragma once
 
 #include <array>
@@ -38,7 +38,7 @@ constexpr std::string_view kVerdictHeader = "X-Riddle";
 
 /// What is done with mail of one label, unless the rule says otherwise.
 struct LabelSettings {
-  Handling handling;
+  ActionSetting action;
   std::string subject_prefix;
   std::vector<std::pair<std::string, std::string>> headers;
 };

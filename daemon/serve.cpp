@@ -52,7 +52,7 @@ struct Sockets {
 // The main thread's part: signals, the watchdog, HTTP, and the drain at the end.
 class Daemon {
  public:
-  Daemon(PolicySource source, const Settings& settings)
+  Daemon(ConfigSource source, const Settings& settings)
       : sockets_(settings.process),
         log_(settings.process.log),
         reloader_(std::move(source), settings, site_, log_),
@@ -128,7 +128,7 @@ class Daemon {
       } else {
         notify_stopping();
         log_.note(Log::Level::info, "stopping; " + count_of(site_.open_messages, "open message"));
-        drain(Clock::now() + site_.policy.get()->settings.limits.drain, false);
+        drain(Clock::now() + site_.config.get()->settings.limits.drain, false);
       }
     });
   }
@@ -162,7 +162,7 @@ class Daemon {
 
 }  // namespace
 
-void serve(PolicySource source) {
+void serve(ConfigSource source) {
   std::signal(SIGPIPE, SIG_IGN);
   allow_all_descriptors();
   Diagnostics diagnostics;

@@ -6,6 +6,6 @@
 namespace riddle {
 
 /// Runs the daemon until SIGTERM or SIGINT. Throws Error if it cannot start.
-void serve(PolicySource source);
+void serve(ConfigSource source);
 
 }  // namespace riddle

@@ -39,22 +39,22 @@ Trainer::Trainer(const LabelledMail& mail, CorpusOptions options)
 
 Trained Trainer::measure(const RuleSet& rules) const {
   const Matcher matcher(as_written(rules));
-  Review of_all(matcher, {options_.parser});
-  review(corpus_.all_rows(), of_all);
+  Evaluator of_all(matcher, {options_.parser});
+  evaluate(corpus_.all_rows(), of_all);
   return {std::move(of_all.measured_rules().front()), of_all.scorecard()};
 }
 
-Scorecard Trainer::cross_validate(const Recipe& recipe, std::size_t folds) const {
+Scorecard Trainer::cross_validate(const TrainingSetup& setup, std::size_t folds) const {
   const std::size_t smallest = std::ranges::min(label_sizes(corpus_));
   if (folds > smallest) {
     fail<TooLittleMail>("too little mail for {} folds: one label has only {}", folds,
                         count_of(smallest, "message"));
   }
   const std::vector<Row> rows = corpus_.all_rows();
-  const auto held_out = make_folds(corpus_, rows, folds, recipe.parameters.seed);
+  const auto held_out = make_folds(corpus_, rows, folds, setup.parameters.seed);
   std::vector<std::size_t> fold_of(rows.size());
   std::vector<std::unique_ptr<Matcher>> matchers(folds);
-  Recipe single = recipe;
+  TrainingSetup single = setup;
   single.parameters.threads = 1;
   parallel_for(folds, options_.threads, [&](std::size_t fold) {
     for (const Row row : held_out[fold]) fold_of[row] = fold;
@@ -72,9 +72,9 @@ Scorecard Trainer::cross_validate(const Recipe& recipe, std::size_t folds) const
   return scorecard;
 }
 
-void Trainer::review(std::span<const Row> rows, Review& review) const {
+void Trainer::evaluate(std::span<const Row> rows, Evaluator& evaluator) const {
   read_again(rows, [&](Row row, const StoredMessage& message) {
-    return review.judge(message, corpus_.labels[corpus_.samples[row].label]);
+    return evaluator.judge(message, corpus_.labels[corpus_.samples[row].label]);
   });
 }
 

@@ -35,8 +35,8 @@ class Trainer {
   /// Adds the figures to rules that were learned from all rows.
   Trained measure(const RuleSet& rules) const;
   /// The verdict on each message from rules that saw neither it nor its near-copies.
-  Scorecard cross_validate(const Recipe& recipe, std::size_t folds) const;
-  void review(std::span<const Row> rows, Review& review) const;
+  Scorecard cross_validate(const TrainingSetup& setup, std::size_t folds) const;
+  void evaluate(std::span<const Row> rows, Evaluator& evaluator) const;
 
  private:
   /// Reads the messages of these rows again. `handle` works as a MessageHandler does.

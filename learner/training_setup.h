@@ -13,7 +13,7 @@
 
 namespace riddle {
 
-struct Recipe {
+struct TrainingSetup {
   const Algorithm& algorithm;
   Parameters parameters;
   /// `costs[truth][given]`; empty if all mistakes cost the same.
@@ -23,14 +23,14 @@ struct Recipe {
 struct Learned {
   /// Without coverage and counts yet.
   RuleSet rules;
-  /// If the recipe has a budget.
+  /// If the setup has a budget.
   std::optional<Calibration> calibration;
 };
 
 /// Uses nothing but these rows, also in choosing the features.
-Learned learn_rules(const Corpus& corpus, const Recipe& recipe, std::span<const Row> rows);
+Learned learn_rules(const Corpus& corpus, const TrainingSetup& setup, std::span<const Row> rows);
 
-/// The rows of each fold. Folds have like shares of each label, and a family is never split.
+/// The rows of each fold. Folds have like shares of each label, and a cluster is never split.
 std::vector<std::vector<Row>> make_folds(const Corpus& corpus, std::span<const Row> rows,
                                          std::size_t folds, std::uint64_t seed);
 

@@ -53,31 +53,31 @@ Reply parse_reply(std::string_view text) {
   return reply;
 }
 
-Handling read_handling(const YamlReader& reader, const YamlNode& map) {
-  Handling handling;
+ActionSetting read_action_setting(const YamlReader& reader, const YamlNode& map) {
+  ActionSetting setting;
   const YamlNode* action = map.find("action");
-  handling.action = reader.choice<Action>(action, "action", kActionNames);
+  setting.kind = reader.choice<Action>(action, "action", kActionNames);
 
   const YamlNode* reply = map.find("reply");
   if (const auto text = reader.text(reply, "reply")) {
-    handling.reply = trim(*text);
-    const std::string problem = reply_problem(handling.reply, handling.action);
+    setting.reply = trim(*text);
+    const std::string problem = reply_problem(setting.reply, setting.kind);
     if (!problem.empty()) reader.error(*reply, "{}", problem);
   }
 
   const YamlNode* target = map.find("redirect_to");
   if (const auto address = reader.text(target, "redirect_to")) {
-    handling.redirect_to = *address;
+    setting.redirect_to = *address;
     const auto in_address = [](char c) { return is_graphic(c) && !is_one_of(c, "<>,"); };
     if (!contains(*address, "@") || !std::ranges::all_of(*address, in_address)) {
       reader.error(*target, "redirect_to must be one plain address, such as spam@example.org");
-    } else if (handling.action != Action::redirect) {
+    } else if (setting.kind != Action::redirect) {
       reader.error(*target, "redirect_to needs \"action: redirect\"");
     }
-  } else if (handling.action == Action::redirect && target == nullptr) {
+  } else if (setting.kind == Action::redirect && target == nullptr) {
     reader.error(*action, "redirect needs an address; add \"redirect_to: name@example.org\"");
   }
-  return handling;
+  return setting;
 }
 
 }  // namespace riddle

@@ -20,13 +20,14 @@ constexpr std::string_view to_string(Action action) {
   return kActionNames[static_cast<std::size_t>(action)];
 }
 
-struct Handling {
-  std::optional<Action> action;
+/// An action with its arguments, as a rule or a label has it.
+struct ActionSetting {
+  std::optional<Action> kind;
   /// For reject and tempfail. Either text alone, or `550 5.7.1 text`.
   std::string reply;
   std::string redirect_to;
 
-  bool operator==(const Handling&) const = default;
+  bool operator==(const ActionSetting&) const = default;
 };
 
 /// An SMTP reply. The codes may be empty.
@@ -39,6 +40,6 @@ struct Reply {
 Reply parse_reply(std::string_view text);
 
 /// Reads `action`, `reply` and `redirect_to` from a mapping.
-Handling read_handling(const YamlReader& reader, const YamlNode& map);
+ActionSetting read_action_setting(const YamlReader& reader, const YamlNode& map);
 
 }  // namespace riddle

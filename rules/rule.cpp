@@ -54,7 +54,7 @@ std::vector<const Condition*> conditions_in(const Expression& expression) {
 
 bool Rule::operator==(const Rule& other) const {
   const auto content = [](const Rule& rule) {
-    return std::tie(rule.id, rule.description, rule.when, rule.label, rule.handling, rule.shadow,
+    return std::tie(rule.id, rule.description, rule.when, rule.label, rule.action, rule.shadow,
                     rule.weight, rule.accuracy, rule.coverage, rule.covered, rule.correct,
                     rule.examples);
   };

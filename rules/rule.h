@@ -98,7 +98,7 @@ struct Rule {
   /// Always of the kind `all`.
   Expression when;
   std::string label;
-  Handling handling;
+  ActionSetting action;
   bool shadow = false;
   std::optional<double> weight;
   std::optional<double> accuracy;

@@ -8,7 +8,7 @@ import time
 from email.utils import formatdate
 
 from harness import riddle, riddle_json
-from made_up_mail import CLUES, FILLER
+from made_up_mail import KEYWORDS, FILLER
 
 FOLDERS = {"ham": "", "spam": ".Junk"}
 DAY = 86400
@@ -37,23 +37,23 @@ class MailHost:
             (path / part).mkdir(parents=True, exist_ok=True)
         return path
 
-    def text(self, clues, headers=""):
+    def text(self, keywords, headers=""):
         words = self.dice.sample(FILLER, self.dice.randint(12, 24)) + self.dice.sample(
-            clues.split(), 2
+            keywords.split(), 2
         )
         return (
             f"{headers}Message-ID: <{self.dice.getrandbits(60)}@x>\n"
             f"Subject: {self.dice.choice(FILLER)}\n\n{' '.join(words)}\n"
         )
 
-    def add(self, folder, count, clues=None, days=30, tagged=None, place="cur/{}:2,S"):
+    def add(self, folder, count, keywords=None, days=30, tagged=None, place="cur/{}:2,S"):
         """The file's own time is now, as after a move or a restore."""
         for number in range(count):
             headers = f"Received: by mx; {formatdate(time.time() - days * DAY - number)}\n"
             headers += f"X-Riddle: {tagged}; score=1.00; rules=\n" if tagged else ""
             maildir = self.maildir(folder, ["ann", "bob"][number % 2])
             path = maildir / place.format(self.dice.getrandbits(60))
-            path.write_text(self.text(clues or CLUES[folder], headers))
+            path.write_text(self.text(keywords or KEYWORDS[folder], headers))
 
     def files(self, label):
         return sorted(self.folder.glob(f"users/*/Maildir/{FOLDERS[label] or '.'}/cur/*"))
@@ -77,8 +77,8 @@ class MailHost:
     def history(self):
         return riddle_json("history", "--config", self.config)
 
-    def label_of(self, clues):
-        return self.run("classify", "-", input=self.text(clues)).stdout.split("\t")[1]
+    def label_of(self, keywords):
+        return self.run("classify", "-", input=self.text(keywords)).stdout.split("\t")[1]
 
     def stored(self):
         return {path: path.read_bytes() for path in self.state.rglob("*") if path.is_file()}

@@ -139,13 +139,13 @@ std::string accept_failure(int error) {
   return "cannot accept connections: " + std::generic_category().message(error);
 }
 
-Descriptor connect_to(const SocketAddress& address, std::chrono::seconds patience) {
+Descriptor connect_to(const SocketAddress& address, std::chrono::seconds timeout) {
   int error = 0;
   for (Endpoint& endpoint : resolve(address)) {
     Descriptor socket = open_socket(endpoint);
-    const timeval timeout{.tv_sec = patience.count()};
-    ::setsockopt(socket.get(), SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
-    ::setsockopt(socket.get(), SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
+    const timeval limit{.tv_sec = timeout.count()};
+    ::setsockopt(socket.get(), SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
+    ::setsockopt(socket.get(), SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit);
     if (::connect(socket.get(), endpoint.get(), endpoint.size) == 0) return socket;
     error = errno;
   }

@@ -40,7 +40,7 @@ bool accept_must_pause(int error);
 std::string accept_failure(int error);
 constexpr std::chrono::milliseconds kAcceptPause{100};
 
-/// A blocking connection, whose reads and writes give up after `patience`.
-Descriptor connect_to(const SocketAddress& address, std::chrono::seconds patience);
+/// A blocking connection, whose reads and writes give up after `timeout`.
+Descriptor connect_to(const SocketAddress& address, std::chrono::seconds timeout);
 
 }  // namespace riddle

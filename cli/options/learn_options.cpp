@@ -67,42 +67,43 @@ void LearnOptions::declare_exclusions(Arguments& arguments) {
       [this](const std::string& name) { exclusions_.allowed_headers.push_back(lower(name)); });
 }
 
-Recipe LearnOptions::recipe(std::span<const std::string> labels, unsigned threads) const {
-  return recipe_for(algorithm_ == nullptr ? algorithms().front() : *algorithm_, chosen_, labels,
-                    threads);
+TrainingSetup LearnOptions::setup(std::span<const std::string> labels, unsigned threads) const {
+  return setup_for(algorithm_ == nullptr ? algorithms().front() : *algorithm_, chosen_, labels,
+                   threads);
 }
 
-std::vector<Recipe> LearnOptions::all_recipes(std::span<const std::string> labels,
-                                              unsigned threads) const {
+std::vector<TrainingSetup> LearnOptions::all_setups(std::span<const std::string> labels,
+                                                    unsigned threads) const {
   if (algorithm_ != nullptr)
     throw UsageError("--compare tries every algorithm; leave out --algorithm");
-  std::vector<Recipe> recipes;
+  std::vector<TrainingSetup> setups;
   for (const Algorithm& algorithm : algorithms()) {
     std::map<std::string, std::string> taken = chosen_;
     for (const ParameterInfo& parameter : parameter_table()) {
       if (!algorithm.takes(parameter)) taken.erase(std::string(parameter.name));
     }
     if (algorithm.has_smooth_scores) taken.erase("mode");
-    recipes.push_back(recipe_for(algorithm, taken, labels, threads));
+    setups.push_back(setup_for(algorithm, taken, labels, threads));
   }
-  return recipes;
+  return setups;
 }
 
-Recipe LearnOptions::recipe_for(const Algorithm& algorithm,
-                                const std::map<std::string, std::string>& chosen,
-                                std::span<const std::string> labels, unsigned threads) const {
+TrainingSetup LearnOptions::setup_for(const Algorithm& algorithm,
+                                      const std::map<std::string, std::string>& chosen,
+                                      std::span<const std::string> labels, unsigned threads) const {
   try {
-    Recipe recipe{algorithm, configure(algorithm, chosen, labels), cost_matrix(costs_, labels)};
-    recipe.parameters.seed = seed_;
-    recipe.parameters.threads = threads;
-    return recipe;
+    TrainingSetup setup{algorithm, configure(algorithm, chosen, labels),
+                        cost_matrix(costs_, labels)};
+    setup.parameters.seed = seed_;
+    setup.parameters.threads = threads;
+    return setup;
   } catch (const Error& error) {
     throw UsageError(error.what());
   }
 }
 
-std::string LearnOptions::command_line(const Recipe& recipe) const {
-  std::string line = fmt::format("--algorithm {} --seed {}", recipe.algorithm.name, seed_);
+std::string LearnOptions::command_line(const TrainingSetup& setup) const {
+  std::string line = fmt::format("--algorithm {} --seed {}", setup.algorithm.name, seed_);
   for (const auto& [name, value] : chosen_)
     line += fmt::format(" --{}{}{}", name, value.empty() ? "" : " ", value);
   for (const std::string& cost : costs_) line += " --cost " + cost;

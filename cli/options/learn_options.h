@@ -16,18 +16,20 @@ class LearnOptions {
   void declare(Arguments& arguments);
 
   /// These throw UsageError.
-  Recipe recipe(std::span<const std::string> labels, unsigned threads) const;
-  /// A recipe for each algorithm, with those of the options that it takes.
-  std::vector<Recipe> all_recipes(std::span<const std::string> labels, unsigned threads) const;
+  TrainingSetup setup(std::span<const std::string> labels, unsigned threads) const;
+  /// A setup for each algorithm, with those of the options that it takes.
+  std::vector<TrainingSetup> all_setups(std::span<const std::string> labels,
+                                        unsigned threads) const;
 
   const Exclusions& exclusions() const { return exclusions_; }
   /// The options that shape the rules, as they could be typed again.
-  std::string command_line(const Recipe& recipe) const;
+  std::string command_line(const TrainingSetup& setup) const;
 
  private:
   void declare_exclusions(Arguments& arguments);
-  Recipe recipe_for(const Algorithm& algorithm, const std::map<std::string, std::string>& chosen,
-                    std::span<const std::string> labels, unsigned threads) const;
+  TrainingSetup setup_for(const Algorithm& algorithm,
+                          const std::map<std::string, std::string>& chosen,
+                          std::span<const std::string> labels, unsigned threads) const;
 
   const Algorithm* algorithm_ = nullptr;
   std::size_t seed_ = 1;

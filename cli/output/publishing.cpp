@@ -13,10 +13,10 @@ const FleetSettings& require_fleet(const Settings& settings, const std::string& 
   return *settings.fleet;
 }
 
-std::string published_text(const Published& published) {
+std::string published_text(const PublishResult& published) {
   return fmt::format("{} as the fleet's generation {}: {}.",
-                     published.is_new ? "Published" : "Already published", published.edition.number,
-                     count_of(published.edition.rules, "rule"));
+                     published.is_new ? "Published" : "Already published",
+                     published.publication.number, count_of(published.publication.rules, "rule"));
 }
 
 int publish_change(const StateLock& lock, const Settings& settings) {

@@ -10,7 +10,7 @@ namespace riddle {
 /// Fails unless the settings at `path` have a fleet.
 const FleetSettings& require_fleet(const Settings& settings, const std::string& path);
 
-std::string published_text(const Published& published);
+std::string published_text(const PublishResult& published);
 
 /// Publishes, if there is a fleet, and tells how it went. Returns the exit code.
 int publish_change(const StateLock& lock, const Settings& settings);

@@ -16,12 +16,12 @@ Json share_json(const Share& share) {
 
 }  // namespace
 
-int review_with_progress(const LabelledMail& mail, unsigned threads, Review& review) {
+int evaluate_with_progress(const LabelledMail& mail, unsigned threads, Evaluator& evaluator) {
   Progress progress;
   progress.begin("Classifying");
   const auto handle = [&](const StoredMessage& message) -> Delivery {
     const std::string& truth = mail.labels[mail.label_of_mailbox[message.mailbox]];
-    return [&, deliver = review.judge(message, truth)] {
+    return [&, deliver = evaluator.judge(message, truth)] {
       deliver();
       progress.step();
     };

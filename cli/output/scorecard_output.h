@@ -10,7 +10,7 @@
 namespace riddle {
 
 /// Returns the exit code that skipped files call for.
-int review_with_progress(const LabelledMail& mail, unsigned threads, Review& review);
+int evaluate_with_progress(const LabelledMail& mail, unsigned threads, Evaluator& evaluator);
 
 /// The confusion matrix, and the rates with their intervals.
 std::string scorecard_text(const Scorecard& scorecard);

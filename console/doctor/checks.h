@@ -9,7 +9,7 @@
 
 namespace riddle {
 
-struct Diagnosis {
+struct CheckResult {
   enum class Status : std::uint8_t { ok, warning, problem };
 
   Status status;
@@ -19,40 +19,42 @@ struct Diagnosis {
 };
 
 /// Takes the findings on one topic.
-class Chart {
+class CheckReport {
  public:
-  Chart(std::string topic, std::vector<Diagnosis>& all) : topic_(std::move(topic)), all_(all) {}
+  CheckReport(std::string topic, std::vector<CheckResult>& all)
+      : topic_(std::move(topic)), all_(all) {}
 
-  void ok(const std::string& finding) const { add(Diagnosis::Status::ok, finding, ""); }
+  void ok(const std::string& finding) const { add(CheckResult::Status::ok, finding, ""); }
   void warning(const std::string& finding, const std::string& fix) const {
-    add(Diagnosis::Status::warning, finding, fix);
+    add(CheckResult::Status::warning, finding, fix);
   }
   void problem(const std::string& finding, const std::string& fix) const {
-    add(Diagnosis::Status::problem, finding, fix);
+    add(CheckResult::Status::problem, finding, fix);
   }
 
  private:
-  void add(Diagnosis::Status status, const std::string& finding, const std::string& fix) const {
+  void add(CheckResult::Status status, const std::string& finding, const std::string& fix) const {
     all_.push_back({status, topic_, finding, fix});
   }
 
   std::string topic_;
-  std::vector<Diagnosis>& all_;
+  std::vector<CheckResult>& all_;
 };
 
-void check_rules(const Settings& settings, const std::string& settings_path, const Chart& chart);
+void check_rules(const Settings& settings, const std::string& settings_path,
+                 const CheckReport& report);
 /// Sends a test message to the daemon's socket. Nothing is delivered.
-void check_daemon(const Settings& settings, const Chart& chart);
+void check_daemon(const Settings& settings, const CheckReport& report);
 
 /// Empty for the machine's own.
 struct MtaPlaces {
   std::string postfix_folder;
   std::string sendmail_file;
 };
-void check_mta(const Settings& settings, const MtaPlaces& places, const Chart& chart);
+void check_mta(const Settings& settings, const MtaPlaces& places, const CheckReport& report);
 
-void check_mailboxes(const Settings& settings, const Chart& chart);
-void check_retraining(const Settings& settings, const Chart& chart);
-void check_fleet(const Settings& settings, const Chart& chart);
+void check_mailboxes(const Settings& settings, const CheckReport& report);
+void check_retraining(const Settings& settings, const CheckReport& report);
+void check_fleet(const Settings& settings, const CheckReport& report);
 
 }  // namespace riddle

@@ -15,75 +15,76 @@
 namespace riddle {
 namespace {
 
-constexpr std::chrono::seconds kPatience{5};
+constexpr std::chrono::seconds kTimeout{5};
 constexpr std::string_view kTestMessage =
     "From: sender@example.net\nTo: recipient@example.org\nSubject: A test\n\n"
     "This is a test by riddle doctor.\n";
 
 void check_readable(const Settings& settings, const std::vector<std::string>& paths,
-                    const Chart& chart) {
+                    const CheckReport& report) {
   const std::optional<User> user = owner_of_state(settings.state, settings.process.user);
   for (const std::string& path : paths) {
     if (!user || may_access(*user, "/", std::filesystem::absolute(path), R_OK) != false) continue;
-    chart.problem(fmt::format("the daemon's user {} cannot read {}", user->name, path),
-                  fmt::format("chgrp {0} {1} && chmod g+r {1}; and see to the folders above it",
-                              user->group, path));
+    report.problem(fmt::format("the daemon's user {} cannot read {}", user->name, path),
+                   fmt::format("chgrp {0} {1} && chmod g+r {1}; and see to the folders above it",
+                               user->group, path));
   }
 }
 
 }  // namespace
 
-void check_rules(const Settings& settings, const std::string& settings_path, const Chart& chart) {
-  LoadReport report{.files = {settings_path}};
+void check_rules(const Settings& settings, const std::string& settings_path,
+                 const CheckReport& report) {
+  LoadReport load{.files = {settings_path}};
   std::vector<RuleSet> sets;
   for (const std::string& path : present_rule_files(settings)) {
-    sets.push_back(load_rules(path, report));
+    sets.push_back(load_rules(path, load));
   }
   try {
-    report.diagnostics.throw_if_errors();
+    load.diagnostics.throw_if_errors();
     const Matcher matcher(std::move(sets));
-    chart.ok(fmt::format("{} in {}", count_of(matcher.rules().size(), "rule"),
-                         count_of(matcher.sets().size(), "file")));
+    report.ok(fmt::format("{} in {}", count_of(matcher.rules().size(), "rule"),
+                          count_of(matcher.sets().size(), "file")));
   } catch (const Error& error) {
     if (contains(error.what(), "Permission denied")) throw;
-    chart.problem(error.what(), "mend the file; until then the daemon neither reloads nor starts");
+    report.problem(error.what(), "mend the file; until then the daemon neither reloads nor starts");
     return;
   }
   if (const auto& fleet = settings.fleet) {
     for (const auto& path :
          {fleet->password_file, fleet->ca_file, fleet->cert_file, fleet->key_file}) {
-      if (!path.empty()) report.files.push_back(path);
+      if (!path.empty()) load.files.push_back(path);
     }
   }
-  check_readable(settings, report.files, chart);
+  check_readable(settings, load.files, report);
   if (settings.dry_run) {
-    chart.warning("dry_run is on, so mail is only tagged", "remove it when the log looks right");
+    report.warning("dry_run is on, so mail is only tagged", "remove it when the log looks right");
   }
 }
 
-void check_daemon(const Settings& settings, const Chart& chart) {
-  const MilterTarget target{settings.process.listen, with_example_values({}), kPatience};
+void check_daemon(const Settings& settings, const CheckReport& report) {
+  const MilterTarget target{settings.process.listen, with_example_values({}), kTimeout};
   SendResult result;
   try {
     result = MilterClient(target).send(kTestMessage, "DOCTOR");
   } catch (const Error& error) {
-    chart.problem(error.what(), contains(error.what(), "Permission")
-                                    ? "run this as root"
-                                    : "systemctl restart riddle, or run `riddle serve`; if it "
-                                      "does not stay up, see journalctl -u riddle");
+    report.problem(error.what(), contains(error.what(), "Permission")
+                                     ? "run this as root"
+                                     : "systemctl restart riddle, or run `riddle serve`; if it "
+                                       "does not stay up, see journalctl -u riddle");
     return;
   }
   const std::string where = to_string(target.address);
   const auto tag = std::ranges::find(result.edits, kVerdictHeader, &Edit::name);
   if (tag != result.edits.end()) {
-    chart.ok(fmt::format("{} tagged a test message: {}", where, trim(tag->value)));
+    report.ok(fmt::format("{} tagged a test message: {}", where, trim(tag->value)));
   } else if (result.answer == Action::accept) {
-    chart.warning(where + " accepted a test message, but did not tag it",
-                  "none, if the action for ham is accept; else another milter has this socket");
+    report.warning(where + " accepted a test message, but did not tag it",
+                   "none, if the action for ham is accept; else another milter has this socket");
   } else {
-    chart.warning(fmt::format("{} gave a harmless test message the answer {} {}", where,
-                              to_string(result.answer), result.reply),
-                  "look for queue_id=DOCTOR in the log, which names the rule");
+    report.warning(fmt::format("{} gave a harmless test message the answer {} {}", where,
+                               to_string(result.answer), result.reply),
+                   "look for queue_id=DOCTOR in the log, which names the rule");
   }
 }
 

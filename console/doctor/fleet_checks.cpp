@@ -4,27 +4,27 @@
 
 namespace riddle {
 
-void check_fleet(const Settings& settings, const Chart& chart) {
+void check_fleet(const Settings& settings, const CheckReport& report) {
   if (!settings.fleet) return;
-  Edition offered;
+  Publication offered;
   try {
-    offered = FleetStore(*settings.fleet).edition();
+    offered = FleetStore(*settings.fleet).publication();
   } catch (const RedisError& error) {
-    chart.problem(error.what(), "see that Redis runs, and compare \"fleet\" with its settings");
+    report.problem(error.what(), "see that Redis runs, and compare \"fleet\" with its settings");
     return;
   }
   const std::string& path = settings.retrain.output;
   if (offered.number == 0) {
-    chart.warning("Redis holds no rules", "on the trainer: riddle publish");
+    report.warning("Redis holds no rules", "on the trainer: riddle publish");
   } else if (!is_missing(path) &&
              checksum_of(read_text_file(path, kMaxYamlMegabytes)) == offered.checksum) {
-    chart.ok(fmt::format("{} is the fleet's generation {}", path, offered.number));
-  } else if (read_last_edition(settings.state) == offered) {
-    chart.problem(fmt::format("{} has changed since generation {}", path, offered.number),
-                  "on the trainer: riddle publish; on a node, delete it and it is fetched again");
+    report.ok(fmt::format("{} is the fleet's generation {}", path, offered.number));
+  } else if (read_last_publication(settings.state) == offered) {
+    report.problem(fmt::format("{} has changed since generation {}", path, offered.number),
+                   "on the trainer: riddle publish; on a node, delete it and it is fetched again");
   } else {
-    chart.problem(fmt::format("this machine has not taken generation {}", offered.number),
-                  "see the daemon's log; its unit must allow Redis's address");
+    report.problem(fmt::format("this machine has not taken generation {}", offered.number),
+                   "see the daemon's log; its unit must allow Redis's address");
   }
 }
 

@@ -24,13 +24,13 @@ bool is_fleet_node(const Settings& settings) {
 }
 
 void check_access_of_timer(const Settings& settings, const Selection& selection,
-                           const Chart& chart) {
+                           const CheckReport& report) {
   const std::optional<User> user = owner_of_state(settings.state, settings.process.user);
   if (!user || !is_missing(std::string(kDropIns))) return;
   for (const Mailbox& mailbox : selection.mail.mailboxes) {
     const std::string file = std::filesystem::absolute(mailbox.files.front().name);
     if (may_access(*user, "/", file, R_OK) != false) continue;
-    chart.warning(
+    report.warning(
         fmt::format("the user {} cannot read {}, so neither can the timer", user->name,
                     mailbox.path),
         fmt::format("install -D -m 644 -t {} /usr/share/riddle/read-mail.conf && systemctl "
@@ -40,15 +40,15 @@ void check_access_of_timer(const Settings& settings, const Selection& selection,
   }
 }
 
-void check_last_run(const LastRun& last, const Chart& chart) {
+void check_last_run(const LastRun& last, const CheckReport& report) {
   const std::string when = rough_duration(std::time(nullptr) - last.time) + " ago";
   if (last.succeeded()) {
-    chart.ok(fmt::format("the last run, {}: {}", when, last.result));
+    report.ok(fmt::format("the last run, {}: {}", when, last.result));
   } else if (last.result == "unfinished") {
-    chart.warning(fmt::format("the run that began {} has not ended", when),
-                  "wait for it; if it was killed, run `riddle retrain`");
+    report.warning(fmt::format("the run that began {} has not ended", when),
+                   "wait for it; if it was killed, run `riddle retrain`");
   } else {
-    chart.warning(
+    report.warning(
         fmt::format("the last run, {}: {}: {}", when, last.result, join(last.reasons, "; ")),
         "mend the cause and run `riddle retrain`, or overrule a refusal with --force");
   }
@@ -56,53 +56,54 @@ void check_last_run(const LastRun& last, const Chart& chart) {
 
 }  // namespace
 
-void check_mailboxes(const Settings& settings, const Chart& chart) {
+void check_mailboxes(const Settings& settings, const CheckReport& report) {
   if (is_fleet_node(settings)) {
-    chart.ok("none are named; the rules come from the fleet");
+    report.ok("none are named; the rules come from the fleet");
     return;
   }
   if (settings.retrain.mailboxes.empty()) {
-    chart.warning("none are named, so nothing is learned", "set retrain.mailboxes in the settings");
+    report.warning("none are named, so nothing is learned",
+                   "set retrain.mailboxes in the settings");
     return;
   }
   plan_of(settings.retrain);
   const Selection selection = select_mail(settings.retrain, std::time(nullptr), available_cores());
-  const Objections objections =
-      objections_to(selection, History(settings.state, settings.retrain.output));
-  for (const std::string& objection : objections) {
-    chart.problem(objection, "correct retrain.mailboxes, or the rights to read them");
+  const RefusalReasons refusal_reasons =
+      refusal_reasons_for(selection, History(settings.state, settings.retrain.output));
+  for (const std::string& reason : refusal_reasons) {
+    report.problem(reason, "correct retrain.mailboxes, or the rights to read them");
   }
   if (!selection.failures.empty()) {
-    chart.warning(
+    report.warning(
         fmt::format("{} cannot be read, such as {}", count_of(selection.failures.size(), "file"),
                     selection.failures.front()),
         "correct the rights to read them; retraining goes on without");
   }
-  if (objections.empty()) chart.ok(describe(selection));
-  check_access_of_timer(settings, selection, chart);
+  if (refusal_reasons.empty()) report.ok(describe(selection));
+  check_access_of_timer(settings, selection, report);
 }
 
-void check_retraining(const Settings& settings, const Chart& chart) {
+void check_retraining(const Settings& settings, const CheckReport& report) {
   const std::string& output = settings.retrain.output;
   if (output.empty()) return;
   if (!uses_learned_file(settings)) {
-    chart.problem(output + " is not among the rule files, so it is never used",
-                  "add it to the end of \"rules\" in the settings");
+    report.problem(output + " is not among the rule files, so it is never used",
+                   "add it to the end of \"rules\" in the settings");
   }
   const std::optional<LastRun> last = read_last_run(settings.state);
-  if (last) check_last_run(*last, chart);
+  if (last) check_last_run(*last, report);
   const std::string where = is_fleet_node(settings) ? "on the trainer: " : "";
   if (is_missing(output)) {
-    chart.warning("nothing has been learned yet", where + "riddle retrain");
+    report.warning("nothing has been learned yet", where + "riddle retrain");
     return;
   }
   const std::time_t age = std::time(nullptr) - written_at(output);
   const std::string finding = fmt::format("the learned rules are {} old", rough_duration(age));
   if (age < kStaleAfter ||
       (last && last->succeeded() && std::time(nullptr) - last->time < kStaleAfter)) {
-    chart.ok(finding);
+    report.ok(finding);
   } else {
-    chart.warning(finding, where + "systemctl enable --now riddle-retrain.timer");
+    report.warning(finding, where + "systemctl enable --now riddle-retrain.timer");
   }
 }
 

@@ -55,18 +55,18 @@ bool may_be_proxied(const Settings& settings) {
   return settings.fleet && !settings.process.listen.is_unix();
 }
 
-void note_other_milters(std::string_view mta, const std::string& fix, const Chart& chart) {
-  chart.warning(fmt::format("{} names other milters, and not this daemon", mta),
-                "none, if one is a proxy in front of the nodes; else " + fix);
+void note_other_milters(std::string_view mta, const std::string& fix, const CheckReport& report) {
+  report.warning(fmt::format("{} names other milters, and not this daemon", mta),
+                 "none, if one is a proxy in front of the nodes; else " + fix);
 }
 
 class PostfixChecks {
  public:
-  PostfixChecks(const Settings& settings, std::string folder, const Chart& chart)
+  PostfixChecks(const Settings& settings, std::string folder, const CheckReport& report)
       : ours_(settings.process.listen),
         may_be_proxied_(may_be_proxied(settings)),
         folder_(std::move(folder)),
-        chart_(chart) {}
+        report_(report) {}
 
   /// False if there is no Postfix.
   bool run() {
@@ -76,8 +76,8 @@ class PostfixChecks {
     check_list("non_smtpd_milters", "cleanup", "mail from this machine");
     if (in_use && ours_.is_unix()) check_rights();
     if (value_of("milter_default_action") == "accept") {
-      chart_.warning("while the daemon is down, Postfix delivers mail unfiltered",
-                     command_to_set("milter_default_action", "tempfail"));
+      report_.warning("while the daemon is down, Postfix delivers mail unfiltered",
+                      command_to_set("milter_default_action", "tempfail"));
     }
     return true;
   }
@@ -122,12 +122,12 @@ class PostfixChecks {
       });
     };
     if (named(chrooted) != entries.end()) {
-      chart_.ok(fmt::format("Postfix passes {} to riddle", mail));
+      report_.ok(fmt::format("Postfix passes {} to riddle", mail));
       return true;
     }
     const bool in_queue = ours_.is_unix() && !path_in_queue().empty();
     if (ours_.is_unix() && chrooted && !in_queue) {
-      chart_.problem(
+      report_.problem(
           fmt::format("Postfix's {} is chrooted in {}, and cannot see {}", program, queue_,
                       ours_.path),
           fmt::format("listen on inet:127.0.0.1:8895, or on unix:{}/riddle/milter.sock", queue_));
@@ -140,16 +140,16 @@ class PostfixChecks {
     if (const auto outside = named(false); outside != entries.end()) {
       const std::string mended =
           std::string(list).replace(outside->data() - list.data(), outside->size(), entry);
-      chart_.problem(fmt::format("Postfix's {} is chrooted, and cannot see {}", program, *outside),
-                     command_to_set(name, mended));
+      report_.problem(fmt::format("Postfix's {} is chrooted, and cannot see {}", program, *outside),
+                      command_to_set(name, mended));
       return false;
     }
     const std::string finding = fmt::format("{} lacks riddle, so {} is not filtered", name, mail);
     const std::string fix = command_to_set(name, list.empty() ? entry : list + ", " + entry);
     if (may_be_proxied_ && !list.empty()) {
-      note_other_milters(name, fix, chart_);
+      note_other_milters(name, fix, report_);
     } else {
-      program == "smtpd" ? chart_.problem(finding, fix) : chart_.warning(finding, fix);
+      program == "smtpd" ? report_.problem(finding, fix) : report_.warning(finding, fix);
     }
     return false;
   }
@@ -161,25 +161,26 @@ class PostfixChecks {
         path_in_queue().empty() ? fs::absolute(ours_.path).native() : path_in_queue();
     const std::optional<bool> allowed = may_access(owner, queue_, path, W_OK);
     if (!allowed) {
-      chart_.warning("only root can tell whether Postfix may use the socket", "run this as root");
+      report_.warning("only root can tell whether Postfix may use the socket", "run this as root");
     } else if (*allowed) {
-      chart_.ok(fmt::format("the user {} may use the socket", owner.name));
+      report_.ok(fmt::format("the user {} may use the socket", owner.name));
     } else {
-      chart_.problem(fmt::format("the user {} may not use {}", owner.name, ours_.path),
-                     fmt::format("chgrp {0} {1} && chmod 2750 {1}; set \"socket: {{mode: 0660}}\", "
-                                 "and restart the daemon",
-                                 owner.name, fs::absolute(ours_.path).parent_path().native()));
+      report_.problem(
+          fmt::format("the user {} may not use {}", owner.name, ours_.path),
+          fmt::format("chgrp {0} {1} && chmod 2750 {1}; set \"socket: {{mode: 0660}}\", "
+                      "and restart the daemon",
+                      owner.name, fs::absolute(ours_.path).parent_path().native()));
     }
   }
 
   const SocketAddress& ours_;
   bool may_be_proxied_;
   std::string folder_;
-  const Chart& chart_;
+  const CheckReport& report_;
   std::string queue_;
 };
 
-void check_sendmail(const Settings& settings, const std::string& file, const Chart& chart) {
+void check_sendmail(const Settings& settings, const std::string& file, const CheckReport& report) {
   const SocketAddress& ours = settings.process.listen;
   const std::string text = read_file(file, 16);
   std::vector<std::string_view> in_use;
@@ -198,26 +199,26 @@ void check_sendmail(const Settings& settings, const std::string& file, const Cha
       "restart Sendmail",
       ours.is_unix() ? to_string(ours) : fmt::format("inet:{}@{}", ours.port, ours.host));
   if (ours_defined.empty() || std::ranges::count(in_use, ours_defined.front()) == 0) {
-    if (may_be_proxied(settings) && !in_use.empty()) return note_other_milters(file, fix, chart);
-    chart.problem(file + " does not pass mail to riddle", fix);
+    if (may_be_proxied(settings) && !in_use.empty()) return note_other_milters(file, fix, report);
+    report.problem(file + " does not pass mail to riddle", fix);
     return;
   }
-  chart.ok("Sendmail passes mail to riddle");
+  report.ok("Sendmail passes mail to riddle");
   if (std::ranges::count(ours_defined, "F=T") == 0) {
-    chart.warning("while the daemon is down, Sendmail does not ask senders to try again", fix);
+    report.warning("while the daemon is down, Sendmail does not ask senders to try again", fix);
   }
 }
 
 }  // namespace
 
-void check_mta(const Settings& settings, const MtaPlaces& places, const Chart& chart) {
-  if (!places.sendmail_file.empty()) return check_sendmail(settings, places.sendmail_file, chart);
-  if (PostfixChecks(settings, places.postfix_folder, chart).run()) return;
+void check_mta(const Settings& settings, const MtaPlaces& places, const CheckReport& report) {
+  if (!places.sendmail_file.empty()) return check_sendmail(settings, places.sendmail_file, report);
+  if (PostfixChecks(settings, places.postfix_folder, report).run()) return;
   if (!places.postfix_folder.empty()) fail("there is no postconf on the PATH");
   if (const std::string file(kSendmailFile); !is_missing(file))
-    return check_sendmail(settings, file, chart);
-  chart.warning("this machine has neither Postfix nor Sendmail",
-                "none, if the MTA is on another; else apt install postfix");
+    return check_sendmail(settings, file, report);
+  report.warning("this machine has neither Postfix nor Sendmail",
+                 "none, if the MTA is on another; else apt install postfix");
 }
 
 }  // namespace riddle

@@ -104,7 +104,8 @@ std::string mistake_list(const Report& report) {
 std::string body(const Report& report) {
   std::string html = element("h1", escaped(report.title));
   for (const std::string& note : report.notes) html += element("p", escaped(note), "note");
-  for (const std::string& one : report.objections) html += element("p", escaped(one), "objection");
+  for (const std::string& one : report.refusal_reasons)
+    html += element("p", escaped(one), "objection");
   html += headline(report.scorecard);
   html += section("confusion", "Confusion matrix", confusion_matrix(report.scorecard));
   html += section("all-rules", "Rules", rule_table(report.rules));

@@ -15,7 +15,7 @@ namespace riddle {
 struct Report {
   std::string title;
   std::vector<std::string> notes;
-  std::vector<std::string> objections;
+  std::vector<std::string> refusal_reasons;
   const Scorecard& scorecard;
   std::span<const Mistake> mistakes;
   /// With their counts.

@@ -19,11 +19,11 @@ bool refuses(Action action) { return action == Action::reject || action == Actio
 
 LiveMessage::LiveMessage(Site& site, Envelope envelope, bool refuse_at_end)
     : site_(site),
-      policy_(site.policy.get()),
-      settings_(policy_->settings),
+      config_(site.config.get()),
+      settings_(config_->settings),
       envelope_(std::move(envelope)),
       refuse_at_end_(refuse_at_end),
-      scan_(policy_->matcher),
+      scan_(config_->matcher),
       tagger_(settings_) {
   envelope_.macros_known = true;
   ++site_.open_messages;
@@ -100,7 +100,7 @@ Response LiveMessage::recipient(std::string_view path) {
   attempt([&] {
     if (disposition_ || !tested || refuse_at_end_ || settings_.dry_run) return;
     // Judged as if it were the only recipient, except by the fields that speak of all of them.
-    Scan scan(policy_->matcher);
+    Scan scan(config_->matcher);
     scan.close(emit_sender(envelope_, scan));
     scan.close(emit_macros(envelope_, scan));
     scan.close(emit_recipient(path, scan));
@@ -207,7 +207,7 @@ void LiveMessage::close_headers() {
 void LiveMessage::reach(Stage stage) {
   const bool in_body = stage_ == Stage::headers;
   stage_ = stage;
-  if (verdict_ || policy_->decides_only_at_end) return;
+  if (verdict_ || config_->decides_only_at_end) return;
   verdict_ = scan_.early_verdict();
   if (!verdict_) return;
   disposition_ = disposition_of(*verdict_, settings_);
@@ -272,7 +272,7 @@ void LiveMessage::report(const Verdict* verdict, Action action, std::string_view
                 .action = action,
                 .dry_run = settings_.dry_run,
                 .stage = recipient.empty() ? decided_at_ : Stage::recipients,
-                .policy = *policy_,
+                .config = *config_,
                 .busy = busy_});
 }
 

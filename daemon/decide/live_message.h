@@ -55,7 +55,7 @@ class LiveMessage {
   void report(const Verdict* verdict, Action action, std::string_view recipient) const;
 
   Site& site_;
-  std::shared_ptr<const Policy> policy_;
+  std::shared_ptr<const LoadedConfig> config_;
   const Settings& settings_;
   Envelope envelope_;
   std::string queue_id_;

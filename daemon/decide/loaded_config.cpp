@@ -5,16 +5,16 @@
 namespace riddle {
 namespace {
 
-bool stops_mail(const Handling& handling) {
-  return handling.action == Action::reject || handling.action == Action::tempfail ||
-         handling.action == Action::discard;
+bool stops_mail(const ActionSetting& setting) {
+  return setting.kind == Action::reject || setting.kind == Action::tempfail ||
+         setting.kind == Action::discard;
 }
 
 bool any_action_stops_mail(const Settings& settings, const Matcher& matcher) {
   return std::ranges::any_of(settings.actions,
-                             [](const auto& label) { return stops_mail(label.second.handling); }) ||
+                             [](const auto& label) { return stops_mail(label.second.action); }) ||
          std::ranges::any_of(matcher.rules(),
-                             [](const auto& one) { return stops_mail(one.rule->handling); });
+                             [](const auto& one) { return stops_mail(one.rule->action); });
 }
 
 bool starts_with_vote_on_body(const Matcher& matcher) {
@@ -34,12 +34,13 @@ bool starts_with_vote_on_body(const Matcher& matcher) {
 
 }  // namespace
 
-Policy::Policy(Settings its_settings, std::vector<RuleSet> sets, const Policy* previous)
+LoadedConfig::LoadedConfig(Settings its_settings, std::vector<RuleSet> sets,
+                           const LoadedConfig* previous)
     : settings(std::move(its_settings)),
       matcher(std::move(sets)),
       hits(matcher.sets(), previous == nullptr ? nullptr : &previous->hits),
       may_refuse(!settings.dry_run && any_action_stops_mail(settings, matcher)),
       decides_only_at_end(starts_with_vote_on_body(matcher)),
-      generation(previous == nullptr ? 1 : previous->generation + 1) {}
+      load_number(previous == nullptr ? 1 : previous->load_number + 1) {}
 
 }  // namespace riddle

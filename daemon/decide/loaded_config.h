@@ -15,10 +15,11 @@
 
 namespace riddle {
 
-/// Settings and rules as of one load. A message keeps the policy that it began with.
-struct Policy {
+/// Settings and rules as of one load. A message keeps those that it began with.
+struct LoadedConfig {
   /// Hits go on from those of `previous`.
-  Policy(Settings its_settings, std::vector<RuleSet> sets, const Policy* previous = nullptr);
+  LoadedConfig(Settings its_settings, std::vector<RuleSet> sets,
+               const LoadedConfig* previous = nullptr);
 
   Settings settings;
   Matcher matcher;
@@ -27,8 +28,8 @@ struct Policy {
   bool may_refuse;
   /// Whether the first file with rules is a vote in which the body has a say.
   bool decides_only_at_end;
-  /// 1 at the start, and one more with each reload.
-  std::uint64_t generation;
+  /// 1 at the start, and one more with each reload. The log and the metrics call it `generation`.
+  std::uint64_t load_number;
   std::chrono::system_clock::time_point loaded_at = std::chrono::system_clock::now();
   /// When each rule file had last been written.
   std::map<std::string, std::chrono::system_clock::time_point> written_at;
@@ -36,23 +37,23 @@ struct Policy {
   std::string learned_checksum;
 };
 
-/// The policy for new messages. Safe to use from any thread.
-class CurrentPolicy {
+/// The one for new messages. Safe to use from any thread.
+class CurrentConfig {
  public:
-  std::shared_ptr<const Policy> get() const {
+  std::shared_ptr<const LoadedConfig> get() const {
     const std::scoped_lock lock(mutex_);
-    return policy_;
+    return config_;
   }
 
-  void set(std::shared_ptr<const Policy> policy) {
+  void set(std::shared_ptr<const LoadedConfig> config) {
     const std::scoped_lock lock(mutex_);
-    // The old policy is freed with the argument, after the lock.
-    policy_.swap(policy);
+    // The old config is freed with the argument, after the lock.
+    config_.swap(config);
   }
 
  private:
   mutable std::mutex mutex_;
-  std::shared_ptr<const Policy> policy_;
+  std::shared_ptr<const LoadedConfig> config_;
 };
 
 }  // namespace riddle

@@ -35,7 +35,7 @@ struct Outcome {
   bool dry_run;
   /// The stage at which the verdict was fixed.
   Stage stage;
-  const Policy& policy;
+  const LoadedConfig& config;
   /// The time spent on the message, without the waits for the MTA.
   std::chrono::nanoseconds busy;
 };

@@ -12,7 +12,7 @@ namespace riddle {
 
 /// What all connections share.
 struct Site {
-  CurrentPolicy policy;
+  CurrentConfig config;
   /// Called from any thread.
   std::function<void(const Outcome&)> report;
   /// While set, new messages get a temporary failure.

@@ -15,7 +15,7 @@ constexpr std::size_t kMaxMacroBytes = 4096;
 }  // namespace
 
 Transaction::Transaction(Site& site)
-    : site_(site), limits_(site.policy.get()->settings.limits), rank_(++site.connections) {}
+    : site_(site), limits_(site.config.get()->settings.limits), rank_(++site.connections) {}
 
 Transaction::~Transaction() { --site_.connections; }
 

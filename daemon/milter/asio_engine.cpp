@@ -131,13 +131,13 @@ class AsioEngine : public Engine {
   }
 
   // Each look leaves a question with every loop, and a later one sees whether it was answered.
-  bool is_alive(std::chrono::milliseconds patience) override {
+  bool is_alive(std::chrono::milliseconds timeout) override {
     bool alive = true;
     for (Loop& loop : loops_) {
       if (loop.answered.exchange(false)) {
         loop.asked_at = Clock::now();
         asio::post(loop.context, [&loop] { loop.answered = true; });
-      } else if (Clock::now() - loop.asked_at > patience) {
+      } else if (Clock::now() - loop.asked_at > timeout) {
         alive = false;
       }
     }
@@ -167,7 +167,7 @@ class AsioEngine : public Engine {
   }
 
   void admit(Descriptor socket) {
-    const std::size_t limit = shared_.site.policy.get()->settings.limits.connections;
+    const std::size_t limit = shared_.site.config.get()->settings.limits.connections;
     if (shared_.site.connections >= limit + kMaxTurnedAway) {
       shared_.log.complain(fmt::format("closing connections far past the limit of {}", limit));
       return;

@@ -15,8 +15,8 @@ class Engine {
  public:
   virtual ~Engine() = default;
 
-  /// False if it has stopped serving, or has been stuck for longer than `patience`. For one thread.
-  virtual bool is_alive(std::chrono::milliseconds patience) = 0;
+  /// False if it has stopped serving, or has been stuck for longer than `timeout`. For one thread.
+  virtual bool is_alive(std::chrono::milliseconds timeout) = 0;
 };
 
 std::unique_ptr<Engine> start_asio_engine(const Listener& listener, unsigned threads, Site& site,

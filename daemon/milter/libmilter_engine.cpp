@@ -21,13 +21,13 @@ constexpr std::size_t kLargestPacket = 64 << 20;
 
 // libmilter gives callbacks no context of ours, and its threads cannot be waited for. They reach
 // the site only through this, which the engine empties when it ends.
-struct Gate {
+struct CallbackContext {
   std::shared_mutex mutex;
   Site* site = nullptr;
   Log* log = nullptr;
   std::atomic<bool> listening = false;
 };
-Gate gate;
+CallbackContext callbacks;
 
 // libmilter's arguments are not const.
 char* c_string(const std::string& text) { return const_cast<char*>(text.c_str()); }
@@ -45,7 +45,7 @@ struct Session {
   Session(SMFICTX* its_context, Site& site)
       : context(its_context),
         transaction(site),
-        tested(macros_tested(site.policy.get()->matcher)) {}
+        tested(macros_tested(site.config.get()->matcher)) {}
 
   // libmilter keeps the macros, and gives them out only by name.
   void pass_macro(const std::string& name) {
@@ -110,14 +110,15 @@ struct Session {
 // Runs a callback on the connection's session. No exception may pass through libmilter.
 template <class Step>
 sfsistat with_session(SMFICTX* context, const Step& step) noexcept {
-  const std::shared_lock lock(gate.mutex);
-  if (gate.site == nullptr) return SMFIS_TEMPFAIL;
+  const std::shared_lock lock(callbacks.mutex);
+  if (callbacks.site == nullptr) return SMFIS_TEMPFAIL;
   try {
-    if (smfi_getpriv(context) == nullptr) smfi_setpriv(context, new Session(context, *gate.site));
+    if (smfi_getpriv(context) == nullptr)
+      smfi_setpriv(context, new Session(context, *callbacks.site));
     Session& session = *static_cast<Session*>(smfi_getpriv(context));
     return session.answer(step(session));
   } catch (const std::exception& error) {
-    gate.log->note(Log::Level::error, fmt::format("a connection failed: {}", error.what()));
+    callbacks.log->note(Log::Level::error, fmt::format("a connection failed: {}", error.what()));
     return SMFIS_TEMPFAIL;
   }
 }
@@ -131,7 +132,7 @@ sfsistat on_negotiate(SMFICTX* context, Flags actions, Flags steps, Flags /*unus
     *actions_taken = session.actions &= static_cast<std::uint32_t>(actions);
     *steps_taken = session.steps &= static_cast<std::uint32_t>(steps);
     if ((actions & SMFIF_SETSYMLIST) == 0) return Response();
-    for (const auto& [stage, names] : macros_wanted(gate.site->policy.get()->matcher)) {
+    for (const auto& [stage, names] : macros_wanted(callbacks.site->config.get()->matcher)) {
       smfi_setsymlist(context, stage, c_string(names));
     }
     return Response();
@@ -214,8 +215,8 @@ sfsistat on_abort(SMFICTX* context) {
 }
 
 sfsistat on_close(SMFICTX* context) {
-  const std::shared_lock lock(gate.mutex);
-  if (gate.site == nullptr) return SMFIS_CONTINUE;
+  const std::shared_lock lock(callbacks.mutex);
+  if (callbacks.site == nullptr) return SMFIS_CONTINUE;
   delete static_cast<Session*>(smfi_getpriv(context));
   smfi_setpriv(context, nullptr);
   return SMFIS_CONTINUE;
@@ -241,28 +242,28 @@ class LibmilterEngine : public Engine {
                           .xxfi_negotiate = on_negotiate};
     smfi_setmaxdatasize(kLargestPacket);
     smfi_setbacklog(SOMAXCONN);
-    smfi_settimeout(static_cast<int>(site.policy.get()->settings.limits.idle.count()));
+    smfi_settimeout(static_cast<int>(site.config.get()->settings.limits.idle.count()));
     const std::string socket = fmt::format("fd:{}", ::dup(listener.descriptor()));
     if (smfi_register(filter) != MI_SUCCESS || smfi_setconn(c_string(socket)) != MI_SUCCESS ||
         smfi_opensocket(false) != MI_SUCCESS) {
       fail("this libmilter does not take an open socket, as Debian's does; use \"engine: asio\"");
     }
-    gate.site = &site;
-    gate.log = &log;
-    gate.listening = true;
+    callbacks.site = &site;
+    callbacks.log = &log;
+    callbacks.listening = true;
     // smfi_stop takes up to five seconds, so the thread is left to end with the process.
     std::thread([] {
       smfi_main();
-      gate.listening = false;
+      callbacks.listening = false;
     }).detach();
   }
 
   ~LibmilterEngine() override {
-    const std::scoped_lock lock(gate.mutex);
-    gate.site = nullptr;
+    const std::scoped_lock lock(callbacks.mutex);
+    callbacks.site = nullptr;
   }
 
-  bool is_alive(std::chrono::milliseconds /*patience*/) override { return gate.listening; }
+  bool is_alive(std::chrono::milliseconds /*timeout*/) override { return callbacks.listening; }
 };
 
 }  // namespace
@@ -283,12 +284,12 @@ extern "C" int sigwait(const sigset_t* /*signals*/, int* /*taken*/) {
 // Its listener tries again at once when descriptors have run out.
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's names are reserved.
 extern "C" int accept(int listener, sockaddr* address, socklen_t* size) {
-  using riddle::gate;
+  using riddle::callbacks;
   const int client = ::accept4(listener, address, size, SOCK_CLOEXEC);
   const int error = errno;
   if (client >= 0 || !riddle::accept_must_pause(error)) return client;
-  if (const std::shared_lock lock(gate.mutex); gate.site != nullptr) {
-    gate.log->complain(riddle::accept_failure(error));
+  if (const std::shared_lock lock(callbacks.mutex); callbacks.site != nullptr) {
+    callbacks.log->complain(riddle::accept_failure(error));
   }
   std::this_thread::sleep_for(riddle::kAcceptPause);
   errno = error;

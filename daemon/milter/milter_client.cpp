@@ -93,7 +93,7 @@ Envelope with_example_values(Envelope envelope) {
 
 MilterClient::MilterClient(const MilterTarget& target)
     : name_(to_string(target.address)),
-      socket_(connect_to(target.address, target.patience)),
+      socket_(connect_to(target.address, target.timeout)),
       envelope_(target.envelope) {
   negotiate();
 }

@@ -32,7 +32,7 @@ struct MilterTarget {
   SocketAddress address;
   /// What it leaves unset is sent as empty. It must have a recipient.
   Envelope envelope;
-  std::chrono::seconds patience;
+  std::chrono::seconds timeout;
 };
 
 /// With a made-up client, sender and recipient in place of those that are unset.

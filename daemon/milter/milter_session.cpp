@@ -44,9 +44,9 @@ void MilterSession::negotiate(Payload offer, std::string& out) {
   const std::uint32_t version = offer.take_number();
   if (version < kOldestVersion) fail<ProtocolError>("milter protocol {} is too old", version);
   actions_ = offer.take_number() & kActionsWanted;
-  const std::shared_ptr<const Policy> policy = site_.policy.get();
+  const std::shared_ptr<const LoadedConfig> config = site_.config.get();
   steps_ = offer.take_number() &
-           (kStepsWanted | (transaction_.is_past_limit() ? 0 : steps_to_spare(*policy)));
+           (kStepsWanted | (transaction_.is_past_limit() ? 0 : steps_to_spare(*config)));
   negotiated_ = true;
 
   PacketWriter answer(out, SMFIC_OPTNEG);
@@ -54,7 +54,7 @@ void MilterSession::negotiate(Payload offer, std::string& out) {
       .number(actions_)
       .number(steps_);
   if ((actions_ & SMFIF_SETSYMLIST) == 0) return;
-  for (const auto& [stage, names] : macros_wanted(policy->matcher)) {
+  for (const auto& [stage, names] : macros_wanted(config->matcher)) {
     answer.number(stage).string(names);
   }
 }

@@ -4,11 +4,11 @@
 
 namespace riddle {
 
-std::uint32_t steps_to_spare(const Policy& policy) {
+std::uint32_t steps_to_spare(const LoadedConfig& config) {
   constexpr std::uint32_t kBeforeTheBody =
       SMFIP_NR_CONN | SMFIP_NR_HELO | SMFIP_NODATA | SMFIP_NOEOH;
-  if (policy.decides_only_at_end) return kBeforeTheBody | SMFIP_NR_BODY;
-  return policy.may_refuse ? 0 : kBeforeTheBody;
+  if (config.decides_only_at_end) return kBeforeTheBody | SMFIP_NR_BODY;
+  return config.may_refuse ? 0 : kBeforeTheBody;
 }
 
 std::vector<std::string> macros_tested(const Matcher& matcher) {

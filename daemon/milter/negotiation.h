@@ -25,7 +25,7 @@ constexpr std::uint32_t kStepsWanted =
 /// The further waits that the MTA can be spared, since the answer would be to go on. MAIL and RCPT
 /// are always answered: after a reload, no later stage could refuse in their place. Only an engine
 /// that acknowledges each read at once may ask for these, or Nagle's algorithm stalls Postfix.
-std::uint32_t steps_to_spare(const Policy& policy);
+std::uint32_t steps_to_spare(const LoadedConfig& config);
 
 /// Whether an MTA that granted `actions` takes the edit. A recipient is removed only where
 /// another can be added.

@@ -19,7 +19,7 @@ namespace {
 
 // When the queue is full the oldest lines are dropped.
 constexpr std::size_t kQueuedLines = 8192;
-constexpr std::chrono::milliseconds kWritersRest{2};
+constexpr std::chrono::milliseconds kWriterPause{2};
 constexpr std::chrono::seconds kLastLinesWait{2};
 constexpr std::chrono::seconds kBetweenComplaints{10};
 
@@ -35,13 +35,13 @@ class StandardErrorSink : public spdlog::sinks::base_sink<spdlog::details::null_
 
 // Waking the writer for each line would cost a fifth of a message's time. It rests once it has
 // caught up, and needs no waking meanwhile.
-class Rest : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
+class PausingSink : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
  public:
-  explicit Rest(spdlog::details::thread_pool& writer) : writer_(writer) {}
+  explicit PausingSink(spdlog::details::thread_pool& writer) : writer_(writer) {}
 
  private:
   void sink_it_(const spdlog::details::log_msg& /*entry*/) override {
-    if (writer_.queue_size() == 0) std::this_thread::sleep_for(kWritersRest);
+    if (writer_.queue_size() == 0) std::this_thread::sleep_for(kWriterPause);
   }
   void flush_() override {}
 
@@ -82,7 +82,7 @@ Log::Log(const LogSettings& settings)
   backend_->logger =
       std::make_shared<spdlog::async_logger>("riddle", sink_for(settings.to), backend_->writer,
                                              spdlog::async_overflow_policy::overrun_oldest);
-  backend_->logger->sinks().push_back(std::make_shared<Rest>(*backend_->writer));
+  backend_->logger->sinks().push_back(std::make_shared<PausingSink>(*backend_->writer));
   backend_->logger->set_formatter(formatter_for(settings));
 }
 

@@ -78,7 +78,7 @@ std::string to_log_line(const Outcome& outcome, LogFormat format) {
   if (outcome.dry_run) line.literal("dry_run", "true");
   if (outcome.trouble) line.text("trouble", outcome.trouble->text);
   line.text("stage", to_string(outcome.stage));
-  line.literal("generation", std::to_string(outcome.policy.generation));
+  line.literal("generation", std::to_string(outcome.config.load_number));
   line.literal("time_ms", fmt::format("{:.3f}", static_cast<double>(outcome.busy.count()) / 1e6));
   return line.take();
 }

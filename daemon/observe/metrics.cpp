@@ -43,26 +43,26 @@ class Readings {
   std::vector<prometheus::MetricFamily>& families_;
 };
 
-void read_rules(const Policy& policy, Readings& out) {
+void read_rules(const LoadedConfig& config, Readings& out) {
   out.family("riddle_rule_hits_total",
              "Times that a rule decided, voted, or triggered as a shadow");
-  for (const auto& [rule, count] : policy.hits.all()) {
+  for (const auto& [rule, count] : config.hits.all()) {
     out.add(count->load(), {{"file", printable(rule.file)},
                             {"rule", rule.id},
                             {"shadow", rule.shadow ? "true" : "false"}});
   }
-  out.family("riddle_rules", "Rules in use").add(policy.matcher.rules().size());
+  out.family("riddle_rules", "Rules in use").add(config.matcher.rules().size());
   out.family("riddle_rules_generation", "1 at the start, and one more with each reload")
-      .add(policy.generation);
+      .add(config.load_number);
   out.family("riddle_rules_loaded_timestamp_seconds", "When the rules in use were loaded")
-      .add(seconds(policy.loaded_at.time_since_epoch()));
+      .add(seconds(config.loaded_at.time_since_epoch()));
   out.family("riddle_rules_age_seconds", "Time since the rules in use were written");
-  for (const auto& [file, time] : policy.written_at) {
+  for (const auto& [file, time] : config.written_at) {
     out.add(seconds(Time::clock::now() - time), {{"file", printable(file)}});
   }
-  out.family("riddle_reloads_total", "Reloads that succeeded").add(policy.generation - 1);
+  out.family("riddle_reloads_total", "Reloads that succeeded").add(config.load_number - 1);
   out.family("riddle_dry_run", "1 if actions are only counted and logged")
-      .add(policy.settings.dry_run);
+      .add(config.settings.dry_run);
 }
 
 void read_retraining(const std::string& state_folder, Readings& out) {
@@ -92,7 +92,7 @@ void read_site(const Site& site, Readings& out) {
 
 void read_fleet(const FleetStatus& fleet, Readings& out) {
   out.family("riddle_fleet_generation", "The fleet's number for the rules in use, or 0")
-      .add(fleet.generation);
+      .add(fleet.publication);
   out.family("riddle_fleet_last_contact_timestamp_seconds", "When Redis last answered")
       .add(fleet.last_contact);
   out.family("riddle_fleet_problem", "1 for what keeps this node from following");
@@ -113,7 +113,7 @@ class Metrics::Counts {
   }
 
   void count(const Outcome& outcome) {
-    if (outcome.verdict != nullptr) outcome.policy.hits.count(*outcome.verdict);
+    if (outcome.verdict != nullptr) outcome.config.hits.count(*outcome.verdict);
     if (outcome.trouble) {
       troubles_.Add({{"kind", kTroubleNames[static_cast<std::size_t>(outcome.trouble->kind)]}})
           .Increment();
@@ -174,11 +174,11 @@ MessageCounts Metrics::messages_by_label() const { return counts_->messages_by_l
 std::string Metrics::render(const Site& site, const Log& log, const FleetStatus& fleet) {
   std::vector<prometheus::MetricFamily> families = counts_->collect();
   Readings out(families);
-  const std::shared_ptr<const Policy> policy = site.policy.get();
-  read_rules(*policy, out);
-  read_retraining(policy->settings.state, out);
+  const std::shared_ptr<const LoadedConfig> config = site.config.get();
+  read_rules(*config, out);
+  read_retraining(config->settings.state, out);
   read_site(site, out);
-  if (policy->settings.fleet) read_fleet(fleet, out);
+  if (config->settings.fleet) read_fleet(fleet, out);
   out.family("riddle_log_lines_dropped_total", "Lines lost to a slow log").add(log.dropped_lines());
   return prometheus::TextSerializer().Serialize(families);
 }

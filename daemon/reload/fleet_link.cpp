@@ -43,8 +43,8 @@ FleetStatus FleetLink::status() const {
 
 void FleetLink::run(const std::stop_token& stop) {
   while (!stop.stop_requested()) {
-    if (const auto policy = site_.policy.get(); const auto& fleet = policy->settings.fleet) {
-      step(*policy, *fleet);
+    if (const auto config = site_.config.get(); const auto& fleet = config->settings.fleet) {
+      step(*config, *fleet);
     } else {
       store_.reset();
     }
@@ -53,10 +53,10 @@ void FleetLink::run(const std::stop_token& stop) {
   }
 }
 
-void FleetLink::step(const Policy& policy, const FleetSettings& fleet) {
-  note_rules_in_use(policy);
+void FleetLink::step(const LoadedConfig& config, const FleetSettings& fleet) {
+  note_rules_in_use(config);
   try {
-    note_problem(follow(policy.settings, fleet));
+    note_problem(follow(config.settings, fleet));
   } catch (const std::exception& error) {
     store_.reset();
     note_problem({{FleetProblem::Kind::unreachable, error.what()}});
@@ -64,14 +64,14 @@ void FleetLink::step(const Policy& policy, const FleetSettings& fleet) {
 }
 
 // The file alone does not tell: a reload fails if any other file is broken.
-void FleetLink::note_rules_in_use(const Policy& policy) {
-  Edition edition = read_last_edition(policy.settings.state);
-  if (edition.checksum != policy.learned_checksum) edition = in_use_;
-  if (edition.checksum != policy.learned_checksum) edition = {};
-  if (std::exchange(in_use_, edition) == edition) return;
+void FleetLink::note_rules_in_use(const LoadedConfig& config) {
+  Publication publication = read_last_publication(config.settings.state);
+  if (publication.checksum != config.learned_checksum) publication = in_use_;
+  if (publication.checksum != config.learned_checksum) publication = {};
+  if (std::exchange(in_use_, publication) == publication) return;
   report_due_ = {};
   const std::scoped_lock lock(mutex_);
-  status_.generation = edition.number;
+  status_.publication = publication.number;
 }
 
 std::optional<FleetProblem> FleetLink::follow(const Settings& settings,
@@ -81,7 +81,7 @@ std::optional<FleetProblem> FleetLink::follow(const Settings& settings,
   const Follower::Look look = follower_.look(store, settings);
   if (look.installed) {
     log_.note(Log::Level::info, fmt::format("fleet: took the fleet's generation {}",
-                                            read_last_edition(settings.state).number));
+                                            read_last_publication(settings.state).number));
     reloader_.request();
   }
   if (Clock::now() >= report_due_) report(store, fleet);

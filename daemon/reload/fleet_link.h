@@ -29,8 +29,8 @@ class FleetLink {
   using Clock = std::chrono::steady_clock;
 
   void run(const std::stop_token& stop);
-  void step(const Policy& policy, const FleetSettings& fleet);
-  void note_rules_in_use(const Policy& policy);
+  void step(const LoadedConfig& config, const FleetSettings& fleet);
+  void note_rules_in_use(const LoadedConfig& config);
   std::optional<FleetProblem> follow(const Settings& settings, const FleetSettings& fleet);
   void report(FleetStore& store, const FleetSettings& fleet);
   void note_problem(const std::optional<FleetProblem>& problem);
@@ -45,7 +45,7 @@ class FleetLink {
   Follower follower_;
   std::optional<FleetStore> store_;
   FleetSettings connected_with_;
-  Edition in_use_;
+  Publication in_use_;
   bool last_look_failed_ = false;
   Clock::time_point report_due_;
 

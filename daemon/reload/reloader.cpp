@@ -17,18 +17,18 @@ namespace {
 constexpr std::chrono::milliseconds kBetweenLooks{150};
 constexpr unsigned kMaxLooks = 4;
 
-std::string describe(const Policy& policy) {
+std::string describe(const LoadedConfig& config) {
   std::vector<std::string> paths;
-  for (const RuleSet& set : policy.matcher.sets()) paths.push_back(set.path);
-  const bool lacks_one = paths.size() < policy.settings.rules.size();
-  return fmt::format("generation {}: {} from {}{}", policy.generation,
-                     count_of(policy.matcher.rules().size(), "rule"),
+  for (const RuleSet& set : config.matcher.sets()) paths.push_back(set.path);
+  const bool lacks_one = paths.size() < config.settings.rules.size();
+  return fmt::format("generation {}: {} from {}{}", config.load_number,
+                     count_of(config.matcher.rules().size(), "rule"),
                      paths.empty() ? "no file" : join(paths, ", "),
                      lacks_one ? "; nothing is learned yet" : "");
 }
 
 // The learned file may be missing at first, but once it has run, its loss is a fault.
-std::vector<std::string> files_to_load(const Settings& settings, const Policy* running) {
+std::vector<std::string> files_to_load(const Settings& settings, const LoadedConfig* running) {
   const bool has_run =
       running != nullptr && std::ranges::any_of(running->matcher.sets(), [&](const RuleSet& set) {
         return is_learned_file(settings, set.path);
@@ -47,17 +47,17 @@ std::vector<std::string_view> needing_restart(const Settings& running, const Set
 
 }  // namespace
 
-Settings PolicySource::load(Diagnostics& diagnostics) const {
+Settings ConfigSource::load(Diagnostics& diagnostics) const {
   Settings settings =
       settings_path.empty() ? Settings{} : load_settings(settings_path, diagnostics);
   adjust(settings);
   return settings;
 }
 
-Reloader::Reloader(PolicySource source, Settings at_start, Site& site, Log& log)
+Reloader::Reloader(ConfigSource source, Settings at_start, Site& site, Log& log)
     : source_(std::move(source)), at_start_(std::move(at_start)), site_(site), log_(log) {
-  site_.policy.set(load());
-  log_.note(Log::Level::info, "loaded " + describe(*site_.policy.get()));
+  site_.config.set(load());
+  log_.note(Log::Level::info, "loaded " + describe(*site_.config.get()));
 }
 
 Reloader::~Reloader() {
@@ -70,7 +70,7 @@ Reloader::~Reloader() {
 }
 
 void Reloader::start() {
-  notify_ready(describe(*site_.policy.get()));
+  notify_ready(describe(*site_.config.get()));
   thread_ = std::thread(&Reloader::run, this);
 }
 
@@ -112,7 +112,7 @@ bool Reloader::reload() {
   told_of_writer_ = false;
   looks_since_change_ = 0;
   notify_reloading();
-  std::shared_ptr<const Policy> next;
+  std::shared_ptr<const LoadedConfig> next;
   std::string fault;
   try {
     next = load();
@@ -122,13 +122,13 @@ bool Reloader::reload() {
   const bool undisturbed = watch_.writes_seen() == writes;
   if (undisturbed && next) install(next);
   if (undisturbed && !next) keep_running(fault);
-  notify_ready(describe(*site_.policy.get()) +
+  notify_ready(describe(*site_.config.get()) +
                (site_.last_reload_failed ? "; the last reload failed" : ""));
   return undisturbed;
 }
 
-void Reloader::install(const std::shared_ptr<const Policy>& next) {
-  site_.policy.set(next);
+void Reloader::install(const std::shared_ptr<const LoadedConfig>& next) {
+  site_.config.set(next);
   site_.last_reload_failed = false;
   log_.note(Log::Level::info, "reloaded " + describe(*next));
   for (const std::string_view key : needing_restart(at_start_, next->settings)) {
@@ -140,10 +140,10 @@ void Reloader::keep_running(const std::string& fault) {
   ++site_.failed_reloads;
   site_.last_reload_failed = true;
   log_.note(Log::Level::error, fmt::format("{}\nreload failed; generation {} keeps running", fault,
-                                           site_.policy.get()->generation));
+                                           site_.config.get()->load_number));
 }
 
-std::shared_ptr<const Policy> Reloader::load() {
+std::shared_ptr<const LoadedConfig> Reloader::load() {
   while (true) {
     loaded_ = watch_.snapshot();
     LoadReport report;
@@ -152,7 +152,7 @@ std::shared_ptr<const Policy> Reloader::load() {
     report.files.insert(report.files.end(), settings.rules.begin(), settings.rules.end());
     std::vector<RuleSet> sets;
     if (watch_.watches_all(report.files)) {
-      for (const std::string& path : files_to_load(settings, site_.policy.get().get())) {
+      for (const std::string& path : files_to_load(settings, site_.config.get().get())) {
         sets.push_back(load_rules(path, report));
       }
     }
@@ -165,16 +165,16 @@ std::shared_ptr<const Policy> Reloader::load() {
     report.diagnostics.throw_if_errors();
     watch_.watch(report.files);
     std::erase_if(loaded_, [&](const auto& file) { return !watch_.watches_all({file.first}); });
-    auto policy =
-        std::make_shared<Policy>(std::move(settings), std::move(sets), site_.policy.get().get());
-    for (const RuleSet& set : policy->matcher.sets()) {
-      policy->written_at[set.path] = loaded_.at(set.path).written_at;
+    auto config = std::make_shared<LoadedConfig>(std::move(settings), std::move(sets),
+                                                 site_.config.get().get());
+    for (const RuleSet& set : config->matcher.sets()) {
+      config->written_at[set.path] = loaded_.at(set.path).written_at;
       // If the file has changed since it was loaded, another load follows.
-      if (policy->settings.fleet && is_learned_file(policy->settings, set.path)) {
-        policy->learned_checksum = checksum_of(read_text_file(set.path, kMaxYamlMegabytes));
+      if (config->settings.fleet && is_learned_file(config->settings, set.path)) {
+        config->learned_checksum = checksum_of(read_text_file(set.path, kMaxYamlMegabytes));
       }
     }
-    return policy;
+    return config;
   }
 }
 

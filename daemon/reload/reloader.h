@@ -1,4 +1,4 @@
-// Keeps the policy in step with its files, on a thread of its own so that mail never waits.
+// Keeps the config in step with its files, on a thread of its own so that mail never waits.
 #pragma once
 
 #include <condition_variable>
@@ -13,7 +13,7 @@
 
 namespace riddle {
 
-struct PolicySource {
+struct ConfigSource {
   /// Empty if there is no settings file.
   std::string settings_path;
   /// Lays the command line over the settings, after each load.
@@ -22,11 +22,11 @@ struct PolicySource {
   Settings load(Diagnostics& diagnostics) const;
 };
 
-/// A load that fails, or that races with a writer, leaves the policy as it was.
+/// A load that fails, or that races with a writer, leaves the config as it was.
 class Reloader {
  public:
-  /// Loads the first policy, or throws Error. `at_start` is what the process was set up with.
-  Reloader(PolicySource source, Settings at_start, Site& site, Log& log);
+  /// Loads the first config, or throws Error. `at_start` is what the process was set up with.
+  Reloader(ConfigSource source, Settings at_start, Site& site, Log& log);
   ~Reloader();
 
   /// Tells systemd that the daemon is ready, and begins to watch the files.
@@ -38,11 +38,11 @@ class Reloader {
   void run();
   bool is_due();
   bool reload();
-  void install(const std::shared_ptr<const Policy>& next);
+  void install(const std::shared_ptr<const LoadedConfig>& next);
   void keep_running(const std::string& fault);
-  std::shared_ptr<const Policy> load();
+  std::shared_ptr<const LoadedConfig> load();
 
-  PolicySource source_;
+  ConfigSource source_;
   Settings at_start_;
   Site& site_;
   Log& log_;

@@ -39,8 +39,8 @@ struct Attribute {
   Scale scale;
   /// The value of each code, rising. For all but numeric attributes it is the code itself.
   std::vector<double> levels;
-  /// How much weight a weighted vote is ready to give it, beside the others.
-  double emphasis = 1;
+  /// Scales the prior on its vote, beside those of the other attributes.
+  double weight = 1;
 };
 
 class Dataset {
@@ -52,8 +52,8 @@ class Dataset {
   void add_categories(Scale scale, std::size_t categories, std::vector<Code> codes);
   /// NaN is a missing value. The values are sorted here, once.
   void add_numbers(std::span<const double> values);
-  void set_emphasis(AttributeId attribute, double emphasis) {
-    attributes_[attribute].emphasis = emphasis;
+  void set_attribute_weight(AttributeId attribute, double weight) {
+    attributes_[attribute].weight = weight;
   }
 
   /// `costs[truth][given]` is the cost of giving a record of one label the other.

@@ -24,7 +24,7 @@ double subset_bits(double all, double chosen, double expected) {
 
 double count_possible_tests(const Dataset& data) {
   double count = 0;
-  for (const auto& [scale, levels, emphasis] : data.attributes()) {
+  for (const auto& [scale, levels, weight] : data.attributes()) {
     const bool two_sided = scale == Scale::numeric || scale == Scale::ordinal;
     count += static_cast<double>(levels.size()) * (two_sided ? 2 : 1);
   }

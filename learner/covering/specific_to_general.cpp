@@ -16,7 +16,7 @@ std::vector<Test> describe(const Dataset& data, Row row) {
   using enum Test::Relation;
   std::vector<Test> tests;
   for (AttributeId attribute = 0; attribute < data.attributes().size(); ++attribute) {
-    const auto& [scale, levels, emphasis] = data.attributes()[attribute];
+    const auto& [scale, levels, weight] = data.attributes()[attribute];
     const Code code = data.code(attribute, row);
     if (code == kMissing) continue;
     if (scale == Scale::nominal) {

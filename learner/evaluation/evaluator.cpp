@@ -19,7 +19,7 @@ std::string first_value(const FieldValues& values, FieldKind kind) {
 
 }  // namespace
 
-Delivery Review::judge(const StoredMessage& message, const std::string& truth) {
+Delivery Evaluator::judge(const StoredMessage& message, const std::string& truth) {
   const Scan scan = scan_message(matcher_, message.bytes, reading_);
   Judgement judgement(scan);
   std::atomic<std::size_t>& room = room_[truth == kHam ? 0 : 1];
@@ -37,8 +37,8 @@ Delivery Review::judge(const StoredMessage& message, const std::string& truth) {
   };
 }
 
-Mistake Review::explain(const StoredMessage& message, const Scan& scan,
-                        const Verdict& verdict) const {
+Mistake Evaluator::explain(const StoredMessage& message, const Scan& scan,
+                           const Verdict& verdict) const {
   const FieldValues values = read_fields(message.bytes, reading_);
   Mistake mistake{.source = message.source,
                   .label = std::string(verdict.label),
@@ -57,7 +57,7 @@ Mistake Review::explain(const StoredMessage& message, const Scan& scan,
   return mistake;
 }
 
-std::vector<RuleSet> Review::measured_rules() const {
+std::vector<RuleSet> Evaluator::measured_rules() const {
   std::vector<RuleSet> sets(matcher_.sets().begin(), matcher_.sets().end());
   for (RuleId id = 0; id < matcher_.rules().size(); ++id) {
     const auto& [original, original_set, root] = matcher_.rules()[id];

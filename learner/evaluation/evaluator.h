@@ -39,11 +39,11 @@ struct Mistake {
 /// More would swell a report, and nobody would read them.
 constexpr std::size_t kMistakesToShow = 100;
 
-class Review {
+class Evaluator {
  public:
   /// Explains the first `explained` mistakes in ham, and as many in other mail. The matcher must
-  /// outlive the review.
-  Review(const Matcher& matcher, Reading reading, std::size_t explained = 0)
+  /// outlive the evaluator.
+  Evaluator(const Matcher& matcher, Reading reading, std::size_t explained = 0)
       : matcher_(matcher),
         reading_(std::move(reading)),
         tally_(matcher),

@@ -32,14 +32,14 @@ class CorpusBuilder {
       return;
     }
     Sample sample{
-        std::move(source),       label,          intern(extract), std::move(extract.numbers),
-        family_of(extract, row), extract.origin, weight};
+        std::move(source),        label,          intern(extract), std::move(extract.numbers),
+        cluster_of(extract, row), extract.origin, weight};
     for (std::uint32_t& word : extract.sequence) {
       word = word == Extract::kBreak ? kNoWord : sample.terms[word];
     }
     sequences_.emplace_back(extract.sequence.begin(), extract.sequence.end());
     corpus_.samples.push_back(std::move(sample));
-    site_.add(extract.whereabouts);
+    site_.add(extract.delivery_path);
   }
 
   Corpus finish(ReadReport reading) {
@@ -47,12 +47,12 @@ class CorpusBuilder {
     corpus_.min_messages = min_messages_for(corpus_.samples.size());
     site_.conclude(corpus_.exclusions.own_domains);
     corpus_.own_domains.assign(site_.domains().begin(), site_.domains().end());
-    const TermScreen screen(corpus_, site_);
-    for (const std::string& warning : screen.warnings()) corpus_.warnings.push_back(warning);
-    if (screen.found_leaking_tag())
+    const TermFilter filter(corpus_, site_);
+    for (const std::string& warning : filter.warnings()) corpus_.warnings.push_back(warning);
+    if (filter.found_leaking_tag())
       corpus_.exclusions.ignored_fields.emplace_back("subject.capitals");
-    keep_terms(screen);
-    add_phrases(screen);
+    keep_terms(filter);
+    add_phrases(filter);
     return std::move(corpus_);
   }
 
@@ -88,20 +88,20 @@ class CorpusBuilder {
     return ids;
   }
 
-  Row family_of(const Extract& extract, Row row) {
-    if (extract.likeness.front() == 0) return row;
-    Row family = row;
-    for (const std::uint64_t band : extract.likeness)
-      family = std::min(family, families_.find(band));
-    for (const std::uint64_t band : extract.likeness) families_.find_or_add(band, family);
-    return family;
+  Row cluster_of(const Extract& extract, Row row) {
+    if (extract.minhash_bands.front() == 0) return row;
+    Row cluster = row;
+    for (const std::uint64_t band : extract.minhash_bands)
+      cluster = std::min(cluster, clusters_.find(band));
+    for (const std::uint64_t band : extract.minhash_bands) clusters_.find_or_add(band, cluster);
+    return cluster;
   }
 
-  void keep_terms(const TermScreen& screen) {
+  void keep_terms(const TermFilter& filter) {
     std::vector<TermId> renumbered;
     std::vector<Term> kept;
     for (TermId id = 0; id < corpus_.terms.size(); ++id) {
-      renumbered.push_back(screen.passes(id) ? static_cast<TermId>(kept.size()) : kNoWord);
+      renumbered.push_back(filter.passes(id) ? static_cast<TermId>(kept.size()) : kNoWord);
       if (renumbered.back() != kNoWord) kept.push_back(std::move(corpus_.terms[id]));
     }
     corpus_.terms = std::move(kept);
@@ -114,7 +114,7 @@ class CorpusBuilder {
     }
   }
 
-  void add_phrases(const TermScreen& screen) {
+  void add_phrases(const TermFilter& filter) {
     std::vector<TermId> ids;
     for (const auto& [left, right] : replace_by_shared_pairs(sequences_, corpus_.min_messages)) {
       const Term& first = corpus_.terms[left];
@@ -122,7 +122,7 @@ class CorpusBuilder {
       const bool spaced = !is_unspaced(first.text) || !is_unspaced(second.text);
       Term phrase{first.field, TermKind::phrase, first.text + (spaced ? " " : "") + second.text,
                   hash_of(first.hash, second.hash)};
-      ids.push_back(screen.is_vetoed(phrase) ? kNoWord : static_cast<TermId>(corpus_.terms.size()));
+      ids.push_back(filter.is_vetoed(phrase) ? kNoWord : static_cast<TermId>(corpus_.terms.size()));
       if (ids.back() != kNoWord) corpus_.terms.push_back(std::move(phrase));
     }
     for (std::size_t row = 0; row < sequences_.size(); ++row) {
@@ -138,7 +138,7 @@ class CorpusBuilder {
   std::vector<WordSequence> sequences_;
   SiteIdentity site_;
   HashIndex identities_;
-  HashIndex families_;
+  HashIndex clusters_;
   HashIndex term_ids_;
   std::map<Field, std::uint32_t> field_ids_;
 };

@@ -49,8 +49,8 @@ struct Sample {
   std::vector<TermId> terms;
   /// In the order of `learned_numbers`.
   std::vector<double> numbers;
-  /// The first sample with nearly the same text. A family stays together in one fold.
-  Row family = 0;
+  /// Names its cluster of near-copies by the first of them. A cluster stays together in one fold.
+  Row cluster = 0;
   /// Equal for mail from one list or one sender's domain.
   std::uint64_t origin = 0;
   double weight = 1;

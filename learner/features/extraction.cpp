@@ -19,7 +19,7 @@ constexpr std::size_t kMaxWords = 20'000;
 constexpr std::size_t kMaxValueBytes = 100;
 constexpr std::size_t kMaxSignRun = 3;
 constexpr std::size_t kMaxFields = 200;
-constexpr std::size_t kMinWordsForLikeness = 10;
+constexpr std::size_t kMinWordsForMinHash = 10;
 
 // A currency sign or `%` is a word already.
 bool is_sign(int character) {
@@ -115,11 +115,11 @@ class Extractor : public FieldSink {
       least = std::min(least, term.hash);
     }
     // MinHash: two texts agree in a bucket as often as they share words.
-    for (std::size_t i = 0; i < least_hashes_.size() && body_words >= kMinWordsForLikeness; ++i) {
-      std::uint64_t& band = result_.likeness[i % result_.likeness.size()];
+    for (std::size_t i = 0; i < least_hashes_.size() && body_words >= kMinWordsForMinHash; ++i) {
+      std::uint64_t& band = result_.minhash_bands[i % result_.minhash_bands.size()];
       band = hash_of(band, least_hashes_[i]);
     }
-    result_.whereabouts = clues_.take();
+    result_.delivery_path = path_reader_.take();
     return std::move(result_);
   }
 
@@ -138,7 +138,7 @@ class Extractor : public FieldSink {
     if (name == "message-id" || name == "date" || name == "from")
       result_.identity += hash_of(value);
     if (name == "list-id") result_.origin = hash_of(value);
-    clues_.note(name, value);
+    path_reader_.note(name, value);
     if (use_of(name) != HeaderUse::none && name.size() <= kMaxValueBytes &&
         result_.fields.size() < kMaxFields) {
       add(place_of({FieldKind::header, name}), TermKind::presence, "");
@@ -210,7 +210,7 @@ class Extractor : public FieldSink {
   HashIndex known_fields_;
   HashIndex known_terms_{1024};
   std::array<std::uint64_t, 32> least_hashes_{};
-  SiteClues clues_;
+  DeliveryPathReader path_reader_;
   Capitals subject_capitals_;
   TextFolder folder_;
   WordSplitter splitter_;

@@ -45,10 +45,10 @@ struct Extract {
   /// Equal for two copies of a message, whatever was added to them on the way.
   std::uint64_t identity = 0;
   /// Messages with nearly the same words very likely share one of these. Zero for a short text.
-  std::array<std::uint64_t, 2> likeness{};
+  std::array<std::uint64_t, 2> minhash_bands{};
   /// The mailing list that it came through, or else the sender's domain.
   std::uint64_t origin = 0;
-  Whereabouts whereabouts;
+  DeliveryPath delivery_path;
 };
 
 const std::vector<FieldKind>& learned_numbers();

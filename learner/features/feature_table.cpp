@@ -95,20 +95,20 @@ bool has_vetoed_rule(const Corpus& corpus, const Term& term) {
          });
 }
 
-// A message has hundreds of words and phrases in its body, and only a few clues in its headers
-// and its shape. Without emphasis the many would drown the few.
-constexpr double kNumberEmphasis = 4;
-constexpr double kHeaderEmphasis = 2.5;
-constexpr double kSignEmphasis = 1.25;
-constexpr double kPhraseEmphasis = 0.5;
+// A message has hundreds of words and phrases in its body, and only a few features in its headers
+// and its shape. Without these weights the many would drown the few.
+constexpr double kNumberWeight = 4;
+constexpr double kHeaderWeight = 2.5;
+constexpr double kSignWeight = 1.25;
+constexpr double kPhraseWeight = 0.5;
 
-double emphasis_of(FieldKind field, TermKind kind) {
+double attribute_weight_of(FieldKind field, TermKind kind) {
   using enum FieldKind;
-  if (kind == TermKind::sign) return kSignEmphasis;
+  if (kind == TermKind::sign) return kSignWeight;
   constexpr std::array kPlentiful{body,       html_hidden,  html_tag, url,
                                   url_domain, relay_domain, relay_ip};
-  return (std::ranges::count(kPlentiful, field) != 0 ? 1 : kHeaderEmphasis) *
-         (kind == TermKind::phrase ? kPhraseEmphasis : 1);
+  return (std::ranges::count(kPlentiful, field) != 0 ? 1 : kHeaderWeight) *
+         (kind == TermKind::phrase ? kPhraseWeight : 1);
 }
 
 }  // namespace
@@ -143,7 +143,8 @@ FeatureTable::FeatureTable(const Corpus& corpus, std::span<const Row> training,
     std::vector<double> values;
     for (const Sample& sample : corpus.samples) values.push_back(sample.numbers[i]);
     data_.add_numbers(values);
-    data_.set_emphasis(static_cast<AttributeId>(data_.attributes().size() - 1), kNumberEmphasis);
+    data_.set_attribute_weight(static_cast<AttributeId>(data_.attributes().size() - 1),
+                               kNumberWeight);
     columns_.push_back({field});
   }
 }
@@ -166,7 +167,8 @@ void FeatureTable::add_flags() {
   data_.set_flags(flags_.size(), std::move(by_row));
   for (AttributeId flag = 0; flag < flags_.size(); ++flag) {
     const Term& term = corpus_.terms[flags_[flag]];
-    data_.set_emphasis(flag, emphasis_of(corpus_.fields[term.field].kind, term.kind));
+    data_.set_attribute_weight(flag,
+                               attribute_weight_of(corpus_.fields[term.field].kind, term.kind));
   }
 }
 
@@ -190,7 +192,8 @@ void FeatureTable::add_categories() {
   }
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     data_.add_categories(Scale::nominal, columns_[i].categories.size() + 1, std::move(codes[i]));
-    data_.set_emphasis(static_cast<AttributeId>(data_.attributes().size() - 1), kHeaderEmphasis);
+    data_.set_attribute_weight(static_cast<AttributeId>(data_.attributes().size() - 1),
+                               kHeaderWeight);
   }
 }
 

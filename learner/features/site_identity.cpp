@@ -22,7 +22,7 @@ std::string first_address(std::string_view value) {
 
 }  // namespace
 
-void SiteClues::note(std::string_view name, std::string_view value) {
+void DeliveryPathReader::note(std::string_view name, std::string_view value) {
   // Headers are added at the top, so the first of each kind is the site's own.
   if (name == "received") {
     Hop hop = parse_received(value);
@@ -44,24 +44,26 @@ void SiteClues::note(std::string_view name, std::string_view value) {
   }
 }
 
-Whereabouts SiteClues::take() {
+DeliveryPath DeliveryPathReader::take() {
   // Before it reached the site, list mail was addressed to the list.
   if (through_list_) addressee_.clear();
   if (through_list_ && recipient_is_from_earlier_hop_) recipient_.clear();
-  std::vector<std::string> clues = std::move(delivered_to_);
-  clues.insert(clues.end(), {"@" + host_, recipient_, addressee_});
-  std::erase_if(clues, [](const std::string& clue) { return !is_host_name(domain_of(clue)); });
-  for (std::string& clue : clues) clue = valid_utf8(clue);
-  return {std::move(clues), std::move(relays_)};
+  std::vector<std::string> destinations = std::move(delivered_to_);
+  destinations.insert(destinations.end(), {"@" + host_, recipient_, addressee_});
+  std::erase_if(destinations, [](const std::string& destination) {
+    return !is_host_name(domain_of(destination));
+  });
+  for (std::string& destination : destinations) destination = valid_utf8(destination);
+  return {std::move(destinations), std::move(relays_)};
 }
 
-void SiteIdentity::add(const Whereabouts& message) {
+void SiteIdentity::add(const DeliveryPath& message) {
   ++messages_;
   std::set<std::string> domains;
-  for (const std::string& clue :
+  for (const std::string& destination :
        std::set(message.destinations.begin(), message.destinations.end())) {
-    ++by_address_[clue];
-    domains.insert(registered_domain(spellings_of(domain_of(clue)).ascii));
+    ++by_address_[destination];
+    domains.insert(registered_domain(spellings_of(domain_of(destination)).ascii));
   }
   for (const std::string& domain : domains) ++by_domain_[domain];
   for (const auto& relay : message.relays) ++by_relay_[relay];

@@ -14,18 +14,18 @@
 
 namespace riddle {
 
-struct Whereabouts {
+struct DeliveryPath {
   /// Where a message was delivered: addresses, and `@host` for a host.
   std::vector<std::string> destinations;
   /// The name, and the address if it is known, of each host that passed it on.
   std::vector<std::pair<std::string, std::string>> relays;
 };
 
-/// Reads the whereabouts from one message's headers.
-class SiteClues {
+/// Reads the delivery path from one message's headers.
+class DeliveryPathReader {
  public:
   void note(std::string_view name, std::string_view value);
-  Whereabouts take();
+  DeliveryPath take();
 
  private:
   std::string host_;
@@ -39,7 +39,7 @@ class SiteClues {
 
 class SiteIdentity {
  public:
-  void add(const Whereabouts& message);
+  void add(const DeliveryPath& message);
 
   /// Takes for the site's own what a fair share of the messages point to, and `known_domains`.
   void conclude(std::span<const std::string> known_domains);

@@ -17,7 +17,7 @@ std::string spaced(std::string_view text) { return " " + join(words_of(text), " 
 
 }  // namespace
 
-TermScreen::TermScreen(const Corpus& corpus, const SiteIdentity& site)
+TermFilter::TermFilter(const Corpus& corpus, const SiteIdentity& site)
     : corpus_(corpus),
       site_(site),
       label_sizes_(corpus.labels.size()),
@@ -38,7 +38,7 @@ TermScreen::TermScreen(const Corpus& corpus, const SiteIdentity& site)
   }
 }
 
-void TermScreen::find_leaks() {
+void TermFilter::find_leaks() {
   for (TermId id = 0; id < corpus_.terms.size(); ++id) {
     const Term& term = corpus_.terms[id];
     const std::string& header = corpus_.fields[term.field].name;
@@ -60,7 +60,7 @@ void TermScreen::find_leaks() {
   }
 }
 
-bool TermScreen::gives_label_away(TermId id) const {
+bool TermFilter::gives_label_away(TermId id) const {
   const std::span counts(&counts_[id * label_sizes_.size()], label_sizes_.size());
   const double everywhere = std::accumulate(counts.begin(), counts.end(), 0.0);
   for (std::size_t label = 0; label < counts.size(); ++label) {
@@ -74,7 +74,7 @@ bool TermScreen::gives_label_away(TermId id) const {
   return false;
 }
 
-bool TermScreen::is_usable(const Term& term) const {
+bool TermFilter::is_usable(const Term& term) const {
   const FieldKind field = corpus_.fields[term.field].kind;
   if (term.kind == TermKind::subject_tag || barred_fields_[term.field] || is_vetoed(term))
     return false;
@@ -99,7 +99,7 @@ bool TermScreen::is_usable(const Term& term) const {
   return true;
 }
 
-bool TermScreen::is_vetoed(const Term& term) const {
+bool TermFilter::is_vetoed(const Term& term) const {
   if (vetoed_.empty()) return false;
   const std::string words = spaced(term.text);
   return std::ranges::any_of(vetoed_,

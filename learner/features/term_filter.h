@@ -12,12 +12,12 @@
 namespace riddle {
 
 /// Stops terms that are rare, passing, the site's own, vetoed, or that give the label away.
-class TermScreen {
+class TermFilter {
  public:
-  /// Both must outlive the screen.
-  TermScreen(const Corpus& corpus, const SiteIdentity& site);
+  /// Both must outlive the filter.
+  TermFilter(const Corpus& corpus, const SiteIdentity& site);
 
-  /// `id` is as in the corpus when the screen was made.
+  /// `id` is as in the corpus when the filter was made.
   bool passes(TermId id) const { return passes_[id]; }
   bool is_vetoed(const Term& term) const;
   bool found_leaking_tag() const { return !leaking_tags_.empty(); }

@@ -20,8 +20,8 @@ std::optional<std::time_t> parse_mail_date(std::string_view text) {
   return ::timegm(&parts) - offset;
 }
 
-Filing filing_of(const StoredMessage& message) {
-  Filing filing;
+MessageStatus status_of(const StoredMessage& message) {
+  MessageStatus status;
   std::optional<std::time_t> received;
   std::optional<std::time_t> dated;
   Defects ignored;
@@ -31,7 +31,7 @@ Filing filing_of(const StoredMessage& message) {
     } else if (name == "date") {
       dated = parse_mail_date(value);
     } else if (equals_ignoring_case(name, kVerdictHeader)) {
-      filing.tagged = trim(value.substr(0, value.find(';')));
+      status.tagged = trim(value.substr(0, value.find(';')));
     }
   });
   LineEnds line_ends;
@@ -41,16 +41,16 @@ Filing filing_of(const StoredMessage& message) {
   reader.finish();
 
   const std::time_t written = written_at(message.file->name);
-  filing.arrived = std::min(written, received.value_or(dated.value_or(written)));
+  status.arrived = std::min(written, received.value_or(dated.value_or(written)));
   if (message.file->one_message) {
     const std::filesystem::path path = message.file->name;
     const std::string name = path.filename();
     const std::string flags = name.substr(std::min(name.find(":2,"), name.size()));
-    filing.is_new = path.parent_path().filename() == "new";
-    filing.is_seen = contains(flags, "S");
-    filing.is_deleted = contains(flags, "T");
+    status.is_new = path.parent_path().filename() == "new";
+    status.is_seen = contains(flags, "S");
+    status.is_deleted = contains(flags, "T");
   }
-  return filing;
+  return status;
 }
 
 }  // namespace riddle

@@ -10,7 +10,7 @@
 
 namespace riddle {
 
-struct Filing {
+struct MessageStatus {
   /// The time in the topmost Received header, or else in Date; but never after the file was
   /// written.
   std::time_t arrived = 0;
@@ -24,7 +24,7 @@ struct Filing {
 };
 
 /// Needs only the headers of the message.
-Filing filing_of(const StoredMessage& message);
+MessageStatus status_of(const StoredMessage& message);
 
 /// A date as RFC 5322 has it.
 std::optional<std::time_t> parse_mail_date(std::string_view text);

@@ -7,7 +7,7 @@
 namespace riddle {
 
 struct Plan {
-  Recipe recipe;
+  TrainingSetup setup;
   Exclusions exclusions;
 };
 

@@ -51,13 +51,13 @@ std::size_t messages_behind(const RuleSet& set) {
 class Proposer {
  public:
   Proposer(const Settings& settings, const History& history, unsigned threads,
-           const Onlooker& onlooker)
+           const RetrainProgress& progress)
       : settings_(settings.retrain),
         history_(history),
-        onlooker_(onlooker),
+        progress_(progress),
         plan_(plan_of(settings_)),
-        options_{settings.parser, plan_.exclusions, threads, onlooker.step} {
-    plan_.recipe.parameters.threads = threads;
+        options_{settings.parser, plan_.exclusions, threads, progress.step} {
+    plan_.setup.parameters.threads = threads;
     options_.weight_of = [this](const std::string& source) {
       const auto found = selection_.picks.find(source);
       if (found == selection_.picks.end()) return 0.0;
@@ -68,22 +68,22 @@ class Proposer {
   Proposal propose() {
     load_running_rules();
     pinned_ = find_pinned_rules(settings_, result_.running, history_);
-    onlooker_.begin("Looking through the mailboxes");
+    progress_.begin("Looking through the mailboxes");
     selection_ = select_mail(settings_, std::time(nullptr), options_.threads);
-    onlooker_.selected(selection_);
-    for (std::string& one : objections_to(selection_, history_)) object(std::move(one));
+    progress_.selected(selection_);
+    for (std::string& one : refusal_reasons_for(selection_, history_)) refuse(std::move(one));
     if (selection_.mail.labels.size() == selection_.label_sizes.size()) {
       try {
         learn_and_try();
       } catch (const TooLittleMail& error) {
-        object(error.what());
+        refuse(error.what());
       }
     }
     return std::move(result_);
   }
 
  private:
-  void object(std::string reason) { result_.objections.push_back(std::move(reason)); }
+  void refuse(std::string reason) { result_.refusal_reasons.push_back(std::move(reason)); }
 
   void load_running_rules() {
     if (is_missing(settings_.output)) return;
@@ -93,26 +93,26 @@ class Proposer {
     try {
       result_.running = load_rules(std::span(&settings_.output, 1));
     } catch (const Error& error) {
-      object(fmt::format("the running rules cannot be loaded for comparison: {}", error.what()));
+      refuse(fmt::format("the running rules cannot be loaded for comparison: {}", error.what()));
     }
   }
 
   void learn_and_try() {
-    onlooker_.begin("Reading mail");
+    progress_.begin("Reading mail");
     const Trainer trainer(selection_.mail, options_);
     const Corpus& corpus = trainer.corpus();
-    onlooker_.read(corpus);
+    progress_.read(corpus);
     const std::vector<Row> held_out = newest_rows(corpus);
     run_trial(trainer, held_out);
 
-    onlooker_.begin("Learning from all the mail");
+    progress_.begin("Learning from all the mail");
     const Learned learned = learn(corpus, corpus.all_rows());
     result_.calibration = learned.calibration;
     const Trained trained = trainer.measure(learned.rules);
     if (!result_.running.empty()) compare_with_running(trainer, held_out, trained.scorecard);
     result_.candidate = {trained.rules};
     result_.yaml = to_learned_yaml(
-        trained.rules, fmt::format("retrain with {}", plan_.recipe.algorithm.name),
+        trained.rules, fmt::format("retrain with {}", plan_.setup.algorithm.name),
         fmt::format("from {}. Coverage and accuracy are on that mail.\nRetraining replaces this "
                     "file, except for the rules in retrain.pinned_rules.",
                     describe_mail(corpus)));
@@ -120,7 +120,7 @@ class Proposer {
   }
 
   Learned learn(const Corpus& corpus, std::span<const Row> rows) const {
-    Learned learned = learn_rules(corpus, plan_.recipe, rows);
+    Learned learned = learn_rules(corpus, plan_.setup, rows);
     learned.rules.path = settings_.output;
     pin(pinned_, learned.rules);
     return learned;
@@ -158,33 +158,33 @@ class Proposer {
   }
 
   void run_trial(const Trainer& trainer, const std::vector<Row>& held_out) {
-    onlooker_.begin("Learning without the newest mail");
+    progress_.begin("Learning without the newest mail");
     const Corpus& corpus = trainer.corpus();
     const std::vector<Row> training = without(corpus.all_rows(), held_out);
     const Matcher matcher(as_written(learn(corpus, training).rules));
-    Review review(matcher, {options_.parser}, kMistakesToShow);
-    trainer.review(held_out, review);
-    result_.trial = review.scorecard();
-    result_.mistakes = review.mistakes();
-    if (const auto budget = plan_.recipe.parameters.max_false_positives) {
+    Evaluator evaluator(matcher, {options_.parser}, kMistakesToShow);
+    trainer.evaluate(held_out, evaluator);
+    result_.trial = evaluator.scorecard();
+    result_.mistakes = evaluator.mistakes();
+    if (const auto budget = plan_.setup.parameters.max_false_positives) {
       const auto is_ham = [&](Row row) { return corpus.labels[corpus.samples[row].label] == kHam; };
-      object_to_lost_ham(result_.trial.ham_lost(), *budget, std::ranges::count_if(training, is_ham),
-                         result_.objections);
+      refuse_if_over_budget(result_.trial.ham_lost(), *budget,
+                            std::ranges::count_if(training, is_ham), result_.refusal_reasons);
     }
   }
 
   void compare_with_running(const Trainer& trainer, const std::vector<Row>& held_out,
                             const Scorecard& of_candidate) {
-    onlooker_.begin("Comparing with the running rules");
+    progress_.begin("Comparing with the running rules");
     const Corpus& corpus = trainer.corpus();
     const Matcher matcher(result_.running);
-    Review review(matcher, {options_.parser});
-    trainer.review(corpus.all_rows(), review);
-    const Share missed = review.scorecard().spam_missed();
-    object_to_swap("the running rules", review.scorecard().ham_lost(),
-                   {missed.of - missed.count, missed.of}, result_.objections);
+    Evaluator evaluator(matcher, {options_.parser});
+    trainer.evaluate(corpus.all_rows(), evaluator);
+    const Share missed = evaluator.scorecard().spam_missed();
+    refuse_if_swapped("the running rules", evaluator.scorecard().ham_lost(),
+                      {missed.of - missed.count, missed.of}, result_.refusal_reasons);
 
-    const Predictions by_running(review.scorecard());
+    const Predictions by_running(evaluator.scorecard());
     const auto compare = [&](const Predictions& by_candidate, std::span<const Row> rows) {
       Comparison comparison;
       for (const Row row : rows) {
@@ -198,20 +198,20 @@ class Proposer {
     std::erase_if(unseen,
                   [&](Row row) { return !is_new_to_running_rules(pick_of(corpus.samples[row])); });
     result_.comparison = compare(Predictions(result_.trial), unseen);
-    object_to_worse(result_.comparison, "new messages", 0, result_.objections);
+    refuse_if_worse(result_.comparison, "new messages", 0, result_.refusal_reasons);
     // This one needs no new mail, and tries the very rules that would be installed.
-    object_to_worse(compare(Predictions(of_candidate), corpus.all_rows()),
-                    "messages that it was learned from", kSlackOnSeenMail, result_.objections);
-    object_to_less_mail_than_learn_had();
+    refuse_if_worse(compare(Predictions(of_candidate), corpus.all_rows()),
+                    "messages that it was learned from", kSlackOnSeenMail, result_.refusal_reasons);
+    refuse_if_less_mail_than_learn_had();
   }
 
-  void object_to_less_mail_than_learn_had() {
+  void refuse_if_less_mail_than_learn_had() {
     const Generation* known = history_.current();
     if (known != nullptr && !known->label_sizes.empty()) return;
     std::size_t now = 0;
     for (const auto& [label, size] : selection_.label_sizes) now += size;
-    object_to_collapse({{"the mail", messages_behind(result_.running.front())}},
-                       {{"the mail", now}}, result_.objections);
+    refuse_if_collapsed({{"the mail", messages_behind(result_.running.front())}},
+                        {{"the mail", now}}, result_.refusal_reasons);
   }
 
   void describe_generation(const Corpus& corpus) {
@@ -233,7 +233,7 @@ class Proposer {
 
   const RetrainSettings& settings_;
   const History& history_;
-  const Onlooker& onlooker_;
+  const RetrainProgress& progress_;
   Plan plan_;
   CorpusOptions options_;
   std::vector<Rule> pinned_;
@@ -245,11 +245,11 @@ class Proposer {
 
 }  // namespace
 
-Objections objections_to(const Selection& selection, const History& history) {
-  Objections objections = selection.faults;
+RefusalReasons refusal_reasons_for(const Selection& selection, const History& history) {
+  RefusalReasons refusal_reasons = selection.faults;
   for (const auto& [label, size] : selection.label_sizes) {
     if (std::ranges::count(selection.mail.labels, label) != 0) continue;
-    objections.push_back(
+    refusal_reasons.push_back(
         size == 0 ? fmt::format("there is no {} to learn from", label)
                   : fmt::format("all {} was left out; see min_age_days and max_age_days", label));
   }
@@ -257,18 +257,18 @@ Objections objections_to(const Selection& selection, const History& history) {
   const auto last = std::find_if(generations.rbegin(), generations.rend(),
                                  [](const Generation& one) { return !one.label_sizes.empty(); });
   if (last != generations.rend()) {
-    object_to_collapse(last->mailbox_sizes, selection.mailbox_sizes, objections);
-    if (objections.empty())
-      object_to_collapse(last->label_sizes, selection.label_sizes, objections);
+    refuse_if_collapsed(last->mailbox_sizes, selection.mailbox_sizes, refusal_reasons);
+    if (refusal_reasons.empty())
+      refuse_if_collapsed(last->label_sizes, selection.label_sizes, refusal_reasons);
   }
-  object_to_swap("riddle's own headers", selection.ham_tagged_spam, selection.spam_tagged_spam,
-                 objections);
-  return objections;
+  refuse_if_swapped("riddle's own headers", selection.ham_tagged_spam, selection.spam_tagged_spam,
+                    refusal_reasons);
+  return refusal_reasons;
 }
 
 Proposal propose(const Settings& settings, const History& history, unsigned threads,
-                 const Onlooker& onlooker) {
-  return Proposer(settings, history, threads, onlooker).propose();
+                 const RetrainProgress& progress) {
+  return Proposer(settings, history, threads, progress).propose();
 }
 
 }  // namespace riddle

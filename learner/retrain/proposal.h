@@ -9,13 +9,13 @@
 #include "config/settings.h"
 #include "learner/evaluation/budget.h"
 #include "learner/evaluation/evaluator.h"
-#include "learner/retrain/gates.h"
+#include "learner/retrain/refusal.h"
 #include "learner/retrain/selection.h"
 
 namespace riddle {
 
-/// Follows a run, on one thread at a time.
-struct Onlooker {
+/// Called as a run goes on, on one thread at a time.
+struct RetrainProgress {
   std::function<void(const std::string& task)> begin;
   std::function<void()> step;
   std::function<void(const Selection&)> selected;
@@ -32,19 +32,19 @@ struct Proposal {
   std::optional<Calibration> calibration;
   Generation generation;
 
-  /// The candidate's recipe, learned without the newest mail, on that mail.
+  /// Rules learned as the candidate was, but without the newest mail, on that mail.
   Scorecard trial;
   std::vector<Mistake> mistakes;
   /// On as much of that mail as the running rules have not seen either.
   Comparison comparison;
-  Objections objections;
+  RefusalReasons refusal_reasons;
 };
 
 /// Throws Error for faulty settings.
 Proposal propose(const Settings& settings, const History& history, unsigned threads,
-                 const Onlooker& onlooker);
+                 const RetrainProgress& progress);
 
 /// What speaks against this mail before anything is learned from it.
-Objections objections_to(const Selection& selection, const History& history);
+RefusalReasons refusal_reasons_for(const Selection& selection, const History& history);
 
 }  // namespace riddle

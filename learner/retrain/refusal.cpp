@@ -1,4 +1,4 @@
-#include "learner/retrain/gates.h"
+#include "learner/retrain/refusal.h"
 
 #include <fmt/core.h>
 
@@ -27,34 +27,35 @@ bool is_beyond_chance(Comparison::Disagreements disagreements, double slack) {
 
 }  // namespace
 
-void object_to_collapse(const Sizes& before, const Sizes& now, Objections& objections) {
+void refuse_if_collapsed(const Sizes& before, const Sizes& now, RefusalReasons& refusal_reasons) {
   for (const auto& [name, size] : now) {
     const auto earlier = before.find(name);
     if (earlier == before.end() || 2 * size >= earlier->second) continue;
-    objections.push_back(fmt::format("{} has collapsed in size, from {} to {}", name,
-                                     count_of(earlier->second, "message"), size));
+    refusal_reasons.push_back(fmt::format("{} has collapsed in size, from {} to {}", name,
+                                          count_of(earlier->second, "message"), size));
   }
 }
 
-void object_to_swap(std::string_view judge, Share of_ham, Share of_spam, Objections& objections) {
+void refuse_if_swapped(std::string_view judge, Share of_ham, Share of_spam,
+                       RefusalReasons& refusal_reasons) {
   if (of_ham.of == 0 || of_spam.of == 0 || of_ham.interval().low <= of_spam.interval().high) return;
-  objections.push_back(fmt::format(
+  refusal_reasons.push_back(fmt::format(
       "the labels look swapped: {} call {} of {} ham spam, but only {} of {} spam; check "
       "retrain.mailboxes, and that tagged spam is filed into Junk",
       judge, of_ham.count, of_ham.of, of_spam.count, of_spam.of));
 }
 
-void object_to_lost_ham(Share lost, double budget, std::size_t ham_learned,
-                        Objections& objections) {
+void refuse_if_over_budget(Share lost, double budget, std::size_t ham_learned,
+                           RefusalReasons& refusal_reasons) {
   const double allowed = std::max(budget, Share{1, ham_learned + 1}.value());
   if (lost.of == 0 || lost.interval().low <= allowed) return;
-  objections.push_back(fmt::format(
+  refusal_reasons.push_back(fmt::format(
       "the candidate is over the false-positive budget of {:g}%: it calls {} of the newest {} ham "
       "spam",
       100 * budget, lost.count, lost.of));
 }
 
-void count_verdict(std::string_view truth, std::string_view label, Figures& figures) {
+void count_verdict(std::string_view truth, std::string_view label, ErrorCounts& figures) {
   ++figures.messages;
   figures.errors += truth != label ? 1 : 0;
   figures.ham += truth == kHam ? 1 : 0;
@@ -71,15 +72,15 @@ void Comparison::add(std::string_view truth, std::string_view by_candidate,
   count(is_lost(truth, by_candidate), is_lost(truth, by_running), lost_ham);
 }
 
-void object_to_worse(const Comparison& comparison, std::string_view mail, double slack,
-                     Objections& objections) {
+void refuse_if_worse(const Comparison& comparison, std::string_view mail, double slack,
+                     RefusalReasons& refusal_reasons) {
   const auto& [candidate, running, errors, lost_ham] = comparison;
   if (is_beyond_chance(errors, slack * static_cast<double>(candidate.messages))) {
-    objections.push_back(
+    refusal_reasons.push_back(
         fmt::format("the candidate is worse: of {} {} it misfiles {}, and the running rules {}",
                     candidate.messages, mail, candidate.errors, running.errors));
   } else if (is_beyond_chance(lost_ham, slack * static_cast<double>(candidate.ham))) {
-    objections.push_back(
+    refusal_reasons.push_back(
         fmt::format("the candidate is worse: of {} {} it loses {} ham, and the running rules {}",
                     candidate.messages, mail, candidate.ham_lost, running.ham_lost));
   }

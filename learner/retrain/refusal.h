@@ -11,17 +11,19 @@
 
 namespace riddle {
 
-using Objections = std::vector<std::string>;
+using RefusalReasons = std::vector<std::string>;
 
 /// What has less than half the size that it had.
-void object_to_collapse(const Sizes& before, const Sizes& now, Objections& objections);
+void refuse_if_collapsed(const Sizes& before, const Sizes& now, RefusalReasons& refusal_reasons);
 
 /// `judge` calls these shares of the ham and of the spam spam.
-void object_to_swap(std::string_view judge, Share of_ham, Share of_spam, Objections& objections);
+void refuse_if_swapped(std::string_view judge, Share of_ham, Share of_spam,
+                       RefusalReasons& refusal_reasons);
 
 /// Rules learned from so much ham cannot promise less than one loss in that many, whatever the
 /// budget.
-void object_to_lost_ham(Share lost, double budget, std::size_t ham_learned, Objections& objections);
+void refuse_if_over_budget(Share lost, double budget, std::size_t ham_learned,
+                           RefusalReasons& refusal_reasons);
 
 /// Two rule sets on the same mail. Only the messages on which they differ tell them apart.
 struct Comparison {
@@ -32,16 +34,16 @@ struct Comparison {
 
   void add(std::string_view truth, std::string_view by_candidate, std::string_view by_running);
 
-  Figures candidate;
-  Figures running;
+  ErrorCounts candidate;
+  ErrorCounts running;
   Disagreements errors;
   Disagreements lost_ham;
 };
 
 /// `mail` names the mail. A share of it up to `slack` may be lost on top of chance.
-void object_to_worse(const Comparison& comparison, std::string_view mail, double slack,
-                     Objections& objections);
+void refuse_if_worse(const Comparison& comparison, std::string_view mail, double slack,
+                     RefusalReasons& refusal_reasons);
 
-void count_verdict(std::string_view truth, std::string_view label, Figures& figures);
+void count_verdict(std::string_view truth, std::string_view label, ErrorCounts& figures);
 
 }  // namespace riddle

@@ -13,10 +13,10 @@ namespace {
 // Fewer tagged messages in the inboxes can all be ones that users took out of Junk.
 constexpr std::size_t kMinUnfiled = 20;
 
-struct Letter {
+struct SurveyedMessage {
   std::string source;
   const MailFile* file;
-  Filing filing;
+  MessageStatus status;
 };
 
 class Selector {
@@ -24,12 +24,12 @@ class Selector {
   Selector(const RetrainSettings& settings, std::time_t now) : settings_(settings), now_(now) {}
 
   void survey(const std::string& label, const std::string& path, unsigned threads) {
-    std::vector<Letter>& letters = by_label_[label];
+    std::vector<SurveyedMessage>& messages = by_label_[label];
     const auto handle = [&](const StoredMessage& message) -> Delivery {
-      return [&, filing = filing_of(message)] {
-        if (filing.is_deleted) return;
+      return [&, status = status_of(message)] {
+        if (status.is_deleted) return;
         ++result_.mailbox_sizes[path];
-        letters.push_back({message.source, message.file, filing});
+        messages.push_back({message.source, message.file, status});
       };
     };
     try {
@@ -45,9 +45,9 @@ class Selector {
   Selection finish() {
     result_.ham_tagged_spam = tagged_spam_in(kHam);
     result_.spam_tagged_spam = tagged_spam_in(kSpam);
-    for (const auto& [label, letters] : by_label_) {
-      result_.label_sizes[label] = letters.size();
-      pick_from(label, letters);
+    for (const auto& [label, messages] : by_label_) {
+      result_.label_sizes[label] = messages.size();
+      pick_from(label, messages);
     }
     result_.mail = files_with_picks();
     return std::move(result_);
@@ -58,15 +58,15 @@ class Selector {
     Share share;
     const auto found = by_label_.find(label);
     if (found == by_label_.end()) return share;
-    for (const Letter& letter : found->second) {
-      share.of += letter.filing.tagged.empty() ? 0 : 1;
-      share.count += letter.filing.tagged == kSpam ? 1 : 0;
+    for (const SurveyedMessage& surveyed : found->second) {
+      share.of += surveyed.status.tagged.empty() ? 0 : 1;
+      share.count += surveyed.status.tagged == kSpam ? 1 : 0;
     }
     return share;
   }
 
-  double age_in_days(const Filing& filing) const {
-    return static_cast<double>(std::max<std::time_t>(0, now_ - filing.arrived)) / kSecondsPerDay;
+  double age_in_days(const MessageStatus& status) const {
+    return static_cast<double>(std::max<std::time_t>(0, now_ - status.arrived)) / kSecondsPerDay;
   }
 
   // Where nothing files tagged spam into Junk, it lies in the inbox without anyone's wish.
@@ -75,26 +75,27 @@ class Selector {
   }
 
   // Empty if the message is to be learned from.
-  std::string_view reason_against(std::string_view label, const Filing& filing, Pick pick) const {
-    if (settings_.max_age_days && age_in_days(filing) > *settings_.max_age_days) {
+  std::string_view reason_against(std::string_view label, const MessageStatus& status,
+                                  Pick pick) const {
+    if (settings_.max_age_days && age_in_days(status) > *settings_.max_age_days) {
       return "older than max_age_days";
     }
     const bool may_be_unsorted = pick.is_correction && label == kHam;
-    if (may_be_unsorted && (filing.is_new || spam_is_not_filed())) {
+    if (may_be_unsorted && (status.is_new || spam_is_not_filed())) {
       return "tagged, but still in the inbox";
     }
-    const bool was_sorted = pick.is_correction && (!may_be_unsorted || filing.is_seen);
+    const bool was_sorted = pick.is_correction && (!may_be_unsorted || status.is_seen);
     return pick.is_fresh && !was_sorted ? "younger than min_age_days" : "";
   }
 
-  void pick_from(const std::string& label, const std::vector<Letter>& letters) {
-    std::vector<std::pair<const Letter*, Pick>> eligible;
-    for (const Letter& letter : letters) {
-      const Filing& filing = letter.filing;
-      const Pick pick{filing.arrived, filing.tagged != label && by_label_.contains(filing.tagged),
-                      age_in_days(filing) < settings_.min_age_days};
-      if (const std::string_view reason = reason_against(label, filing, pick); reason.empty()) {
-        eligible.emplace_back(&letter, pick);
+  void pick_from(const std::string& label, const std::vector<SurveyedMessage>& messages) {
+    std::vector<std::pair<const SurveyedMessage*, Pick>> eligible;
+    for (const SurveyedMessage& surveyed : messages) {
+      const MessageStatus& status = surveyed.status;
+      const Pick pick{status.arrived, status.tagged != label && by_label_.contains(status.tagged),
+                      age_in_days(status) < settings_.min_age_days};
+      if (const std::string_view reason = reason_against(label, status, pick); reason.empty()) {
+        eligible.emplace_back(&surveyed, pick);
       } else {
         ++result_.left_out[std::string(reason)];
       }
@@ -106,10 +107,10 @@ class Selector {
       result_.left_out["past max_messages"] += eligible.size() - settings_.max_messages;
       eligible.resize(settings_.max_messages);
     }
-    for (const auto& [letter, pick] : eligible) {
-      result_.picks.emplace(letter->source, pick);
+    for (const auto& [surveyed, pick] : eligible) {
+      result_.picks.emplace(surveyed->source, pick);
       result_.corrections += pick.is_correction ? 1 : 0;
-      picked_files_.insert(letter->file);
+      picked_files_.insert(surveyed->file);
     }
   }
 
@@ -128,7 +129,7 @@ class Selector {
 
   const RetrainSettings& settings_;
   std::time_t now_;
-  std::map<std::string, std::vector<Letter>, std::less<>> by_label_;
+  std::map<std::string, std::vector<SurveyedMessage>, std::less<>> by_label_;
   std::set<const MailFile*> picked_files_;
   Selection result_;
 };

@@ -129,9 +129,9 @@ std::pair<double, std::size_t> cost_of(const Model& list, Coverage& coverage) {
 }
 
 // The votes on each example, as rules come and go.
-class Ballots {
+class VoteTally {
  public:
-  explicit Ballots(Coverage& coverage)
+  explicit VoteTally(Coverage& coverage)
       : coverage_(coverage),
         votes_(coverage.data().rows(), Counts(coverage.data().label_count())) {}
 
@@ -186,13 +186,13 @@ Model select_voters(std::vector<LearnedRule> rules, Coverage& coverage,
   Model vote{.mode = Mode::vote,
              .default_label = unless_target(label_of_rest(coverage, uncovered), parameters)};
 
-  Ballots ballots(coverage);
-  for (const LearnedRule& rule : rules) ballots.cast(rule, 1, vote.default_label);
+  VoteTally tally(coverage);
+  for (const LearnedRule& rule : rules) tally.cast(rule, 1, vote.default_label);
   std::ranges::stable_sort(rules, {}, &LearnedRule::weight);
   for (LearnedRule& rule : rules) {
     const double price = kErrorsPerCondition * static_cast<double>(rule.tests.size());
-    if (ballots.cast(rule, -1, vote.default_label) < price) continue;
-    ballots.cast(rule, 1, vote.default_label);
+    if (tally.cast(rule, -1, vote.default_label) < price) continue;
+    tally.cast(rule, 1, vote.default_label);
     vote.rules.push_back(std::move(rule));
   }
   std::ranges::reverse(vote.rules);

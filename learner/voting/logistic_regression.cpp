@@ -7,256 +7,143 @@
 namespace riddle {
 namespace {
 
-struct Caution {
-  /// The chance that a clue goes missing.
+struct Regularisation {
+  /// The chance that a rule is dropped from an example.
   double dropout;
-  /// Examples keep pulling until they are this far on their own side, in log-odds.
+  /// The loss is that of log-odds this much nearer the wrong class.
   double margin;
-  int sweeps;
+  int epochs;
 };
-constexpr Caution kSpread{0.3, 2, 10};
-constexpr Caution kPlain{0, 0, 40};
-// Past this share of errors on the examples themselves, there may be too few clues to spare any.
-constexpr double kSuspiciousErrors = 0.02;
+constexpr Regularisation kWithDropout{0.3, 2, 10};
+constexpr Regularisation kWithoutDropout{0, 0, 40};
+// Past this share of training errors, there may be too few rules to drop any.
+constexpr double kUnderfittingErrors = 0.02;
 
 constexpr double kRidge = 0.1;
 
-// Damped steps keep the clue that comes first from taking all the weight of its companions.
+// Damped steps keep the rule that comes first from taking the weight of all correlated ones.
 constexpr double kDamping = 0.7;
 constexpr double kMaxStep = 0.5;
 
-constexpr int kThinningSteps = 4;
-constexpr int kThinningSweeps = 5;
-constexpr double kFirstStepKeeps = 5;
-constexpr double kThinningRidge = 8;
-// At this score an example counts half as much as one on the line.
-constexpr double kHalfAttention = 3.5;
+using ByClass = std::array<double, 2>;
 
-using BySide = std::array<double, 2>;
-
-std::vector<double> scores_of(const Contest& contest) {
-  std::vector<double> scores(contest.sides.size(), contest.intercept);
-  for (const Clue& clue : contest.clues) {
-    const double weight = clue.weight;
-    if (weight == 0) continue;
-    for (const std::uint32_t i : clue.covered) scores[i] += weight;
-  }
-  return scores;
-}
-
-double errors_of(const Contest& contest, const std::vector<double>& weights) {
-  const std::vector<double> scores = scores_of(contest);
+double errors_of(const BinaryProblem& problem, const std::vector<double>& weights) {
+  const std::vector<double> scores = problem.scores();
   double errors = 0;
   for (std::size_t i = 0; i < scores.size(); ++i) {
-    if ((scores[i] > 0) != (contest.sides[i] == 1)) errors += weights[i];
+    if ((scores[i] > 0) != (problem.classes[i] == 1)) errors += weights[i];
   }
   return errors;
 }
 
-// In two sums, so that each addition need not wait for the last.
-template <class Term>
-double sum_over(const Clue& clue, const Term& term) {
-  const std::vector<std::uint32_t>& covered = clue.covered;
-  double even = covered.size() % 2 == 0 ? 0 : term(covered.back());
-  double odd = 0;
-  for (std::size_t i = 1; i < covered.size(); i += 2) {
-    even += term(covered[i - 1]);
-    odd += term(covered[i]);
-  }
-  return even + odd;
-}
-
-double on_own_side(const Clue& clue, double weight) { return weight * clue.lean < 0 ? 0 : weight; }
-
-// Coordinate descent by Newton steps: boosting, with every rule revisited.
-class LogisticFit {
+// By Newton steps: boosting, with every rule revisited.
+class CoordinateDescent {
  public:
-  LogisticFit(Contest& contest, Caution caution)
-      : contest_(contest),
-        dropout_(caution.dropout),
-        odds_against_(contest.sides.size(), std::exp(caution.margin)) {
-    for (const std::size_t side : {0, 1}) {
-      everyone_.on_first_side = everyone_.covered.size();
-      for (std::uint32_t i = 0; i < contest.sides.size(); ++i) {
-        if (contest.sides[i] == side) everyone_.covered.push_back(i);
-      }
-    }
-  }
+  CoordinateDescent(BinaryProblem& problem, Regularisation regularisation)
+      : problem_(problem),
+        dropout_(regularisation.dropout),
+        odds_against_(problem.classes.size(), std::exp(regularisation.margin)) {}
 
   void step_intercept() {
-    const auto [pull, firmness] = sums_over(everyone_);
+    const auto [gradients, hessians] = derivatives_over(problem_.examples);
     const double step =
-        std::clamp((pull[1] - pull[0]) / (firmness[0] + firmness[1] + 1e-3), -1.0, 1.0);
-    contest_.intercept += step;
-    scale_odds(everyone_, {std::exp(step), std::exp(-step)});
+        std::clamp((gradients[1] - gradients[0]) / (hessians[0] + hessians[1] + 1e-3), -1.0, 1.0);
+    problem_.intercept += step;
+    scale_odds(problem_.examples, {std::exp(step), std::exp(-step)});
   }
 
-  void step(Clue& clue) {
-    const auto [pull, firmness] = sums_over(clue);
-    const BySide before = factors_of(clue.weight);
-    const double ridge = kRidge / (clue.lean * clue.lean);
-    double gradient = ridge * clue.weight;
-    double curvature = ridge;
-    for (const std::size_t side : {0, 1}) {
-      const double slope = 1 - dropout_ / before[side];
-      gradient += (side == 0 ? slope : -slope) * pull[side];
-      curvature += slope * (slope * firmness[side] + (1 - slope) * pull[side]);
+  void step(CandidateRule& rule) {
+    const auto [gradients, hessians] = derivatives_over(rule.covered);
+    const ByClass before = factors_of(rule.weight);
+    const double ridge = kRidge / (rule.prior_scale * rule.prior_scale);
+    double gradient = ridge * rule.weight;
+    double hessian = ridge;
+    for (const std::size_t which : {0, 1}) {
+      const double slope = 1 - dropout_ / before[which];
+      gradient += (which == 0 ? slope : -slope) * gradients[which];
+      hessian += slope * (slope * hessians[which] + (1 - slope) * gradients[which]);
     }
-    const double weight = on_own_side(
-        clue, clue.weight + std::clamp(-kDamping * gradient / curvature, -kMaxStep, kMaxStep));
-    if (weight == clue.weight) return;
-    clue.weight = weight;
-    const BySide after = factors_of(weight);
-    scale_odds(clue, {after[0] / before[0], after[1] / before[1]});
+    const double weight = rule.constrained(
+        rule.weight + std::clamp(-kDamping * gradient / hessian, -kMaxStep, kMaxStep));
+    if (weight == rule.weight) return;
+    rule.weight = weight;
+    const ByClass after = factors_of(weight);
+    scale_odds(rule.covered, {after[0] / before[0], after[1] / before[1]});
   }
 
  private:
-  // By how much a clue is expected to multiply the odds against an example's own side.
-  BySide factors_of(double weight) const {
+  // By how much a rule is expected to multiply the odds against an example's own class.
+  ByClass factors_of(double weight) const {
     const double growth = std::exp(weight);
     return {dropout_ + (1 - dropout_) * growth, dropout_ + (1 - dropout_) / growth};
   }
 
   // The loss's first and second derivatives in the log-odds.
-  std::pair<BySide, BySide> sums_over(const Clue& clue) const {
-    const auto [pull0, firmness0] = sums_over(clue.covered_on(0));
-    const auto [pull1, firmness1] = sums_over(clue.covered_on(1));
-    return {{pull0, pull1}, {firmness0, firmness1}};
+  std::pair<ByClass, ByClass> derivatives_over(const ExamplesByClass& examples) const {
+    const auto [gradient0, hessian0] = derivatives_over(examples.of_class(0));
+    const auto [gradient1, hessian1] = derivatives_over(examples.of_class(1));
+    return {{gradient0, gradient1}, {hessian0, hessian1}};
   }
 
-  std::pair<double, double> sums_over(std::span<const std::uint32_t> examples) const {
-    double pull = 0;
-    double firmness = 0;
+  std::pair<double, double> derivatives_over(std::span<const std::uint32_t> examples) const {
+    double gradient = 0;
+    double hessian = 0;
     for (const std::uint32_t i : examples) {
       const double right = 1 / (1 + odds_against_[i]);
-      const double wrong = contest_.weights[i] * (1 - right);
-      pull += wrong;
-      firmness += wrong * right;
+      const double wrong = problem_.weights[i] * (1 - right);
+      gradient += wrong;
+      hessian += wrong * right;
     }
-    return {pull, firmness};
+    return {gradient, hessian};
   }
 
-  void scale_odds(const Clue& clue, const BySide& factors) {
-    for (const std::size_t side : {0, 1}) {
-      const double factor = factors[side];
-      for (const std::uint32_t i : clue.covered_on(side)) odds_against_[i] *= factor;
+  void scale_odds(const ExamplesByClass& examples, const ByClass& factors) {
+    for (const std::size_t which : {0, 1}) {
+      const double factor = factors[which];
+      for (const std::uint32_t i : examples.of_class(which)) odds_against_[i] *= factor;
     }
   }
 
-  Contest& contest_;
+  BinaryProblem& problem_;
   double dropout_;
   std::vector<double> odds_against_;
-  Clue everyone_;
 };
 
-// Weighted least squares on the scores of the full model.
-class Imitation {
- public:
-  explicit Imitation(Contest& contest) : contest_(contest), shortfall_(contest.sides.size()) {
-    const std::vector<double> scores = scores_of(contest);
-    for (std::size_t i = 0; i < scores.size(); ++i) {
-      attention_.push_back(contest.weights[i] / (1 + std::pow(scores[i] / kHalfAttention, 2)));
-    }
-    for (Clue& clue : contest.clues) {
-      const double reach = sum_over(clue, [&](std::uint32_t i) { return attention_[i]; });
-      kept_.push_back({&clue, clue.weight, reach, std::cbrt(reach)});
-    }
-  }
-
-  void keep(std::size_t count) {
-    for (Kept& one : kept_) one.claim = std::abs(one.clue->weight) * one.breadth;
-    std::ranges::stable_sort(kept_, std::greater(), &Kept::claim);
-    for (; kept_.size() > count; kept_.pop_back()) set_weight(*kept_.back().clue, 0);
-  }
-
-  void sweep() {
-    const double shift =
-        std::inner_product(attention_.begin(), attention_.end(), shortfall_.begin(), 0.0) /
-        sum(attention_);
-    contest_.intercept += shift;
-    for (double& missing : shortfall_) missing -= shift;
-    for (const Kept& one : kept_) {
-      Clue& clue = *one.clue;
-      const double ridge = kThinningRidge / (clue.lean * clue.lean);
-      const double pull =
-          ridge * (one.full_weight - clue.weight) +
-          sum_over(clue, [&](std::uint32_t i) { return attention_[i] * shortfall_[i]; });
-      set_weight(clue, on_own_side(clue, clue.weight + pull / (one.reach + ridge)));
-    }
-  }
-
-  void finish() {
-    std::vector<Clue> clues;
-    clues.reserve(kept_.size());
-    for (const Kept& one : kept_) clues.push_back(std::move(*one.clue));
-    contest_.clues = std::move(clues);
-  }
-
- private:
-  struct Kept {
-    Clue* clue;
-    double full_weight;
-    /// The attention of the examples covered, and how much that adds to the clue's claim to stay.
-    double reach;
-    double breadth;
-    double claim = 0;
-  };
-
-  void set_weight(Clue& clue, double weight) {
-    const double rise = weight - std::exchange(clue.weight, weight);
-    if (rise == 0) return;
-    for (const std::uint32_t i : clue.covered) shortfall_[i] -= rise;
-  }
-
-  Contest& contest_;
-  std::vector<Kept> kept_;
-  std::vector<double> attention_;
-  std::vector<double> shortfall_;
-};
-
-void fit_with(Caution caution, Contest& contest, Random& random) {
-  contest.intercept = 0;
-  for (Clue& clue : contest.clues) clue.weight = 0;
-  LogisticFit fit(contest, caution);
-  for (int sweep = 0; sweep < caution.sweeps; ++sweep) {
-    random.shuffle(contest.clues);
-    fit.step_intercept();
-    for (std::size_t i = 0; i < contest.clues.size(); ++i) {
+void fit_with(Regularisation regularisation, BinaryProblem& problem, Random& random) {
+  std::vector<CandidateRule>& rules = problem.rules;
+  problem.intercept = 0;
+  for (CandidateRule& rule : rules) rule.weight = 0;
+  CoordinateDescent descent(problem, regularisation);
+  for (int epoch = 0; epoch < regularisation.epochs; ++epoch) {
+    random.shuffle(rules);
+    descent.step_intercept();
+    for (std::size_t i = 0; i < rules.size(); ++i) {
       // After the shuffle, the processor cannot guess where the next lists lie.
-      __builtin_prefetch(contest.clues[std::min(i + 2, contest.clues.size() - 1)].covered.data());
-      fit.step(contest.clues[i]);
+      __builtin_prefetch(rules[std::min(i + 2, rules.size() - 1)].covered.all.data());
+      descent.step(rules[i]);
     }
   }
-  // In use no clue goes missing.
-  for (Clue& clue : contest.clues) clue.weight *= 1 - caution.dropout;
+  // In use no rule is dropped.
+  for (CandidateRule& rule : rules) rule.weight *= 1 - regularisation.dropout;
 }
 
 // The errors on every fourth example, after a fit to the others.
-double held_out_errors(Caution caution, Contest contest, Random& random) {
-  std::vector<double> held_out(contest.weights.size());
-  for (std::size_t i = 0; i < held_out.size(); i += 4) std::swap(held_out[i], contest.weights[i]);
-  fit_with(caution, contest, random);
-  return errors_of(contest, held_out);
+double held_out_errors(Regularisation regularisation, BinaryProblem problem, Random& random) {
+  std::vector<double> held_out(problem.weights.size());
+  for (std::size_t i = 0; i < held_out.size(); i += 4) std::swap(held_out[i], problem.weights[i]);
+  fit_with(regularisation, problem, random);
+  return errors_of(problem, held_out);
 }
 
 }  // namespace
 
-void fit_jointly(Contest& contest, Random& random) {
-  fit_with(kSpread, contest, random);
-  if (errors_of(contest, contest.weights) <= kSuspiciousErrors * sum(contest.weights)) return;
-  const double when_spread = held_out_errors(kSpread, contest, random);
-  if (held_out_errors(kPlain, contest, random) < when_spread) fit_with(kPlain, contest, random);
-}
-
-void thin_out(Contest& contest, std::size_t most) {
-  if (contest.clues.size() <= most) return;
-  Imitation imitation(contest);
-  for (int left = kThinningSteps - 1; left >= 0; --left) {
-    const double excess = std::pow(kFirstStepKeeps, left / (kThinningSteps - 1.0));
-    imitation.keep(static_cast<std::size_t>(static_cast<double>(most) * excess));
-    for (int sweep = 0; sweep < kThinningSweeps; ++sweep) imitation.sweep();
+void fit_logistic_regression(BinaryProblem& problem, Random& random) {
+  fit_with(kWithDropout, problem, random);
+  if (errors_of(problem, problem.weights) <= kUnderfittingErrors * sum(problem.weights)) return;
+  const double with_dropout = held_out_errors(kWithDropout, problem, random);
+  if (held_out_errors(kWithoutDropout, problem, random) < with_dropout) {
+    fit_with(kWithoutDropout, problem, random);
   }
-  imitation.finish();
 }
 
 }  // namespace riddle

@@ -1,19 +1,13 @@
-// Weighing all clues together, so that those which come together count once.
+// Fits the weights of all candidate rules together, so that correlated ones count once.
 #pragma once
-
-#include <cstddef>
 
 #include "learner/voting/binary_problem.h"
 
 namespace riddle {
 
-/// Ridge logistic regression, each weight scaled by its clue's lean. The loss is that expected if
-/// each clue went missing at random, which spreads the evidence over many; unless the clues are
-/// so few that a plain fit does better on held-out examples.
-void fit_jointly(Contest& contest, Random& random);
-
-/// Leaves at most `most` clues, weighted to give the scores that all of them gave, above all near
-/// the line between the sides.
-void thin_out(Contest& contest, std::size_t most);
+/// Ridge logistic regression, with each rule's own prior. The loss is that expected under feature
+/// dropout, which spreads the evidence over many rules; unless they are so few that a plain fit
+/// does better on held-out examples.
+void fit_logistic_regression(BinaryProblem& problem, Random& random);
 
 }  // namespace riddle

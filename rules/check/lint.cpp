@@ -59,7 +59,7 @@ constexpr auto kCommonHeaders = std::to_array<std::string_view>({"authentication
                                                                  "x-spam-score",
                                                                  "x-spam-status"});
 
-std::string header_slip(const Field& field) {
+std::string header_warning(const Field& field) {
   if (field.kind != FieldKind::header && field.kind != FieldKind::raw_header) return {};
   if (field.name == "return-path" || field.name == "bcc") {
     return fmt::format("Postfix hides {} from a milter; test {} instead", field.name,
@@ -76,7 +76,7 @@ std::string header_slip(const Field& field) {
   return {};
 }
 
-std::string operand_slip(const Condition& condition, const std::string& operand) {
+std::string operand_warning(const Condition& condition, const std::string& operand) {
   if (operand.starts_with("“") || operand.starts_with("‘")) {
     return in_quotes(operand) +
            " starts with a curly quote, which is part of the text; use \" or '";
@@ -95,7 +95,7 @@ std::string operand_slip(const Condition& condition, const std::string& operand)
   return {};
 }
 
-std::string label_slip(const std::string& label) {
+std::string label_warning(const std::string& label) {
   if (std::ranges::count(kActionNames, label) != 0) {
     return fmt::format("\"{0}\" here is only a label; to {0} mail, add \"action: {0}\"", label);
   }
@@ -108,31 +108,31 @@ std::string label_slip(const std::string& label) {
 }
 
 void warn_of_rule(const RuleSet& set, const Rule& rule, Diagnostics& diagnostics) {
-  const auto warn = [&](Location where, const std::string& slip) {
-    if (!slip.empty()) diagnostics.warning(set.path, where, slip);
+  const auto warn = [&](Location where, const std::string& warning) {
+    if (!warning.empty()) diagnostics.warning(set.path, where, warning);
   };
-  warn(rule.where, label_slip(rule.label));
+  warn(rule.where, label_warning(rule.label));
   if (rule.weight && set.mode != Mode::vote) {
     warn(rule.where, "\"weight\" counts only in a vote; add \"mode: vote\", or remove it");
   }
   for (const Condition* condition : conditions_in(rule.when)) {
-    warn(condition->where, header_slip(condition->field));
+    warn(condition->where, header_warning(condition->field));
     for (const std::string& operand : condition->typed) {
-      warn(condition->where, operand_slip(*condition, operand));
+      warn(condition->where, operand_warning(*condition, operand));
     }
   }
 }
 
 }  // namespace
 
-void warn_of_slips(std::span<const RuleSet> sets, Diagnostics& diagnostics) {
+void lint_rules(std::span<const RuleSet> sets, Diagnostics& diagnostics) {
   std::map<std::string_view, const RuleSet*> file_of_id;
   for (const RuleSet& set : sets) {
-    const auto warn = [&](const std::string& slip) {
-      if (!slip.empty()) diagnostics.warning(set.path, {1, 1}, slip);
+    const auto warn = [&](const std::string& warning) {
+      if (!warning.empty()) diagnostics.warning(set.path, {1, 1}, warning);
     };
-    warn(label_slip(set.default_label));
-    for (const auto& [label, head_start] : set.bias) warn(label_slip(label));
+    warn(label_warning(set.default_label));
+    for (const auto& [label, head_start] : set.bias) warn(label_warning(label));
     for (const Rule& rule : set.rules) {
       warn_of_rule(set, rule, diagnostics);
       if (const auto [first, added] = file_of_id.emplace(rule.id, &set); !added) {

@@ -8,7 +8,8 @@
 
 namespace riddle {
 
-/// Warns of what is valid but is likely a slip, such as a header name one letter from a common one.
-void warn_of_slips(std::span<const RuleSet> sets, Diagnostics& diagnostics);
+/// Warns of what is valid but is likely a mistake, such as a header name one letter from a common
+/// one.
+void lint_rules(std::span<const RuleSet> sets, Diagnostics& diagnostics);
 
 }  // namespace riddle

@@ -19,11 +19,11 @@ std::string shown(const std::optional<double>& number) {
 }
 
 Entries entries_of(const Rule& rule) {
-  const Handling& handling = rule.handling;
+  const ActionSetting& setting = rule.action;
   return {{"then", rule.label},
-          {"action", std::string(handling.action ? to_string(*handling.action) : "")},
-          {"reply", handling.reply},
-          {"redirect_to", handling.redirect_to},
+          {"action", std::string(setting.kind ? to_string(*setting.kind) : "")},
+          {"reply", setting.reply},
+          {"redirect_to", setting.redirect_to},
           {"shadow", rule.shadow ? "true" : "false"},
           {"weight", shown(rule.weight)},
           {"accuracy", shown(rule.accuracy)},

@@ -66,7 +66,7 @@ class RuleLoader {
     }
     const YamlNode* then = reader_.require(map, "then", "a label, as in \"then: spam\"");
     rule.label = reader_.name(then, "a label").value_or("");
-    rule.handling = read_handling(reader_, map);
+    rule.action = read_action_setting(reader_, map);
     rule.shadow = reader_.boolean(map.find("shadow"), "shadow").value_or(false);
     rule.weight = reader_.number(map.find("weight"), "weight", 0, kMaxVote);
     rule.accuracy = reader_.number(map.find("accuracy"), "accuracy", 0, 1);

@@ -129,9 +129,9 @@ void write_rule(const Rule& rule, std::string& out) {
   out += "    when:\n";
   write_conditions(rule.when, 6, out);
   write_text("then", rule.label);
-  if (rule.handling.action) write_text("action", to_string(*rule.handling.action));
-  write_text("reply", rule.handling.reply);
-  write_text("redirect_to", rule.handling.redirect_to);
+  if (rule.action.kind) write_text("action", to_string(*rule.action.kind));
+  write_text("reply", rule.action.reply);
+  write_text("redirect_to", rule.action.redirect_to);
   if (rule.shadow) write("shadow", "true");
   if (rule.weight) write("weight", yaml_number(*rule.weight));
   if (rule.accuracy) write("accuracy", yaml_number(*rule.accuracy));

@@ -7,7 +7,7 @@ namespace riddle {
 namespace {
 
 // The first two are set and read together, in one command.
-constexpr std::string_view kEditionKey = "riddle:generation";
+constexpr std::string_view kPublicationKey = "riddle:generation";
 constexpr std::string_view kRulesKey = "riddle:rules";
 constexpr std::string_view kNodesKey = "riddle:nodes";
 
@@ -39,7 +39,7 @@ std::uint64_t NodeReport::all_messages() const {
 
 Record to_record(const NodeReport& node) {
   return {{"node", node.name},
-          {"generation", node.generation},
+          {"generation", node.publication},
           {"checksum", node.checksum},
           {"started", node.started},
           {"last_contact", node.last_contact},
@@ -48,23 +48,25 @@ Record to_record(const NodeReport& node) {
           {"problem", node.problem}};
 }
 
-Edition FleetStore::decode(const std::string& text) const {
-  return text.empty() ? Edition{} : decode_edition(text, "the generation in " + url_);
+Publication FleetStore::decode(const std::string& text) const {
+  return text.empty() ? Publication{} : decode_publication(text, "the generation in " + url_);
 }
 
-Edition FleetStore::edition() { return decode(redis_.ask({"MGET", kEditionKey}).at(0)); }
-
 Publication FleetStore::publication() {
-  std::vector<std::string> texts = redis_.ask({"MGET", kEditionKey, kRulesKey});
-  Publication found{decode(texts.at(0)), std::move(texts.at(1))};
-  if (checksum_of(found.rules) != found.edition.checksum) {
+  return decode(redis_.ask({"MGET", kPublicationKey}).at(0));
+}
+
+PublishedRules FleetStore::published_rules() {
+  std::vector<std::string> texts = redis_.ask({"MGET", kPublicationKey, kRulesKey});
+  PublishedRules found{decode(texts.at(0)), std::move(texts.at(1))};
+  if (checksum_of(found.rules) != found.publication.checksum) {
     fail("the rules in {} are damaged: they do not have their checksum", url_);
   }
   return found;
 }
 
-void FleetStore::publish(const Edition& edition, const std::string& rules) {
-  redis_.ask({"MSET", kEditionKey, encode_record(to_record(edition)), kRulesKey, rules});
+void FleetStore::publish(const Publication& publication, const std::string& rules) {
+  redis_.ask({"MSET", kPublicationKey, encode_record(to_record(publication)), kRulesKey, rules});
 }
 
 std::vector<NodeReport> FleetStore::nodes() {

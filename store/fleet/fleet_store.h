@@ -13,8 +13,8 @@
 
 namespace riddle {
 
-struct Publication {
-  Edition edition;
+struct PublishedRules {
+  Publication publication;
   std::string rules;
 };
 
@@ -23,8 +23,8 @@ using MessageCounts = std::map<std::string, std::uint64_t>;
 /// What a node says of itself.
 struct NodeReport {
   std::string name;
-  /// Of the rules that it runs; 0 if they are not the fleet's.
-  std::uint64_t generation = 0;
+  /// The number of the rules that it runs; 0 if they are not the fleet's.
+  std::uint64_t publication = 0;
   std::string checksum;
   std::time_t started = 0;
   std::time_t last_contact = 0;
@@ -42,10 +42,10 @@ class FleetStore {
   explicit FleetStore(const FleetSettings& fleet) : url_(fleet.redis.url), redis_(fleet) {}
 
   /// None if nothing is published.
-  Edition edition();
-  /// With rules that have the checksum.
   Publication publication();
-  void publish(const Edition& edition, const std::string& rules);
+  /// With rules that have the checksum.
+  PublishedRules published_rules();
+  void publish(const Publication& publication, const std::string& rules);
 
   /// By name. One whose report cannot be read has only a name and a problem.
   std::vector<NodeReport> nodes();
@@ -54,7 +54,7 @@ class FleetStore {
   bool forget(const std::string& name);
 
  private:
-  Edition decode(const std::string& text) const;
+  Publication decode(const std::string& text) const;
 
   std::string url_;
   Redis redis_;

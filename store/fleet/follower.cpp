@@ -12,17 +12,17 @@ using Kind = FleetProblem::Kind;
 constexpr std::chrono::seconds kBetweenTries{5};
 
 // Through the history, so that a file that was learned or edited here is not lost.
-void install(const StateLock& lock, const Settings& settings, const Publication& publication) {
-  const auto& [edition, rules] = publication;
+void install(const StateLock& lock, const Settings& settings, const PublishedRules& offered) {
+  const auto& [publication, rules] = offered;
   const std::string& path = settings.retrain.output;
   const std::size_t count = count_working_rules(rules, path);
   if (is_missing(path) || read_file(path, kMaxYamlMegabytes) != rules) {
-    const auto published = static_cast<std::time_t>(edition.published);
+    const auto published = static_cast<std::time_t>(publication.published);
     History(settings.state, path)
         .install(lock, rules, {.origin = "fleet", .trained_until = published, .rules = count},
                  settings.retrain.keep);
   }
-  write_last_edition(lock, settings.state, edition);
+  write_last_publication(lock, settings.state, publication);
 }
 
 }  // namespace
@@ -38,14 +38,14 @@ Follower::Look Follower::look(FleetStore& store, const Settings& settings) {
 }
 
 Follower::Look Follower::follow(FleetStore& store, const Settings& settings) {
-  const Edition offered = store.edition();
+  const Publication offered = store.publication();
   if (!uses_learned_file(settings)) fail("{}", kLearnedFileUnused);
   if (offered.number == 0) {
     return {
         .problem = {{Kind::empty, "Redis holds no rules; run `riddle publish` on the trainer"}}};
   }
   // Read each time, because `publish` writes it too if this machine is the trainer.
-  const Edition last = read_last_edition(settings.state);
+  const Publication last = read_last_publication(settings.state);
   if (!is_missing(settings.retrain.output)) {
     if (offered == last) return {};
     if (offered.is_older_than(last)) {
@@ -59,7 +59,7 @@ Follower::Look Follower::follow(FleetStore& store, const Settings& settings) {
 
   const StateLock lock(settings.state);
   try {
-    install(lock, settings, store.publication());
+    install(lock, settings, store.published_rules());
   } catch (const RedisError&) {
     throw;
   } catch (const Error& error) {

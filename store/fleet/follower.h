@@ -26,8 +26,8 @@ constexpr auto kFleetProblemNames =
     std::to_array<std::string_view>({"unreachable", "empty", "outdated", "refused"});
 
 struct FleetStatus {
-  /// Of the rules in use; 0 if they are not the fleet's.
-  std::uint64_t generation = 0;
+  /// The number of the rules in use; 0 if they are not the fleet's.
+  std::uint64_t publication = 0;
   std::time_t last_contact = 0;
   std::optional<FleetProblem> problem;
 };
@@ -48,8 +48,8 @@ class Follower {
 
   Look follow(FleetStore& store, const Settings& settings);
 
-  /// The rules of a refused edition are not fetched at every look.
-  Edition refused_;
+  /// The rules of a refused publication are not fetched at every look.
+  Publication refused_;
   std::string refusal_;
   Clock::time_point try_again_at_;
 };

@@ -16,40 +16,40 @@ std::string record_path(const std::string& state_folder) { return state_folder +
 
 }  // namespace
 
-Record to_record(const Edition& edition) {
-  return {{"generation", edition.number},
-          {"checksum", edition.checksum},
-          {"published", edition.published},
-          {"rules", edition.rules}};
+Record to_record(const Publication& publication) {
+  return {{"generation", publication.number},
+          {"checksum", publication.checksum},
+          {"published", publication.published},
+          {"rules", publication.rules}};
 }
 
-Edition decode_edition(std::string_view text, std::string_view name) {
-  Edition edition;
+Publication decode_publication(std::string_view text, std::string_view name) {
+  Publication publication;
   decode_record(text, name, [&](const Record& record) {
-    edition = {record.at("generation"), record.at("checksum"), record.at("published"),
-               record.at("rules")};
+    publication = {record.at("generation"), record.at("checksum"), record.at("published"),
+                   record.at("rules")};
   });
-  if (edition.number == 0 || edition.number > kMaxNumber || edition.published < 0 ||
-      edition.published > kMaxNumber) {
+  if (publication.number == 0 || publication.number > kMaxNumber || publication.published < 0 ||
+      publication.published > kMaxNumber) {
     fail("{}: it is damaged: its number or its time is out of range", name);
   }
-  return edition;
+  return publication;
 }
 
-Edition read_last_edition(const std::string& state_folder) {
+Publication read_last_publication(const std::string& state_folder) {
   const std::string path = record_path(state_folder);
   try {
-    return decode_edition(read_file(path, 1), path);
+    return decode_publication(read_file(path, 1), path);
   } catch (const Error&) {
     // It only repeats what Redis had, and is written anew with the next one.
     return {};
   }
 }
 
-void write_last_edition(const StateLock& /*lock*/, const std::string& state_folder,
-                        const Edition& edition) {
+void write_last_publication(const StateLock& /*lock*/, const std::string& state_folder,
+                            const Publication& publication) {
   remove_drafts_of(record_path(state_folder));
-  replace_file(record_path(state_folder), encode_record(to_record(edition)), kPrivateFileMode);
+  replace_file(record_path(state_folder), encode_record(to_record(publication)), kPrivateFileMode);
 }
 
 std::size_t count_working_rules(const std::string& text, const std::string& path) {

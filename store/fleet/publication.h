@@ -1,5 +1,6 @@
-// A generation of the fleet's rules. It is called an edition here, to tell it from the generations
-// in a machine's own history, which have other numbers. Failures throw Error.
+// The record of one version of the fleet's rules. Publications are numbered apart from the
+// generations in a machine's history, though commands, JSON and metrics call both `generation`.
+// Failures throw Error.
 #pragma once
 
 #include <cstddef>
@@ -13,7 +14,7 @@
 
 namespace riddle {
 
-struct Edition {
+struct Publication {
   /// 0 stands for none.
   std::uint64_t number = 0;
   std::string checksum;
@@ -21,20 +22,20 @@ struct Edition {
   double published = 0;
   std::size_t rules = 0;
 
-  bool operator==(const Edition&) const = default;
+  bool operator==(const Publication&) const = default;
   /// The number alone cannot tell: a new trainer with an empty Redis counts from 1.
-  bool is_older_than(const Edition& other) const {
+  bool is_older_than(const Publication& other) const {
     return number < other.number && published < other.published;
   }
 };
 
-Record to_record(const Edition& edition);
-Edition decode_edition(std::string_view text, std::string_view name);
+Record to_record(const Publication& publication);
+Publication decode_publication(std::string_view text, std::string_view name);
 
 /// The last one that this machine published or took. None if it is not known.
-Edition read_last_edition(const std::string& state_folder);
-void write_last_edition(const StateLock& lock, const std::string& state_folder,
-                        const Edition& edition);
+Publication read_last_publication(const std::string& state_folder);
+void write_last_publication(const StateLock& lock, const std::string& state_folder,
+                            const Publication& publication);
 
 /// Loads `text` as the daemon would load it from `path`, and returns how many rules it has.
 std::size_t count_working_rules(const std::string& text, const std::string& path);

@@ -11,7 +11,7 @@ namespace {
 
 // What is broken is about to be replaced, so only a failed connection matters.
 template <class Read>
-Edition unless_broken(Read read) {
+Publication unless_broken(Read read) {
   try {
     return read();
   } catch (const RedisError&) {
@@ -27,23 +27,23 @@ double seconds_now() {
 
 }  // namespace
 
-Published publish(const StateLock& lock, const Settings& settings, const FleetSettings& fleet) {
+PublishResult publish(const StateLock& lock, const Settings& settings, const FleetSettings& fleet) {
   const std::string& path = settings.retrain.output;
   const std::string rules = read_text_file(path, kMaxYamlMegabytes);
-  Edition edition{0, checksum_of(rules), seconds_now(), count_working_rules(rules, path)};
+  Publication publication{0, checksum_of(rules), seconds_now(), count_working_rules(rules, path)};
 
   FleetStore store(fleet);
   // Redis may have been emptied, or restored from an old copy. The numbers go on all the same.
-  std::uint64_t highest = std::max(read_last_edition(settings.state).number,
-                                   unless_broken([&] { return store.edition(); }).number);
-  for (const NodeReport& node : store.nodes()) highest = std::max(highest, node.generation);
-  const Edition held = unless_broken([&] { return store.publication().edition; });
-  if (held.checksum == edition.checksum && held.number == highest) return {held, false};
+  std::uint64_t highest = std::max(read_last_publication(settings.state).number,
+                                   unless_broken([&] { return store.publication(); }).number);
+  for (const NodeReport& node : store.nodes()) highest = std::max(highest, node.publication);
+  const Publication held = unless_broken([&] { return store.published_rules().publication; });
+  if (held.checksum == publication.checksum && held.number == highest) return {held, false};
 
-  edition.number = highest + 1;
-  store.publish(edition, rules);
-  write_last_edition(lock, settings.state, edition);
-  return {edition, true};
+  publication.number = highest + 1;
+  store.publish(publication, rules);
+  write_last_publication(lock, settings.state, publication);
+  return {publication, true};
 }
 
 }  // namespace riddle

@@ -6,13 +6,13 @@
 
 namespace riddle {
 
-struct Published {
-  Edition edition;
+struct PublishResult {
+  Publication publication;
   /// False if Redis had these rules already.
   bool is_new = false;
 };
 
 /// Hands the file at `retrain.output` to the fleet, if it loads. Throws Error.
-Published publish(const StateLock& lock, const Settings& settings, const FleetSettings& fleet);
+PublishResult publish(const StateLock& lock, const Settings& settings, const FleetSettings& fleet);
 
 }  // namespace riddle

@@ -38,7 +38,7 @@ Generation read_generation(const std::string& path) {
 
 }  // namespace
 
-Record to_record(const Figures& figures) {
+Record to_record(const ErrorCounts& figures) {
   return {{"messages", figures.messages}, {"errors", figures.errors},
           {"ham", figures.ham},           {"ham_lost", figures.ham_lost},
           {"spam", figures.spam},         {"spam_missed", figures.spam_missed}};

@@ -16,7 +16,7 @@
 namespace riddle {
 
 /// How rules did on some mail.
-struct Figures {
+struct ErrorCounts {
   std::size_t messages = 0;
   std::size_t errors = 0;
   std::size_t ham = 0;
@@ -43,10 +43,10 @@ struct Generation {
   Sizes label_sizes;
   Sizes learned_from;
   /// On the newest mail, by rules that had not seen it.
-  Figures trial;
+  ErrorCounts trial;
 };
 
-Record to_record(const Figures& figures);
+Record to_record(const ErrorCounts& figures);
 Record to_record(const Generation& generation);
 
 class History {

@@ -10,7 +10,7 @@ import yaml
 
 from harness import SAMPLES, riddle, riddle_json
 from rig.common import BUILD
-from made_up_mail import CLUES, learned
+from made_up_mail import KEYWORDS, learned
 
 ALGORITHMS = ["boost", "covering", "ripper", "hunt", "id3", "c4.5", "cart", "chaid", "c5.0"]
 SAMPLE_MAIL = ["--ham", SAMPLES / "ham.mbox", "--spam", SAMPLES / "spam.mbox"]
@@ -29,7 +29,7 @@ def test_same_mail_and_seed_give_the_same_bytes_on_any_number_of_threads(algorit
 def test_three_labels_are_learned_and_the_figures_are_those_of_classify(
     mailboxes, write, folder, algorithm, mode
 ):
-    rules = write("r.yaml", learned(*mailboxes(CLUES), "--algorithm", algorithm, "--mode", mode))
+    rules = write("r.yaml", learned(*mailboxes(KEYWORDS), "--algorithm", algorithm, "--mode", mode))
     riddle("check", rules)
     verdicts = riddle_json("classify", "--rules", rules, folder / "mail/*")
     assert all(f"/{one['label']}/" in one["source"] for one in verdicts)
@@ -41,13 +41,13 @@ def test_three_labels_are_learned_and_the_figures_are_those_of_classify(
 
 
 def test_exact_list_of_a_tree_is_mutually_exclusive_and_exhaustive(mailboxes, write):
-    rules = write("r.yaml", learned(*mailboxes(CLUES), "--algorithm", "cart", "--exact"))
+    rules = write("r.yaml", learned(*mailboxes(KEYWORDS), "--algorithm", "cart", "--exact"))
     [verdict] = riddle_json("check", rules)[0]["files"]
     assert (verdict["mutually_exclusive"], verdict["exhaustive"]) == ("yes", "yes")
 
 
 def test_cross_validation_sees_through_rules_that_only_memorise(mailboxes, folder):
-    noise = mailboxes(clues={"ham": "same", "spam": "same"})
+    noise = mailboxes(keywords={"ham": "same", "spam": "same"})
     [result] = riddle_json("learn", *noise, "--algorithm", "id3", "--cv", 5, "--out", folder / "r")
     assert result["training"]["errors"]["rate"] < 0.1
     assert result["cross_validation"]["errors"]["rate"] > 0.35

@@ -14,7 +14,8 @@ using namespace std::chrono_literals;
 class RunningEngine : public testing::Test {
  protected:
   RunningEngine() {
-    site_.policy.set(std::make_shared<Policy>(Settings{}, std::vector{rules_from("rules: []")}));
+    site_.config.set(
+        std::make_shared<LoadedConfig>(Settings{}, std::vector{rules_from("rules: []")}));
   }
 
   SendResult send() {

@@ -19,8 +19,8 @@ class Smtp : public testing::Test {
   }
 
   void use(const std::string& rules) {
-    site_.policy.set(std::make_shared<Policy>(
-        settings_, std::vector{rules_from("rules:\n" + rules)}, site_.policy.get().get()));
+    site_.config.set(std::make_shared<LoadedConfig>(
+        settings_, std::vector{rules_from("rules:\n" + rules)}, site_.config.get().get()));
   }
 
   void begin_message() {
@@ -95,7 +95,7 @@ TEST_F(Smtp, MessageKeepsTheRulesThatItBeganWith) {
 }
 
 TEST_F(Smtp, ForgedVerdictsGoHighestFirstEvenWhenAccepted) {
-  settings_.actions["ham"].handling.action = Action::accept;
+  settings_.actions["ham"].action.kind = Action::accept;
   use(kSpamRule);
   begin_message();
   for (const char* name : {"X-Riddle", "x-riddle", "X-RIDDLE"}) mta_->header(name, " ham");

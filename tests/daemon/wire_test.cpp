@@ -10,8 +10,8 @@ class Wire : public testing::Test {
     site_.report = [](const Outcome& /*outcome*/) {};
     const RuleSet rules = rules_from(
         "rules: [{id: s, when: {body: {has: buy}}, then: spam, action: reject, reply: 100% no}]");
-    site_.policy.set(
-        std::make_shared<Policy>(Settings{.limits = {.packet_bytes = 100}}, std::vector{rules}));
+    site_.config.set(std::make_shared<LoadedConfig>(Settings{.limits = {.packet_bytes = 100}},
+                                                    std::vector{rules}));
     PacketWriter(input_, SMFIC_OPTNEG).number(6).number(SMFI_CURR_ACTS).number(SMFI_CURR_PROT);
   }
 

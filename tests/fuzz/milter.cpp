@@ -21,10 +21,10 @@ rules:
 
 Site& site() {
   static Site one;
-  if (one.policy.get()) return one;
+  if (one.config.get()) return one;
   Settings settings{.limits = {.packet_bytes = 1000}};
   settings.actions["spam"] = {.subject_prefix = "[é]", .headers = {{"X-Flag", "YES"}}};
-  one.policy.set(std::make_shared<Policy>(settings, std::vector{parse_rules(kRules, "r")}));
+  one.config.set(std::make_shared<LoadedConfig>(settings, std::vector{parse_rules(kRules, "r")}));
   one.report = [](const Outcome& outcome) {
     for (const LogFormat format : {LogFormat::text, LogFormat::json}) {
       const std::string line = to_log_line(outcome, format);

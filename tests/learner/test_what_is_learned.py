@@ -99,7 +99,7 @@ def test_any_text_from_mail_survives_the_trip_through_yaml(mailboxes, write):
         return "", f"{odd[number % len(odd)]} " * (label == "spam")
 
     rules = write(
-        "r.yaml", learned(*mailboxes(mark=oddly, clues={"ham": "x", "spam": "x"}, count=130))
+        "r.yaml", learned(*mailboxes(mark=oddly, keywords={"ham": "x", "spam": "x"}, count=130))
     )
     tests = [rule["when"][0].get("subject", {}) for rule in rules_of(rules.read_text())]
     assert set(odd) - {"日本"} <= {operand for test in tests for operand in test.values()}
@@ -126,8 +126,8 @@ def test_mislabelled_messages_are_listed(mailboxes, folder):
 
 @pytest.mark.parametrize("algorithm", ["ripper", "cart", "c5.0"])
 def test_budget_drops_the_loose_rules_of_a_classic_algorithm(mailboxes, algorithm):
-    clues = {"ham": "agenda " * 9 + "offer", "spam": "prize offer"}
-    arguments = ["learn", *mailboxes(clues=clues, count=400), "--algorithm", algorithm, "--cv", 3]
+    keywords = {"ham": "agenda " * 9 + "offer", "spam": "prize offer"}
+    arguments = ["learn", *mailboxes(keywords=keywords, count=400), "--algorithm", algorithm, "--cv", 3]
     [loose] = riddle_json(*arguments)
     [tight] = riddle_json(*arguments, "--max-false-positives", "1%")
     assert loose["cross_validation"]["ham_lost"]["rate"] > 0.05

@@ -10,7 +10,7 @@ namespace {
 Strings findings_on(std::vector<RuleSet> sets) {
   Diagnostics diagnostics;
   const Matcher matcher(std::move(sets));
-  warn_of_slips(matcher.sets(), diagnostics);
+  lint_rules(matcher.sets(), diagnostics);
   warn_of_idle_rules(matcher, diagnostics);
   run_examples(matcher, {}, diagnostics);
   Strings lines;

@@ -161,7 +161,7 @@ TEST(Yaml, RoundTripsWhateverTextItHolds) {
       rule.label = random.pick(Strings{"no", "null", "007", "-", "spam"});
       rule.accuracy = random.fraction();
       rule.covered = random.below(1000);
-      if (random.chance(0.3)) rule.handling = {Action::reject, "550 5.7.1 100% #1: no"};
+      if (random.chance(0.3)) rule.action = {Action::reject, "550 5.7.1 100% #1: no"};
       if (random.chance(0.3))
         rule.examples = {{false, {{{FieldKind::body}, hostile_text(random)}}}};
     }

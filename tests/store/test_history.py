@@ -9,7 +9,7 @@ import time
 import pytest
 
 from harness import NO_RULES, Daemon, riddle
-from made_up_mail import CLUES
+from made_up_mail import KEYWORDS
 from rig.common import BUILD
 
 # Each call with which a run changes what is stored.
@@ -117,7 +117,7 @@ def test_crash_or_full_disk_at_any_step_leaves_whole_rules(host, fault):
                 f"-einject={calls}:{fault}:when={nth}",
             ]
             subprocess.run(strace + [BUILD / "riddle", "retrain", "--config", host.config])
-            assert host.label_of(CLUES["spam"]) == "spam"
+            assert host.label_of(KEYWORDS["spam"]) == "spam"
             assert host.learned.read_bytes() == before or in_use(host)
             if "killed by SIGKILL" not in trace.read_text() and "INJECTED" not in trace.read_text():
                 break
@@ -148,7 +148,7 @@ def test_daemon_runs_before_anything_is_learned_and_shows_the_last_run(host, ser
     host.configure("http: 0")
     daemon = Daemon(host.folder, NO_RULES, host.settings, learned="state/learned.yaml")
     servers.append(daemon)
-    spam = host.text(CLUES["spam"])
+    spam = host.text(KEYWORDS["spam"])
     assert daemon.tag_of(spam).startswith("ham")
     assert not any("retrain" in name for name in daemon.metrics())
 

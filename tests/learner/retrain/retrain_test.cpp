@@ -1,59 +1,60 @@
 #include <gtest/gtest.h>
 
 #include "base/random.h"
-#include "learner/retrain/gates.h"
 #include "learner/retrain/message_status.h"
+#include "learner/retrain/refusal.h"
 
 namespace riddle {
 namespace {
 
-Objections after_disagreements(std::size_t only_candidate, std::size_t only_running,
-                               std::string_view truth = kSpam) {
+RefusalReasons after_disagreements(std::size_t only_candidate, std::size_t only_running,
+                                   std::string_view truth = kSpam) {
   const std::string_view wrong = truth == kSpam ? kHam : kSpam;
   Comparison comparison;
   for (std::size_t i = 0; i < 100; ++i) comparison.add(truth, wrong, wrong);
   for (std::size_t i = 0; i < only_candidate; ++i) comparison.add(truth, wrong, truth);
   for (std::size_t i = 0; i < only_running; ++i) comparison.add(truth, truth, wrong);
-  Objections objections;
-  object_to_worse(comparison, "messages", 0, objections);
-  return objections;
+  RefusalReasons refusal_reasons;
+  refuse_if_worse(comparison, "messages", 0, refusal_reasons);
+  return refusal_reasons;
 }
 
-TEST(Gates, SixMistakesOfItsOwnAreBeyondChanceAndFiveAreNot) {
+TEST(Refusal, SixMistakesOfItsOwnAreBeyondChanceAndFiveAreNot) {
   EXPECT_EQ(after_disagreements(5, 0).size(), 0U);
   EXPECT_EQ(after_disagreements(6, 0).size(), 1U);
   EXPECT_EQ(after_disagreements(6, 1).size(), 0U);
   EXPECT_EQ(after_disagreements(0, 60).size(), 0U);
 }
 
-TEST(Gates, CatchingMoreSpamDoesNotPayForLosingHam) {
+TEST(Refusal, CatchingMoreSpamDoesNotPayForLosingHam) {
   Comparison comparison;
   for (int i = 0; i < 50; ++i) comparison.add(kSpam, kSpam, kHam);
   for (int i = 0; i < 8; ++i) comparison.add(kHam, kSpam, kHam);
-  Objections objections;
-  object_to_worse(comparison, "messages", 0, objections);
-  EXPECT_EQ(objections, Objections{"the candidate is worse: of 58 messages it loses 8 ham, and the "
-                                   "running rules 0"});
+  RefusalReasons refusal_reasons;
+  refuse_if_worse(comparison, "messages", 0, refusal_reasons);
+  EXPECT_EQ(refusal_reasons,
+            RefusalReasons{"the candidate is worse: of 58 messages it loses 8 ham, and the "
+                           "running rules 0"});
 }
 
-TEST(Gates, EqualRulesAreSeldomRefused) {
+TEST(Refusal, EqualRulesAreSeldomRefused) {
   Random random(1);
-  Objections objections;
+  RefusalReasons refusal_reasons;
   for (int night = 0; night < 400; ++night) {
     Comparison comparison;
     for (int i = 0; i < 500; ++i) {
       comparison.add(kSpam, random.chance(0.05) ? kHam : kSpam, random.chance(0.05) ? kHam : kSpam);
     }
-    object_to_worse(comparison, "messages", 0, objections);
+    refuse_if_worse(comparison, "messages", 0, refusal_reasons);
   }
-  EXPECT_LE(objections.size(), 16U);
+  EXPECT_LE(refusal_reasons.size(), 16U);
 }
 
-TEST(Gates, BudgetAllowsForChanceAndForTooLittleHam) {
+TEST(Refusal, BudgetAllowsForChanceAndForTooLittleHam) {
   const auto refuses = [](Share lost, std::size_t learned) {
-    Objections objections;
-    object_to_lost_ham(lost, 0.001, learned, objections);
-    return !objections.empty();
+    RefusalReasons refusal_reasons;
+    refuse_if_over_budget(lost, 0.001, learned, refusal_reasons);
+    return !refusal_reasons.empty();
   };
   EXPECT_FALSE(refuses({3, 1000}, 4000));
   EXPECT_TRUE(refuses({4, 1000}, 4000));
@@ -61,13 +62,13 @@ TEST(Gates, BudgetAllowsForChanceAndForTooLittleHam) {
   EXPECT_FALSE(refuses({0, 0}, 4000));
 }
 
-TEST(Gates, RulesThatCallNothingSpamDoNotMakeLabelsLookSwapped) {
-  Objections objections;
-  object_to_swap("they", {0, 5000}, {0, 10}, objections);
-  object_to_swap("they", {3, 10}, {1, 10}, objections);
-  EXPECT_EQ(objections.size(), 0U);
-  object_to_swap("they", {9, 10}, {0, 10}, objections);
-  EXPECT_EQ(objections.size(), 1U);
+TEST(Refusal, RulesThatCallNothingSpamDoNotMakeLabelsLookSwapped) {
+  RefusalReasons refusal_reasons;
+  refuse_if_swapped("they", {0, 5000}, {0, 10}, refusal_reasons);
+  refuse_if_swapped("they", {3, 10}, {1, 10}, refusal_reasons);
+  EXPECT_EQ(refusal_reasons.size(), 0U);
+  refuse_if_swapped("they", {9, 10}, {0, 10}, refusal_reasons);
+  EXPECT_EQ(refusal_reasons.size(), 1U);
 }
 
 TEST(MailDate, IsReadWithItsZone) {

@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from harness import riddle, rule_file, word_rule
-from made_up_mail import CLUES
+from made_up_mail import KEYWORDS
 from mail_host import DAY, MailHost
 
 NEW_SPAM = "crypto wallet airdrop"
@@ -21,19 +21,19 @@ def rules_of(host):
 
 
 def test_first_run_installs_and_a_second_changes_nothing(host):
-    assert host.label_of(CLUES["spam"]) == "ham"
+    assert host.label_of(KEYWORDS["spam"]) == "ham"
     result = host.retrain()
     assert (result["result"], result["generation"]) == ("installed", 1)
     assert result["learned_from"] == {"ham": 100, "spam": 100}
     assert (result["trial"]["messages"], result["trial"]["errors"]) == (40, 0)
-    assert [host.label_of(CLUES[label]) for label in ("ham", "spam")] == ["ham", "spam"]
+    assert [host.label_of(KEYWORDS[label]) for label in ("ham", "spam")] == ["ham", "spam"]
     assert host.retrain()["result"] == "unchanged"
     assert len(host.history()) == 1
 
 
 def test_trash_drafts_and_sent_are_read_only_when_named(host):
     for folder in (".Trash", ".Drafts", ".Sent", ".Work"):
-        host.add(folder, 10, CLUES["ham"])
+        host.add(folder, 10, KEYWORDS["ham"])
     host.configure(subfolders=True)
     assert host.retrain()["learned_from"] == {"ham": 110, "spam": 100}
     ham = ["users/*/Maildir", "users/*/Maildir/.Sent", "users/*/Maildir/.W*"]
@@ -57,7 +57,7 @@ def test_window_and_cap_keep_the_newest_settled_mail(host):
 def test_mail_with_no_date_is_as_old_as_its_file(host):
     for number, days in enumerate([0, 0, 5]):
         path = host.maildir("spam") / f"cur/{number}"
-        path.write_text(host.text(CLUES["spam"]))
+        path.write_text(host.text(KEYWORDS["spam"]))
         os.utime(path, (time.time() - days * DAY,) * 2)
     assert host.retrain()["learned_from"]["spam"] == 101
 
@@ -97,7 +97,7 @@ def test_copy_that_one_user_moved_wins_over_one_that_another_left(host):
 
 
 def test_tagged_spam_that_nothing_files_into_junk_is_not_learned_as_ham(host):
-    host.add("ham", 40, CLUES["spam"], tagged="spam")
+    host.add("ham", 40, KEYWORDS["spam"], tagged="spam")
     assert host.retrain()["learned_from"] == {"ham": 100, "spam": 100}
 
 
@@ -106,14 +106,14 @@ def test_swapped_labels_are_refused_unless_forced(host):
     host.configure(mailboxes={"spam": "users/*/Maildir", "ham": "users/*/Maildir/.Junk"})
     assert "look swapped: the running rules call 100 of 100 ham spam" in host.refusal()
     assert host.retrain("--force")["result"] == "installed"
-    assert host.label_of(CLUES["ham"]) == "spam"
+    assert host.label_of(KEYWORDS["ham"]) == "spam"
     assert host.history()[-1]["origin"] == "forced"
 
 
 def test_swap_is_seen_from_our_headers_with_no_running_rules(folder):
     host = MailHost(folder, count=10)
-    host.add("ham", 30, CLUES["spam"], tagged="spam")
-    host.add("spam", 30, CLUES["ham"], tagged="ham")
+    host.add("ham", 30, KEYWORDS["spam"], tagged="spam")
+    host.add("spam", 30, KEYWORDS["ham"], tagged="ham")
     assert "look swapped: riddle's own headers" in host.retrain(status=1)["reasons"][0]
 
 
@@ -138,18 +138,18 @@ def test_candidate_that_is_worse_on_new_mail_is_refused(host):
     host.retrain()
     host.add("ham", 20, days=5)
     host.add("spam", 20, days=5)
-    host.configure(veto_words=CLUES["ham"].split() + CLUES["spam"].split())
+    host.configure(veto_words=KEYWORDS["ham"].split() + KEYWORDS["spam"].split())
     assert re.search(r"of 40 new messages it misfiles \d+, and the running rules 0", host.refusal())
 
 
 def test_candidate_that_is_worse_is_refused_with_no_new_mail_too(host):
     host.retrain()
-    host.configure(veto_words=CLUES["ham"].split() + CLUES["spam"].split())
+    host.configure(veto_words=KEYWORDS["ham"].split() + KEYWORDS["spam"].split())
     assert "the candidate is worse" in host.refusal()
 
 
 def test_candidate_over_the_budget_is_refused(host):
-    host.add("ham", 6, CLUES["spam"], days=3)
+    host.add("ham", 6, KEYWORDS["spam"], days=3)
     [reason] = host.retrain(status=1)["reasons"]
     assert "budget of 0.1%: it calls 6 of the newest 21 ham spam" in reason
     assert "budget of 0.1%" in (host.state / "report.html").read_text()
@@ -238,7 +238,7 @@ def test_service_can_read_mail_only_with_the_right_that_the_drop_in_gives(root, 
     denied = subprocess.run(as_nobody + retrain, capture_output=True, text=True)
     assert denied.returncode == 1 and "Permission denied" in denied.stderr
     subprocess.run(as_nobody + right + retrain, check=True)
-    assert host.label_of(CLUES["spam"]) == "spam"
+    assert host.label_of(KEYWORDS["spam"]) == "spam"
 
 
 def test_mbox_files_work_as_maildirs_do(host, write):

@@ -11,7 +11,7 @@ import pytest
 
 from fleet_servers import Haproxy
 from harness import message, riddle_json, tags_of
-from made_up_mail import CLUES
+from made_up_mail import KEYWORDS
 from rig.common import wait_for
 from rig.mta import on_the_wire
 
@@ -31,7 +31,7 @@ class Traffic:
     def session(self, name):
         with closing(self.mta.connect()) as smtp:
             for subject in (f"{name}.{number}" for number in range(5)):
-                text = on_the_wire(message(CLUES["spam"], subject))
+                text = on_the_wire(message(KEYWORDS["spam"], subject))
                 try:
                     smtp.sendmail("a@sender.example", "b@example.test", text)
                 except smtplib.SMTPResponseException as refusal:
