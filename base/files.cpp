@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 fs::path resolve(const std::string& path) {
   std::error_code error;
   fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
-  if (error) fail("{}: cannot write: {}", path, error.message());
+  if (error) fail_system(path, "cannot write", error);
   return target;
 }
 
@@ -72,7 +72,7 @@ std::string read_all(int descriptor, std::string_view path, std::size_t max_mega
   while (const std::size_t count = read_some(descriptor, block.data(), block.size(), path)) {
     text.append(block, 0, count);
     if (text.size() > max_megabytes << 20) {
-      fail("{}: larger than the limit of {} MB; split it", path, max_megabytes);
+      fail_at(path, "larger than the limit of {} MB; split it", max_megabytes);
     }
   }
   return text;
@@ -98,9 +98,10 @@ std::string read_text_file(const std::string& path, std::size_t max_megabytes) {
 
   const std::string_view good(text.data(), std::min(utf8_prefix(text), text.find('\0')));
   if (good.size() < text.size()) {
-    fail("{}:{}:{}: this is not UTF-8 text; save the file as UTF-8", path,
-         std::ranges::count(good, '\n') + 1,
-         count_characters(good.substr(good.rfind('\n') + 1)) + 1);
+    const auto line = static_cast<std::uint32_t>(std::ranges::count(good, '\n') + 1);
+    const auto column =
+        static_cast<std::uint32_t>(count_characters(good.substr(good.rfind('\n') + 1)) + 1);
+    throw Error(Fault{path, {line, column}, "this is not UTF-8 text; save the file as UTF-8"});
   }
   return text;
 }
@@ -109,7 +110,7 @@ void require_replaceable(const std::string& path) {
   const fs::path target = resolve(path);
   std::error_code ignored;
   if (fs::exists(target, ignored) && !fs::is_regular_file(target, ignored)) {
-    fail("{}: cannot write: it is not a regular file", path);
+    fail_at(path, "cannot write: it is not a regular file");
   }
   if (::faccessat(AT_FDCWD, target.parent_path().c_str(), W_OK | X_OK, AT_EACCESS) != 0) {
     fail_errno(path, "cannot write");
@@ -148,7 +149,7 @@ void remove_drafts_of(const std::string& path) {
 void make_private_folder(const std::string& path) {
   std::error_code error;
   if (fs::create_directories(path, error)) ::chmod(path.c_str(), S_ISGID | 0750);
-  if (error) fail("{}: cannot make the folder: {}", path, error.message());
+  if (error) fail_system(path, "cannot make the folder", error);
 }
 
 bool is_missing(const std::string& path) {

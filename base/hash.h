@@ -16,6 +16,9 @@ namespace riddle {
 /// The same on every machine and in every release.
 std::uint64_t hash_of(std::string_view text);
 
+/// Tells accidents, not attacks.
+std::string checksum_of(std::string_view content);
+
 /// The hash of the sequence (`first`, `second`).
 constexpr std::uint64_t hash_of(std::uint64_t first, std::uint64_t second) {
   const std::uint64_t mixed = (first * 0x9e3779b97f4a7c15U + second + 1) * 0xd1342543de82ef95U;

@@ -170,7 +170,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return at(a.size(), b.size());
 }
 
-std::string suggest(std::string_view word, std::span<const std::string_view> choices) {
+std::string_view closest(std::string_view word, std::span<const std::string_view> choices) {
   const std::string typed = lower(truncate(word, 64));
   std::string_view best;
   std::size_t best_distance = std::max<std::size_t>(1, typed.size() / 3) + 1;
@@ -181,6 +181,11 @@ std::string suggest(std::string_view word, std::span<const std::string_view> cho
       best_distance = distance;
     }
   }
+  return best;
+}
+
+std::string suggest(std::string_view word, std::span<const std::string_view> choices) {
+  const std::string_view best = closest(word, choices);
   if (!best.empty()) return fmt::format("; did you mean \"{}\"?", best);
   return "; use one of: " + join(choices, ", ");
 }

@@ -106,6 +106,9 @@ std::string in_quotes(std::string_view text);
 /// Insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`.
 std::size_t edit_distance(std::string_view a, std::string_view b);
 
+/// The choice that `word` is most likely a typing error for; empty if none is close.
+std::string_view closest(std::string_view word, std::span<const std::string_view> choices);
+
 /// `; did you mean "x"?` for a choice close to `word`, else `; use one of: …`.
 std::string suggest(std::string_view word, std::span<const std::string_view> choices);
 

@@ -56,7 +56,7 @@ class Check : public Command {
     try {
       if (!retrain.mailboxes.empty()) plan_of(retrain);
     } catch (const Error& error) {
-      report_.diagnostics.error(path, {}, error.what());
+      report_.diagnostics.error(path, {}, error);
     }
   }
 
@@ -79,8 +79,8 @@ class Check : public Command {
       for (std::size_t i = 0; i < matcher.sets().size(); ++i) {
         describe(matcher.sets()[i], properties_of(matcher, i));
       }
-    } catch (const RuleRefused& refusal) {
-      diagnostics.error_from(refusal.path(), refusal.what());
+    } catch (const Error& refusal) {
+      diagnostics.error(refusal);
     }
   }
 
@@ -115,7 +115,7 @@ class Check : public Command {
           .push_back({{"file", one.path},
                       {"line", one.where.line},
                       {"column", one.where.column},
-                      {"message", one.message}});
+                      {"message", one.cause}});
     }
     const bool ok = errors.empty() && (!strict_ || warnings.empty());
     if (json_) {

@@ -49,7 +49,7 @@ class Doctor : public Command {
     try {
       check(report);
     } catch (const Error& error) {
-      report.problem(error.what(), contains(error.what(), "Permission")
+      report.problem(error.what(), error.is_caused_by(std::errc::permission_denied)
                                        ? "run this as root"
                                        : "mend what is named here, and run this again");
     }

@@ -196,8 +196,8 @@ class Explain : public Command {
         if (compiled.rule->id != id) others.emplace_back(compiled.rule->id);
       }
       if (others.size() < matcher.rules().size()) continue;
-      const std::string hint = suggest(id, others);
-      fail("there is no rule {}{}", in_quotes(id), hint.ends_with('?') ? hint : "");
+      fail("there is no rule {}{}", in_quotes(id),
+           closest(id, others).empty() ? "" : suggest(id, others));
     }
     return found;
   }

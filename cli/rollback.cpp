@@ -34,7 +34,8 @@ class Rollback : public Command {
     try {
       parse_rules(history.text_of(target), output);
     } catch (const Error& error) {
-      fail("{}\ngeneration {} cannot be loaded; name another", error.what(), target.number);
+      tell(error.what());
+      fail("generation {} cannot be loaded; name another", target.number);
     }
     history.restore(lock, target);
     print(json_ ? json_line(to_record(target))

@@ -39,7 +39,7 @@ class Show : public Command {
 
  private:
   std::string draw_tree(RuleSet set) const {
-    if (set.mode == Mode::vote) fail("{}: a vote is not a tree; leave out --tree", set.path);
+    if (set.mode == Mode::vote) fail_at(set.path, "a vote is not a tree; leave out --tree");
     const Matcher matcher({std::move(set)});
     const DecisionTree tree = tree_of_list(matcher);
     return (as_dot_ ? tree_as_dot : tree_as_text)(tree, matcher.sets().front());

@@ -80,7 +80,7 @@ std::optional<FleetSettings> read_fleet_settings(const YamlReader& reader, const
     try {
       fleet.redis = parse_redis_address(*url);
     } catch (const Error& error) {
-      reader.error(*redis, "{}", error.what());
+      reader.error(*redis, error);
     }
   }
   check_together(reader, *node, fleet);

@@ -20,7 +20,7 @@ std::optional<SocketAddress> read_address(const YamlReader& reader, const YamlNo
     if (address.is_unix()) address.path = beside(reader.path(), address.path);
     return address;
   } catch (const Error& error) {
-    reader.error(*node, "{}", error.what());
+    reader.error(*node, error);
     return std::nullopt;
   }
 }

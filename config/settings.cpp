@@ -154,7 +154,7 @@ Settings load_settings(const std::string& path, Diagnostics& diagnostics) {
     const YamlDocument document(read_text_file(path, kMaxSettingsMegabytes), path, diagnostics);
     return SettingsLoader(path, diagnostics).load(document.root());
   } catch (const Error& error) {
-    diagnostics.error_from(path, error.what());
+    diagnostics.error(error);
     return {};
   }
 }

@@ -2,9 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/error.h"
-#include "base/hash.h"
-
 namespace riddle {
 namespace {
 
@@ -23,17 +20,13 @@ void decode_record(std::string_view text, std::string_view name,
   try {
     const Record record = Record::parse(text);
     if (const int version = record.at("version"); version != kVersion) {
-      fail("{}: its format has version {}, and this riddle reads {}; upgrade", name, version,
-           kVersion);
+      fail_at<UnreadableRecord>(
+          name, "its format has version {}, and this riddle reads {}; upgrade", version, kVersion);
     }
     read(record);
   } catch (const Record::exception& error) {
-    fail("{}: it is damaged: {}", name, error.what());
+    fail_at<UnreadableRecord>(name, "it is damaged: {}", error.what());
   }
-}
-
-std::string checksum_of(std::string_view content) {
-  return fmt::format("xxh3:{:016x}", hash_of(content));
 }
 
 }  // namespace riddle

@@ -1,4 +1,4 @@
-// Stored facts: a JSON object with the version of its format. Failures throw Error.
+// Stored facts: a JSON object with the version of its format.
 #pragma once
 
 #include <sys/types.h>
@@ -8,6 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/error.h"
+
 namespace riddle {
 
 /// Learned rules and reports quote users' mail, so others may not read them.
@@ -15,14 +17,17 @@ constexpr mode_t kPrivateFileMode = 0640;
 
 using Record = nlohmann::ordered_json;
 
+/// It is damaged, or has a format of a later release.
+class UnreadableRecord : public Error {
+ public:
+  using Error::Error;
+};
+
 std::string encode_record(const Record& record);
 
 /// Calls `read` with the record. `name` is what errors call it, also those that a missing or
-/// mistyped key causes in `read`.
+/// mistyped key causes in `read`. Throws UnreadableRecord.
 void decode_record(std::string_view text, std::string_view name,
                    const std::function<void(const Record&)>& read);
-
-/// Tells accidents, not attacks.
-std::string checksum_of(std::string_view content);
 
 }  // namespace riddle

@@ -13,8 +13,8 @@ StateLock::StateLock(const std::string& folder) {
   folder_ = open_for_reading(folder);
   if (::flock(folder_.get(), LOCK_EX | LOCK_NB) == 0) return;
   if (errno != EWOULDBLOCK) fail_errno(folder, "cannot lock");
-  fail("{}: another retraining, rollback or publication is running; try again when it has ended",
-       folder);
+  fail_at(folder,
+          "another retraining, rollback or publication is running; try again when it has ended");
 }
 
 std::optional<User> owner_of_state(const std::string& folder, const std::string& user) {

@@ -34,7 +34,7 @@ std::vector<Endpoint> resolve(const SocketAddress& address) {
   if (address.is_unix()) {
     sockaddr_un local{.sun_family = AF_UNIX};
     if (address.path.size() >= sizeof local.sun_path) {
-      fail("{}: a socket's path may have {} bytes", address.path, sizeof local.sun_path - 1);
+      fail_at(address.path, "a socket's path may have {} bytes", sizeof local.sun_path - 1);
     }
     address.path.copy(local.sun_path, address.path.size());
     add(&local, sizeof local);
@@ -44,7 +44,7 @@ std::vector<Endpoint> resolve(const SocketAddress& address) {
   addrinfo* first = nullptr;
   const int status =
       ::getaddrinfo(address.host.c_str(), std::to_string(address.port).c_str(), &hints, &first);
-  if (status != 0) fail("{}: {}", to_string(address), ::gai_strerror(status));
+  if (status != 0) fail_at(to_string(address), "{}", ::gai_strerror(status));
   const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owned(first, ::freeaddrinfo);
   for (const addrinfo* one = first; one != nullptr; one = one->ai_next) {
     add(one->ai_addr, one->ai_addrlen);
@@ -69,7 +69,7 @@ Descriptor open_socket(const Endpoint& endpoint) {
 void remove_if_stale(const std::string& path, Endpoint endpoint) {
   struct stat existing{};
   if (::lstat(path.c_str(), &existing) != 0) return;
-  if (!S_ISSOCK(existing.st_mode)) fail("{}: cannot listen: this file is not a socket", path);
+  if (!S_ISSOCK(existing.st_mode)) fail_at(path, "cannot listen: this file is not a socket");
   const Descriptor probe = open_socket(endpoint);
   if (::connect(probe.get(), endpoint.get(), endpoint.size) != 0 && errno == ECONNREFUSED) {
     ::unlink(path.c_str());

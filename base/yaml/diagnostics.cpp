@@ -1,53 +1,36 @@
 #include "base/yaml/diagnostics.h"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <tuple>
-
-#include "base/error.h"
-#include "base/strings.h"
 
 namespace riddle {
 namespace {
 
 constexpr std::size_t kMaxKept = 1000;
 
-// Removes `:12` from the start of `text`.
-std::uint32_t take_number(std::string_view& text) {
-  std::uint32_t number = 0;
-  if (!text.starts_with(':')) return 0;
-  const auto [end, error] = std::from_chars(text.begin() + 1, text.end(), number);
-  if (error == std::errc()) text.remove_prefix(end - text.begin());
-  return number;
-}
-
 }  // namespace
 
 std::string to_string(const Diagnostic& diagnostic) {
-  const auto [line, column] = diagnostic.where;
-  return fmt::format("{}{}: {}{}", printable(diagnostic.path),
-                     line == 0 ? "" : fmt::format(":{}:{}", line, column),
-                     diagnostic.is_error ? "" : "warning: ", printable(diagnostic.message));
+  Fault shown = diagnostic;
+  if (!diagnostic.is_error) shown.cause.insert(0, "warning: ");
+  return to_string(shown);
 }
 
-void Diagnostics::error(const std::string& path, Location where, std::string message) {
-  add({true, path, where, std::move(message)});
+void Diagnostics::error(const std::string& path, Location where, std::string cause) {
+  add({{path, where, std::move(cause)}});
 }
 
-void Diagnostics::warning(const std::string& path, Location where, std::string message) {
-  add({false, path, where, std::move(message)});
+void Diagnostics::warning(const std::string& path, Location where, std::string cause) {
+  add({{path, where, std::move(cause)}, false});
 }
 
-void Diagnostics::error_from(const std::string& path, std::string_view message) {
-  Location where;
-  if (message.starts_with(path + ":")) {
-    message.remove_prefix(path.size());
-    where.line = take_number(message);
-    where.column = take_number(message);
-    message = trim(message.substr(1));
-  }
-  error(path, where, std::string(message));
+void Diagnostics::error(const Error& caught) {
+  for (const Fault& fault : caught.faults()) add({fault});
+}
+
+void Diagnostics::error(const std::string& path, Location where, const Error& caught) {
+  for (const Fault& fault : caught.faults()) add({{path, where, to_string(fault), fault.code}});
 }
 
 void Diagnostics::add(Diagnostic diagnostic) {
@@ -59,7 +42,7 @@ std::vector<Diagnostic> Diagnostics::sorted() const {
   std::map<std::string, std::size_t> file_order;
   for (const Diagnostic& one : all_) file_order.emplace(one.path, file_order.size());
   const auto key = [&](const Diagnostic& one) {
-    return std::tuple(file_order.at(one.path), one.where.line, one.where.column, one.message);
+    return std::tuple(file_order.at(one.path), one.where.line, one.where.column, one.cause);
   };
   std::vector<Diagnostic> result = all_;
   std::ranges::sort(result, {}, key);
@@ -71,11 +54,11 @@ std::vector<Diagnostic> Diagnostics::sorted() const {
 
 void Diagnostics::throw_if_errors() const {
   if (errors_ == 0) return;
-  std::vector<std::string> lines;
+  std::vector<Fault> faults;
   for (const Diagnostic& one : sorted()) {
-    if (one.is_error) lines.push_back(to_string(one));
+    if (one.is_error) faults.push_back(one);
   }
-  throw Error(join(lines, "\n"));
+  throw Error(std::move(faults));
 }
 
 }  // namespace riddle

@@ -1,40 +1,33 @@
-// Errors and warnings about a file, each with its place.
+// Collects the errors and warnings about files, so that the user sees them all at once.
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <string>
 #include <vector>
 
+#include "base/error.h"
+
 namespace riddle {
 
-/// Counted from 1; zero if not known.
-struct Location {
-  std::uint32_t line = 0;
-  std::uint32_t column = 0;
-};
-
-struct Diagnostic {
+struct Diagnostic : Fault {
   bool is_error = true;
-  std::string path;
-  Location where;
-  std::string message;
 };
 
-/// `local.yaml:14:9: unknown field "subjet"; did you mean "subject"?`
 std::string to_string(const Diagnostic& diagnostic);
 
 class Diagnostics {
  public:
-  void error(const std::string& path, Location where, std::string message);
-  void warning(const std::string& path, Location where, std::string message);
-  /// For a message that already starts with `path` and perhaps a place, as an Error's does.
-  void error_from(const std::string& path, std::string_view message);
+  void error(const std::string& path, Location where, std::string cause);
+  void warning(const std::string& path, Location where, std::string cause);
+  /// Each fault of `caught`, at its own place.
+  void error(const Error& caught);
+  /// The same at the place that led to them, such as the rule that names a missing file.
+  void error(const std::string& path, Location where, const Error& caught);
 
   std::size_t errors() const { return errors_; }
   /// By file in order of first mention, and then by place. Only the first 1000 are kept.
   std::vector<Diagnostic> sorted() const;
-  /// Throws an Error that lists all errors, one to a line, if there are any.
+  /// Throws an Error with all errors, if there are any.
   void throw_if_errors() const;
 
  private:

@@ -31,6 +31,10 @@ class YamlReader {
     diagnostics_.error(path_, node.where, fmt::format(format, std::forward<Args>(args)...));
   }
 
+  void error(const YamlNode& node, const Error& caught) const {
+    diagnostics_.error(path_, node.where, caught);
+  }
+
   /// Whether `node` is a mapping. If `keys` are given, any other key is reported.
   bool is_map(const YamlNode* node, std::string_view what, Names keys = {}) const;
   const YamlNode* require(const YamlNode& map, std::string_view key, std::string_view hint) const;

@@ -27,8 +27,8 @@ void ConfigOption::declare(Arguments& arguments) {
 Settings ConfigOption::settings_with_learned_file() const {
   Settings settings = load_settings(path_);
   if (settings.retrain.output.empty()) {
-    fail("{}: \"retrain\" is missing; add \"retrain: {{output: /var/lib/riddle/learned.yaml}}\"",
-         path_);
+    fail_at(path_,
+            "\"retrain\" is missing; add \"retrain: {{output: /var/lib/riddle/learned.yaml}}\"");
   }
   return settings;
 }

@@ -8,7 +8,7 @@ namespace riddle {
 
 const FleetSettings& require_fleet(const Settings& settings, const std::string& path) {
   if (!settings.fleet) {
-    fail("{}: \"fleet\" is missing; add \"fleet: {{redis: redis://127.0.0.1:6379}}\"", path);
+    fail_at(path, "\"fleet\" is missing; add \"fleet: {{redis: redis://127.0.0.1:6379}}\"");
   }
   return *settings.fleet;
 }

@@ -46,7 +46,7 @@ void check_rules(const Settings& settings, const std::string& settings_path,
     report.ok(fmt::format("{} in {}", count_of(matcher.rules().size(), "rule"),
                           count_of(matcher.sets().size(), "file")));
   } catch (const Error& error) {
-    if (contains(error.what(), "Permission denied")) throw;
+    if (error.is_caused_by(std::errc::permission_denied)) throw;
     report.problem(error.what(), "mend the file; until then the daemon neither reloads nor starts");
     return;
   }
@@ -68,7 +68,7 @@ void check_daemon(const Settings& settings, const CheckReport& report) {
   try {
     result = MilterClient(target).send(kTestMessage, "DOCTOR");
   } catch (const Error& error) {
-    report.problem(error.what(), contains(error.what(), "Permission")
+    report.problem(error.what(), error.is_caused_by(std::errc::permission_denied)
                                      ? "run this as root"
                                      : "systemctl restart riddle, or run `riddle serve`; if it "
                                        "does not stay up, see journalctl -u riddle");

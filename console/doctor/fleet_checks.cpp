@@ -1,3 +1,4 @@
+#include "base/hash.h"
 #include "base/yaml/yaml.h"
 #include "console/doctor/checks.h"
 #include "store/fleet/fleet_store.h"

@@ -33,7 +33,7 @@ struct LoadedConfig {
   std::chrono::system_clock::time_point loaded_at = std::chrono::system_clock::now();
   /// When each rule file had last been written.
   std::map<std::string, std::chrono::system_clock::time_point> written_at;
-  /// In a fleet: of the file at `retrain.output`, if it is in use.
+  /// Of the file at `retrain.output`, if it is in use.
   std::string learned_checksum;
 };
 

@@ -109,7 +109,7 @@ void MilterClient::negotiate() {
       .number(kAllActions)
       .number(kAllSteps);
   Packet answer = receive();
-  if (answer.command != SMFIC_OPTNEG) fail("{}: this is not a milter", name_);
+  if (answer.command != SMFIC_OPTNEG) fail_at(name_, "this is not a milter");
   answer.payload.take_number();
   answer.payload.take_number();
   steps_ = answer.payload.take_number();
@@ -224,7 +224,7 @@ bool MilterClient::take_answer(Packet packet, SendResult& result) {
       result.reply = unescape_percent(packet.payload.take_string());
       break;
     default:
-      fail("{}: unknown milter reply {}", name_, in_quotes({&packet.command, 1}));
+      fail_at(name_, "unknown milter reply {}", in_quotes({&packet.command, 1}));
   }
   result.answer = result.reply.starts_with('5') ? Action::reject : Action::tempfail;
   return false;
@@ -232,9 +232,9 @@ bool MilterClient::take_answer(Packet packet, SendResult& result) {
 
 Packet MilterClient::receive() {
   const auto check = [&](ssize_t count) -> std::size_t {
-    if (count < 0 && errno == EAGAIN) fail("{}: the milter does not answer", name_);
+    if (count < 0 && errno == EAGAIN) fail_at(name_, "the milter does not answer");
     if (count < 0) fail_errno(name_, "the connection broke");
-    if (count == 0) fail("{}: the milter closed the connection", name_);
+    if (count == 0) fail_at(name_, "the milter closed the connection");
     return count;
   };
   for (std::string_view unsent = output_; !unsent.empty();) {
@@ -243,7 +243,7 @@ Packet MilterClient::receive() {
   output_.clear();
   while (true) {
     if (const auto packet = reader_.next(unread_)) {
-      if (packet->too_large) fail("{}: this is not a milter", name_);
+      if (packet->too_large) fail_at(name_, "this is not a milter");
       return *packet;
     }
     unread_ = {input_.data(), check(::recv(socket_.get(), input_.data(), input_.size(), 0))};

@@ -54,9 +54,11 @@ void FleetLink::run(const std::stop_token& stop) {
 }
 
 void FleetLink::step(const LoadedConfig& config, const FleetSettings& fleet) {
-  note_rules_in_use(config);
+  // Read each time, because `publish` writes it too if this machine is the trainer.
+  const Publication last = read_last_publication(config.settings.state);
+  note_rules_in_use(config, last);
   try {
-    note_problem(follow(config.settings, fleet));
+    note_problem(follow(config.settings, fleet, last));
   } catch (const std::exception& error) {
     store_.reset();
     note_problem({{FleetProblem::Kind::unreachable, error.what()}});
@@ -64,8 +66,7 @@ void FleetLink::step(const LoadedConfig& config, const FleetSettings& fleet) {
 }
 
 // The file alone does not tell: a reload fails if any other file is broken.
-void FleetLink::note_rules_in_use(const LoadedConfig& config) {
-  Publication publication = read_last_publication(config.settings.state);
+void FleetLink::note_rules_in_use(const LoadedConfig& config, Publication publication) {
   if (publication.checksum != config.learned_checksum) publication = in_use_;
   if (publication.checksum != config.learned_checksum) publication = {};
   if (std::exchange(in_use_, publication) == publication) return;
@@ -74,20 +75,20 @@ void FleetLink::note_rules_in_use(const LoadedConfig& config) {
   status_.publication = publication.number;
 }
 
-std::optional<FleetProblem> FleetLink::follow(const Settings& settings,
-                                              const FleetSettings& fleet) {
+std::optional<FleetProblem> FleetLink::follow(const Settings& settings, const FleetSettings& fleet,
+                                              const Publication& last) {
   if (std::exchange(connected_with_, fleet) != fleet) store_.reset();
   FleetStore& store = store_ ? *store_ : store_.emplace(fleet);
-  const Follower::Look look = follower_.look(store, settings);
-  if (look.installed) {
-    log_.note(Log::Level::info, fmt::format("fleet: took the fleet's generation {}",
-                                            read_last_publication(settings.state).number));
+  const auto [installed, problem] = follower_.poll(store, settings, last);
+  if (installed) {
+    log_.note(Log::Level::info,
+              fmt::format("fleet: took the fleet's generation {}", installed->number));
     reloader_.request();
   }
   if (Clock::now() >= report_due_) report(store, fleet);
   const std::scoped_lock lock(mutex_);
   status_.last_contact = std::time(nullptr);
-  return look.problem;
+  return problem;
 }
 
 void FleetLink::report(FleetStore& store, const FleetSettings& fleet) {
@@ -103,7 +104,7 @@ void FleetLink::report(FleetStore& store, const FleetSettings& fleet) {
 
 // One failure means little: a connection was dropped, or `publish` still had the lock.
 void FleetLink::note_problem(const std::optional<FleetProblem>& problem) {
-  const bool failed_before = std::exchange(last_look_failed_, problem.has_value());
+  const bool failed_before = std::exchange(last_poll_failed_, problem.has_value());
   if ((problem && !failed_before) || problem == status_.problem) return;
   if (problem) {
     log_.note(Log::Level::warning, "fleet: " + problem->text + "; the rules in use stay");

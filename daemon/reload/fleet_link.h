@@ -30,8 +30,9 @@ class FleetLink {
 
   void run(const std::stop_token& stop);
   void step(const LoadedConfig& config, const FleetSettings& fleet);
-  void note_rules_in_use(const LoadedConfig& config);
-  std::optional<FleetProblem> follow(const Settings& settings, const FleetSettings& fleet);
+  void note_rules_in_use(const LoadedConfig& config, Publication publication);
+  std::optional<FleetProblem> follow(const Settings& settings, const FleetSettings& fleet,
+                                     const Publication& last);
   void report(FleetStore& store, const FleetSettings& fleet);
   void note_problem(const std::optional<FleetProblem>& problem);
 
@@ -46,7 +47,7 @@ class FleetLink {
   std::optional<FleetStore> store_;
   FleetSettings connected_with_;
   Publication in_use_;
-  bool last_look_failed_ = false;
+  bool last_poll_failed_ = false;
   Clock::time_point report_due_;
 
   mutable std::mutex mutex_;

@@ -2,20 +2,17 @@
 
 #include <algorithm>
 
-#include "base/files.h"
 #include "base/strings.h"
-#include "base/yaml/yaml.h"
 #include "config/site_rules.h"
 #include "daemon/systemd.h"
 #include "rules/file/rule_loader.h"
-#include "store/record.h"
 
 namespace riddle {
 namespace {
 
-// A change is loaded once the files have been still for one look, or after a few looks anyway.
-constexpr std::chrono::milliseconds kBetweenLooks{150};
-constexpr unsigned kMaxLooks = 4;
+// A change is loaded once the files have been still for one poll, or after a few polls anyway.
+constexpr std::chrono::milliseconds kPollInterval{150};
+constexpr unsigned kMaxPolls = 4;
 
 std::string describe(const LoadedConfig& config) {
   std::vector<std::string> paths;
@@ -86,7 +83,7 @@ void Reloader::run() {
   for (bool owed = false;;) {
     {
       std::unique_lock lock(mutex_);
-      wake_.wait_for(lock, kBetweenLooks, [&] { return requested_ || stopping_; });
+      wake_.wait_for(lock, kPollInterval, [&] { return requested_ || stopping_; });
       if (stopping_) return;
       owed |= std::exchange(requested_, false);
     }
@@ -96,8 +93,8 @@ void Reloader::run() {
 
 bool Reloader::is_due() {
   const FileWatch::Snapshot before = std::exchange(seen_, watch_.snapshot());
-  looks_since_change_ = seen_ == loaded_ ? 0 : looks_since_change_ + 1;
-  return looks_since_change_ > 0 && (seen_ == before || looks_since_change_ >= kMaxLooks);
+  polls_since_change_ = seen_ == loaded_ ? 0 : polls_since_change_ + 1;
+  return polls_since_change_ > 0 && (seen_ == before || polls_since_change_ >= kMaxPolls);
 }
 
 // False if a writer was in the way, and it must be tried again.
@@ -110,7 +107,7 @@ bool Reloader::reload() {
     return false;
   }
   told_of_writer_ = false;
-  looks_since_change_ = 0;
+  polls_since_change_ = 0;
   notify_reloading();
   std::shared_ptr<const LoadedConfig> next;
   std::string fault;
@@ -169,9 +166,8 @@ std::shared_ptr<const LoadedConfig> Reloader::load() {
                                                  site_.config.get().get());
     for (const RuleSet& set : config->matcher.sets()) {
       config->written_at[set.path] = loaded_.at(set.path).written_at;
-      // If the file has changed since it was loaded, another load follows.
-      if (config->settings.fleet && is_learned_file(config->settings, set.path)) {
-        config->learned_checksum = checksum_of(read_text_file(set.path, kMaxYamlMegabytes));
+      if (is_learned_file(config->settings, set.path)) {
+        config->learned_checksum = report.checksums.at(set.path);
       }
     }
     return config;

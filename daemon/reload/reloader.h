@@ -48,10 +48,10 @@ class Reloader {
   Log& log_;
 
   FileWatch watch_;
-  /// The files as they were before the last load, and at the last look.
+  /// The files as they were before the last load, and at the last poll.
   FileWatch::Snapshot loaded_;
   FileWatch::Snapshot seen_;
-  unsigned looks_since_change_ = 0;
+  unsigned polls_since_change_ = 0;
   bool told_of_writer_ = false;
 
   std::mutex mutex_;

@@ -60,7 +60,7 @@ class Input::Decompressor {
 
   [[noreturn]] void give_up() const {
     const char* reason = archive_error_string(archive_.get());
-    fail("{}: cannot decompress: {}", name_, reason == nullptr ? "it is damaged" : reason);
+    fail_at(name_, "cannot decompress: {}", reason == nullptr ? "it is damaged" : reason);
   }
 
   int descriptor_;
@@ -129,7 +129,7 @@ std::string Input::take_rest() {
 
 void Input::require_within_limit(std::size_t size) const {
   if (size > kMaxStoredMegabytes << 20) {
-    fail("{}: a message is larger than the limit of {} MB", name_, kMaxStoredMegabytes);
+    fail_at(name_, "a message is larger than the limit of {} MB", kMaxStoredMegabytes);
   }
 }
 

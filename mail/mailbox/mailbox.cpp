@@ -51,7 +51,7 @@ Listing list_folder(const fs::path& folder) {
       listing.files.push_back(path);
     }
   }
-  if (error) fail("{}: cannot read: {}", folder.native(), error.message());
+  if (error) fail_system(folder.native(), "cannot read", error);
   std::ranges::sort(listing.files);
   std::ranges::sort(listing.folders);
   return listing;
@@ -170,15 +170,15 @@ Mailbox find_mailbox(const std::string& path, const MailboxOptions& options) {
     finder.add(path);
   } else {
     const std::vector<std::string> matches = expand_glob(path);
-    if (matches.empty()) fail("{}: no such mailbox", path);
+    if (matches.empty()) fail_at(path, "no such mailbox");
     for (const std::string& match : matches) {
       if (!finder.leaves_out(match, path)) finder.add(match);
     }
   }
   Mailbox mailbox = finder.take(path);
   if (mailbox.files.empty()) {
-    fail("{}: the mailbox is empty{}", path,
-         finder.passed_over_folders() ? "; name a folder inside it, or use --subfolders" : "");
+    fail_at(path, "the mailbox is empty{}",
+            finder.passed_over_folders() ? "; name a folder inside it, or use --subfolders" : "");
   }
   return mailbox;
 }

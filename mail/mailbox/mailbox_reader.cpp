@@ -149,7 +149,7 @@ ReadReport read_mailboxes(std::span<const Mailbox> mailboxes, unsigned threads,
   for (std::size_t i = 0; i < mailboxes.size(); ++i) {
     if (tallies[i].messages > 0) continue;
     if (!tallies[i].first_failure.empty()) throw Error(tallies[i].first_failure);
-    fail("{}: the mailbox is empty, or what it holds is not mail", mailboxes[i].path);
+    fail_at(mailboxes[i].path, "the mailbox is empty, or what it holds is not mail");
   }
   return report;
 }

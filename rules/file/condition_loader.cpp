@@ -31,8 +31,7 @@ std::string suggest_field(const std::string& typed) {
     names.push_back(std::string(field.name) + (field.takes_name() ? lower(rest) : ""));
   }
   const std::vector<std::string_view> choices(names.begin(), names.end());
-  std::string suggestion = suggest(typed, choices);
-  if (suggestion.ends_with('?')) return suggestion;
+  if (!closest(typed, choices).empty()) return suggest(typed, choices);
   return fmt::format("; for a header write \"header.{}\", and see `riddle inspect` for the rest",
                      lower(truncate(typed, 64)));
 }
@@ -176,7 +175,7 @@ void ConditionLoader::load_list(const YamlNode& node, Condition& condition) {
     try {
       known->second = std::make_shared<ListFile>(read_list_file(*name, path));
     } catch (const Error& error) {
-      reader_.error(node, "{}", error.what());
+      reader_.error(node, error);
     }
   }
   condition.list = known->second;

@@ -32,7 +32,7 @@ std::string_view without_padding(std::string_view text) {
 ListFile read_list_file(const std::string& name, const std::string& path) {
   const std::string text = read_text_file(path, kMaxListMegabytes);
   if (trim(text).empty()) {
-    fail("{}: the list is empty; if that is meant, leave a # comment in it", path);
+    fail_at(path, "the list is empty; if that is meant, leave a # comment in it");
   }
   ListFile list{name, path};
   std::uint32_t number = 0;

@@ -144,9 +144,11 @@ RuleSet parse_rules(const std::string& text, const std::string& path, LoadReport
 RuleSet load_rules(const std::string& path, LoadReport& report) {
   report.files.push_back(path);
   try {
-    return parse_rules(read_text_file(path, kMaxYamlMegabytes), path, report);
+    const std::string text = read_text_file(path, kMaxYamlMegabytes);
+    report.checksums[path] = checksum_of(text);
+    return parse_rules(text, path, report);
   } catch (const Error& error) {
-    report.diagnostics.error_from(path, error.what());
+    report.diagnostics.error(error);
     return {.path = path};
   }
 }

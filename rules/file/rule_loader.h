@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -31,6 +32,8 @@ struct LoadReport {
   Diagnostics diagnostics;
   /// Every rule and list file that was needed, whether or not it could be read.
   std::vector<std::string> files;
+  /// By path, of the text of each rule file that was read.
+  std::map<std::string, std::string> checksums;
 };
 
 /// The result may be used only if no error was reported. List files are found beside `path`.

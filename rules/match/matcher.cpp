@@ -22,7 +22,8 @@ Matcher::Matcher(std::vector<RuleSet> sets) : sets_(std::move(sets)) {
     index_conditions();
   } catch (const PatternRefused& refusal) {
     const ConditionId id = refusal.condition();
-    throw RuleRefused(rules_[users_[id].front()].set->path, conditions_[id]->where, refusal.what());
+    throw Error(Fault{rules_[users_[id].front()].set->path, conditions_[id]->where,
+                      fmt::format("this pattern cannot be used: {}", refusal.what())});
   }
   find_open_rules();
 }

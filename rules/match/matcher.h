@@ -24,19 +24,6 @@ struct FieldIndex {
   std::optional<PatternSet> patterns;
 };
 
-/// A rule that loaded, but that Hyperscan cannot compile. The text starts with its place.
-class RuleRefused : public Error {
- public:
-  RuleRefused(const std::string& path, Location where, std::string_view reason)
-      : Error(fmt::format("{}:{}:{}: this pattern cannot be used: {}", path, where.line,
-                          where.column, reason)),
-        path_bytes_(path.size()) {}
-  std::string path() const { return {what(), path_bytes_}; }
-
- private:
-  std::size_t path_bytes_;
-};
-
 /// The number of a rule within a Matcher. Rules are numbered in file order, shadow rules last.
 using RuleId = std::uint32_t;
 using NodeId = std::uint32_t;
@@ -65,7 +52,8 @@ class Matcher {
     RuleId end;
   };
 
-  /// The sets must have loaded without error. Throws RuleRefused.
+  /// The sets must have loaded without error. Throws Error for a pattern that Hyperscan cannot
+  /// compile.
   explicit Matcher(std::vector<RuleSet> sets);
   Matcher(const Matcher&) = delete;
   Matcher& operator=(const Matcher&) = delete;

@@ -23,7 +23,7 @@ NodeReport decode_node(const std::string& name, const std::string& text) {
               record.at("labels"),
               record.at("problem")};
     });
-  } catch (const Error& error) {
+  } catch (const UnreadableRecord& error) {
     node.problem = error.what();
   }
   return node;
@@ -58,11 +58,7 @@ Publication FleetStore::publication() {
 
 PublishedRules FleetStore::published_rules() {
   std::vector<std::string> texts = redis_.ask({"MGET", kPublicationKey, kRulesKey});
-  PublishedRules found{decode(texts.at(0)), std::move(texts.at(1))};
-  if (checksum_of(found.rules) != found.publication.checksum) {
-    fail("the rules in {} are damaged: they do not have their checksum", url_);
-  }
-  return found;
+  return {decode(texts.at(0)), std::move(texts.at(1))};
 }
 
 void FleetStore::publish(const Publication& publication, const std::string& rules) {

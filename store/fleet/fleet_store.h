@@ -1,4 +1,4 @@
-// What a fleet keeps in Redis. RedisError is about the connection, and any other Error about what
+// What a fleet keeps in Redis. RedisError is about the connection, and UnreadableRecord about what
 // Redis holds.
 #pragma once
 
@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "base/hash.h"
 #include "store/fleet/publication.h"
 #include "store/fleet/redis.h"
 
@@ -16,6 +17,8 @@ namespace riddle {
 struct PublishedRules {
   Publication publication;
   std::string rules;
+
+  bool is_whole() const { return checksum_of(rules) == publication.checksum; }
 };
 
 using MessageCounts = std::map<std::string, std::uint64_t>;
@@ -43,7 +46,6 @@ class FleetStore {
 
   /// None if nothing is published.
   Publication publication();
-  /// With rules that have the checksum.
   PublishedRules published_rules();
   void publish(const Publication& publication, const std::string& rules);
 

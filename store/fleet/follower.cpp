@@ -15,6 +15,9 @@ constexpr std::chrono::seconds kBetweenTries{5};
 void install(const StateLock& lock, const Settings& settings, const PublishedRules& offered) {
   const auto& [publication, rules] = offered;
   const std::string& path = settings.retrain.output;
+  if (!offered.is_whole()) {
+    fail("the rules in {} are damaged: they do not have their checksum", settings.fleet->redis.url);
+  }
   const std::size_t count = count_working_rules(rules, path);
   if (is_missing(path) || read_file(path, kMaxYamlMegabytes) != rules) {
     const auto published = static_cast<std::time_t>(publication.published);
@@ -25,50 +28,66 @@ void install(const StateLock& lock, const Settings& settings, const PublishedRul
   write_last_publication(lock, settings.state, publication);
 }
 
+Follower::PollResult stopped_by(Kind kind, std::string text) {
+  return {.problem = {{kind, std::move(text)}}};
+}
+
 }  // namespace
 
-Follower::Look Follower::look(FleetStore& store, const Settings& settings) {
+Follower::PollResult Follower::poll(FleetStore& store, const Settings& settings,
+                                    const Publication& last) {
   try {
-    return follow(store, settings);
-  } catch (const RedisError&) {
-    throw;
-  } catch (const Error& error) {
-    return {.problem = {{Kind::refused, error.what()}}};
+    return follow(store, settings, last);
+  } catch (const UnreadableRecord& error) {
+    return stopped_by(Kind::refused, error.what());
   }
 }
 
-Follower::Look Follower::follow(FleetStore& store, const Settings& settings) {
+Follower::PollResult Follower::follow(FleetStore& store, const Settings& settings,
+                                      const Publication& last) {
   const Publication offered = store.publication();
-  if (!uses_learned_file(settings)) fail("{}", kLearnedFileUnused);
+  if (!uses_learned_file(settings))
+    return stopped_by(Kind::refused, std::string(kLearnedFileUnused));
   if (offered.number == 0) {
-    return {
-        .problem = {{Kind::empty, "Redis holds no rules; run `riddle publish` on the trainer"}}};
+    return stopped_by(Kind::empty, "Redis holds no rules; run `riddle publish` on the trainer");
   }
-  // Read each time, because `publish` writes it too if this machine is the trainer.
-  const Publication last = read_last_publication(settings.state);
   if (!is_missing(settings.retrain.output)) {
     if (offered == last) return {};
     if (offered.is_older_than(last)) {
-      return {.problem = {{Kind::outdated,
-                           fmt::format("Redis has gone back from generation {} to {}; run `riddle "
-                                       "publish` on the trainer",
-                                       last.number, offered.number)}}};
+      return stopped_by(
+          Kind::outdated,
+          fmt::format(
+              "Redis has gone back from generation {} to {}; run `riddle publish` on the trainer",
+              last.number, offered.number));
     }
   }
-  if (offered == refused_ && Clock::now() < try_again_at_) throw Error(refusal_);
+  if (offered == refused_ && Clock::now() < try_again_at_)
+    return stopped_by(Kind::refused, refusal_);
+  return fetch(store, settings, offered);
+}
 
-  const StateLock lock(settings.state);
+Follower::PollResult Follower::fetch(FleetStore& store, const Settings& settings,
+                                     const Publication& offered) {
+  std::optional<StateLock> lock;
   try {
-    install(lock, settings, store.published_rules());
-  } catch (const RedisError&) {
-    throw;
+    lock.emplace(settings.state);
+  } catch (const Error& error) {
+    return stopped_by(Kind::refused, error.what());
+  }
+  // If this machine is the trainer, `publish` may have ended since the poll began.
+  if (!is_missing(settings.retrain.output) && read_last_publication(settings.state) == offered) {
+    return {};
+  }
+  const PublishedRules fetched = store.published_rules();
+  try {
+    install(*lock, settings, fetched);
   } catch (const Error& error) {
     refused_ = offered;
     refusal_ = fmt::format("generation {} is refused: {}", offered.number, error.what());
     try_again_at_ = Clock::now() + kBetweenTries;
-    throw Error(refusal_);
+    return stopped_by(Kind::refused, refusal_);
   }
-  return {.installed = true};
+  return {.installed = fetched.publication};
 }
 
 }  // namespace riddle

@@ -4,6 +4,7 @@
 #include <array>
 #include <chrono>
 #include <cstdint>
+#include <ctime>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -35,20 +36,22 @@ struct FleetStatus {
 /// Whatever goes wrong, the learned file stays whole and as it was.
 class Follower {
  public:
-  struct Look {
-    bool installed = false;
+  struct PollResult {
+    std::optional<Publication> installed;
     std::optional<FleetProblem> problem;
   };
 
-  /// Takes what Redis holds, if that is new and good. Throws RedisError.
-  Look look(FleetStore& store, const Settings& settings);
+  /// Takes what Redis holds, if that is new and good. `last` is from `read_last_publication`.
+  /// Throws RedisError.
+  PollResult poll(FleetStore& store, const Settings& settings, const Publication& last);
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  Look follow(FleetStore& store, const Settings& settings);
+  PollResult follow(FleetStore& store, const Settings& settings, const Publication& last);
+  PollResult fetch(FleetStore& store, const Settings& settings, const Publication& offered);
 
-  /// The rules of a refused publication are not fetched at every look.
+  /// The rules of a refused publication are not fetched at every poll.
   Publication refused_;
   std::string refusal_;
   Clock::time_point try_again_at_;

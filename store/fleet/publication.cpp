@@ -31,7 +31,7 @@ Publication decode_publication(std::string_view text, std::string_view name) {
   });
   if (publication.number == 0 || publication.number > kMaxNumber || publication.published < 0 ||
       publication.published > kMaxNumber) {
-    fail("{}: it is damaged: its number or its time is out of range", name);
+    fail_at<UnreadableRecord>(name, "it is damaged: its number or its time is out of range");
   }
   return publication;
 }

@@ -9,14 +9,11 @@
 namespace riddle {
 namespace {
 
-// What is broken is about to be replaced, so only a failed connection matters.
-template <class Read>
-Publication unless_broken(Read read) {
+// What cannot be read is about to be replaced.
+PublishedRules held_by(FleetStore& store) {
   try {
-    return read();
-  } catch (const RedisError&) {
-    throw;
-  } catch (const Error&) {
+    return store.published_rules();
+  } catch (const UnreadableRecord&) {
     return {};
   }
 }
@@ -33,12 +30,14 @@ PublishResult publish(const StateLock& lock, const Settings& settings, const Fle
   Publication publication{0, checksum_of(rules), seconds_now(), count_working_rules(rules, path)};
 
   FleetStore store(fleet);
+  const PublishedRules held = held_by(store);
   // Redis may have been emptied, or restored from an old copy. The numbers go on all the same.
-  std::uint64_t highest = std::max(read_last_publication(settings.state).number,
-                                   unless_broken([&] { return store.publication(); }).number);
+  std::uint64_t highest =
+      std::max(read_last_publication(settings.state).number, held.publication.number);
   for (const NodeReport& node : store.nodes()) highest = std::max(highest, node.publication);
-  const Publication held = unless_broken([&] { return store.published_rules().publication; });
-  if (held.checksum == publication.checksum && held.number == highest) return {held, false};
+  if (held.is_whole() && held.rules == rules && held.publication.number == highest) {
+    return {held.publication, false};
+  }
 
   publication.number = highest + 1;
   store.publish(publication, rules);

@@ -31,7 +31,7 @@ std::string read_password(const std::string& path) {
   const std::string text = read_text_file(path, 1);
   const std::string_view password = trim(text);
   if (password.empty() || contains(password, "\n")) {
-    fail("{}: it must hold the password alone, on one line", path);
+    fail_at(path, "it must hold the password alone, on one line");
   }
   return std::string(password);
 }
@@ -72,7 +72,7 @@ class Redis::Connection {
     give_up("it refuses the login: " + printable(refusal.substr(0, refusal.find(' '))));
   }
 
-  [[noreturn]] void give_up(std::string_view why) const { fail<RedisError>("{}: {}", url_, why); }
+  [[noreturn]] void give_up(std::string_view why) const { fail_at<RedisError>(url_, "{}", why); }
 
  private:
   void send(std::initializer_list<std::string_view> command) {

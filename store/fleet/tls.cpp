@@ -11,7 +11,12 @@ namespace riddle {
 namespace {
 
 void require(int result, const std::string& name) {
-  if (result != 1) fail("{}: cannot be used for TLS: {}", name, take_tls_fault(nullptr));
+  if (result == 1) return;
+  if (const auto code = ERR_peek_error(); ERR_SYSTEM_ERROR(code)) {
+    ERR_clear_error();
+    fail_system(name, "cannot be used for TLS", {ERR_GET_REASON(code), std::generic_category()});
+  }
+  fail_at(name, "cannot be used for TLS: {}", take_tls_fault(nullptr));
 }
 
 void load_certificates(SSL_CTX* context, const FleetSettings& fleet) {

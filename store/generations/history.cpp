@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "base/error.h"
+#include "base/hash.h"
 #include "base/strings.h"
 
 namespace riddle {
@@ -68,7 +68,7 @@ History::History(const std::string& state_folder, std::string output)
       generations_.push_back(read_generation(path));
     }
   }
-  if (error) fail("{}: cannot read: {}", folder_, error.message());
+  if (error) fail_system(folder_, "cannot read", error);
   std::ranges::sort(generations_, {}, &Generation::number);
 }
 
@@ -89,7 +89,7 @@ std::string History::text_of(const Generation& generation) const {
   const std::string path = path_of(generation.number, "yaml");
   std::string text = read_file(path, kMaxMegabytes);
   if (checksum_of(text) != generation.checksum) {
-    fail("{}: it has been changed or damaged since it was stored", path);
+    fail_at(path, "it has been changed or damaged since it was stored");
   }
   return text;
 }

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/parallel.h"
 #include "base/strings.h"
+#include "base/yaml/diagnostics.h"
 #include "tests/support.h"
 
 namespace riddle {
@@ -29,6 +30,25 @@ TEST(TextFile, InAnotherEncodingIsRefusedWithThePlace) {
   const TempFolder folder;
   EXPECT_THAT(error_of([&] { read_text_file(folder.write("a", "ok\nca\xe9"), 1); }),
               HasSubstr("a:2:3: this is not UTF-8 text"));
+}
+
+TEST(Error, KeepsThePlaceAndTheSystemsCauseAsData) {
+  const TempFolder folder;
+  Diagnostics diagnostics;
+  for (const std::string& path : {folder.write("a:1:1: b", "ok\nca\xe9"), folder.path("none")}) {
+    try {
+      read_text_file(path, 1);
+    } catch (const Error& error) {
+      diagnostics.error(error);
+    }
+  }
+  const std::vector<Diagnostic> found = diagnostics.sorted();
+  ASSERT_EQ(found.size(), 2);
+  EXPECT_EQ(
+      std::tuple(found[0].path, found[0].where.line, found[0].where.column, found[0].cause),
+      std::tuple(folder.path("a:1:1: b"), 2, 3, "this is not UTF-8 text; save the file as UTF-8"));
+  EXPECT_FALSE(found[0].code);
+  EXPECT_EQ(found[1].code, std::errc::no_such_file_or_directory);
 }
 
 TEST(ReplaceFile, KeepsTheModeAndALinkAndLeavesNoDraft) {

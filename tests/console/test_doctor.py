@@ -1,5 +1,6 @@
 """The doctor beside real MTAs. Where a fix is a command, the test runs it."""
 
+import json
 import os
 import re
 import shutil
@@ -8,7 +9,7 @@ import time
 
 import pytest
 
-from harness import NO_RULES, Daemon, message, riddle_json, tags_of
+from harness import NO_RULES, Daemon, message, riddle_json, rule_file, tags_of, word_rule
 from mail_host import DAY
 from rig.common import free_port
 from rig.mta import Sendmail
@@ -132,6 +133,19 @@ def test_stale_rules_and_what_the_daemons_user_cannot_read_are_found(root, host)
     assert "read-mail.conf" in faults["mailboxes"][0]["fix"]
     subprocess.run(faults["rules"][0]["fix"].split(";")[0], shell=True, check=True)
     assert "rules" not in examine(host.config, status=1)
+
+
+@pytest.mark.parametrize("closed", ["riddle.yaml", "Permission denied.yaml", "words.txt", None])
+def test_only_a_file_that_cannot_be_read_calls_for_root(root, installed, write, folder, closed):
+    config = write("riddle.yaml", "version: 1\nrules: Permission denied.yaml\nlisten: unix:milter")
+    write("Permission denied.yaml", rule_file(word_rule("a", "{file: words.txt}")))
+    write("words.txt", "")
+    if closed:
+        (folder / closed).chmod(0o600)
+    command = [installed / "bin/riddle", "doctor", "--json", "--config", config]
+    output = subprocess.run(command, user="nobody", capture_output=True, timeout=60).stdout
+    fault = next(one for one in json.loads(output)["checks"] if one["status"] == "problem")
+    assert (fault["fix"] == "run this as root") == bool(closed)
 
 
 def test_node_behind_a_proxy_is_no_problem_but_a_secret_that_it_cannot_read_is(

@@ -21,8 +21,8 @@ void fuzz(std::string_view input) {
   try {
     const Matcher matcher({set});
     scan_message(matcher, "Subject: " + text, {}).final_verdict();
-  } catch (const RuleRefused& refusal) {
-    require(refusal.path() == path, "a refused pattern has a place");
+  } catch (const Error& refusal) {
+    require(refusal.faults().front().path == path, "a refused pattern has a place");
   }
 }
 
