@@ -36,7 +36,7 @@ class Serve : public Command {
              site_.adjust(settings);
              if (listen_) settings.process.listen = *listen_;
              if (engine_) settings.process.engine = *engine_;
-             if (threads_ > 0) settings.process.threads = static_cast<unsigned>(threads_);
+             if (threads_ > 0) settings.process.threads = threads_;
              settings.dry_run |= dry_run_;
            }});
     return kSuccess;

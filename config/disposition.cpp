@@ -15,12 +15,10 @@ Disposition disposition_of(const Verdict& verdict, const Settings& settings) {
   for (const ActionSetting* setting : by_rank) {
     if (!setting->kind) continue;
     disposition.action = *setting->kind;
-    disposition.redirect_to = setting->redirect_to;
+    disposition.setting = setting;
     break;
   }
-  if (disposition.action != Action::reject && disposition.action != Action::tempfail) {
-    return disposition;
-  }
+  if (!info(disposition.action).refuses()) return disposition;
   std::string_view wording;
   for (const ActionSetting* setting : by_rank) {
     const bool suits = setting->kind.value_or(disposition.action) == disposition.action;
@@ -31,7 +29,7 @@ Disposition disposition_of(const Verdict& verdict, const Settings& settings) {
 }
 
 Reply reply_for(Action action, std::string_view wording) {
-  const bool final = action == Action::reject;
+  const bool final = info(action).fate == Fate::reject;
   Reply reply = parse_reply(wording);
   // A rule that leaves the action to the settings may have a code of the other class.
   if (!reply.code.starts_with(final ? '5' : '4')) {

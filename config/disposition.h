@@ -11,9 +11,10 @@ namespace riddle {
 /// Points into the settings and the rules.
 struct Disposition {
   Action action = Action::tag;
-  /// Complete, for reject and tempfail.
+  /// Complete, for an action that refuses.
   Reply reply;
-  std::string_view redirect_to;
+  /// Where the action's arguments are. Null if neither a rule nor the label named the action.
+  const ActionSetting* setting = nullptr;
   /// Null if the settings say nothing of the label.
   const LabelSettings* label = nullptr;
 };
@@ -21,7 +22,7 @@ struct Disposition {
 /// The action is that of the strongest responsible rule that names one, else the label's, else tag.
 Disposition disposition_of(const Verdict& verdict, const Settings& settings);
 
-/// `wording` with whatever it lacks for `action`, which is reject or tempfail.
+/// `wording` with whatever it lacks for `action`, which refuses.
 Reply reply_for(Action action, std::string_view wording);
 
 }  // namespace riddle

@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "base/strings.h"
-#include "base/yaml/yaml_reader.h"
 
 namespace riddle {
 namespace {
@@ -33,19 +32,6 @@ bool read_host(std::string_view text, RedisAddress& address) {
   return !address.host.empty() && address.port != 0 && (in_brackets || !contains(text, ":"));
 }
 
-void check_together(const YamlReader& reader, const YamlNode& section, const FleetSettings& fleet) {
-  if (!fleet.user.empty() && fleet.password_file.empty()) {
-    reader.error(section, "a Redis user needs a password_file");
-  }
-  if (!fleet.key_file.empty() && fleet.cert_file.empty()) {
-    reader.error(section, "key_file needs a cert_file");
-  }
-  if (!fleet.redis.url.empty() && !fleet.redis.tls &&
-      (!fleet.ca_file.empty() || !fleet.cert_file.empty())) {
-    reader.error(section, "certificates are used only with TLS; write rediss://, with two s");
-  }
-}
-
 }  // namespace
 
 RedisAddress parse_redis_address(std::string_view text) {
@@ -65,26 +51,6 @@ RedisAddress parse_redis_address(std::string_view text) {
     fail("write the address of Redis as redis://HOST:PORT, rediss://HOST:PORT or unix:/PATH");
   }
   return address;
-}
-
-std::optional<FleetSettings> read_fleet_settings(const YamlReader& reader, const YamlNode* node) {
-  if (!reader.is_map(node, "fleet", kFleetKeys)) return std::nullopt;
-  FleetSettings fleet{.user = reader.text(node->find("user"), "user").value_or(""),
-                      .password_file = reader.file(node->find("password_file"), "password_file"),
-                      .ca_file = reader.file(node->find("ca_file"), "ca_file"),
-                      .cert_file = reader.file(node->find("cert_file"), "cert_file"),
-                      .key_file = reader.file(node->find("key_file"), "key_file"),
-                      .node = reader.name(node->find("node"), "node").value_or("")};
-  const YamlNode* redis = reader.require(*node, "redis", "\"redis: redis://127.0.0.1:6379\"");
-  if (const auto url = reader.text(redis, "redis")) {
-    try {
-      fleet.redis = parse_redis_address(*url);
-    } catch (const Error& error) {
-      reader.error(*redis, error);
-    }
-  }
-  check_together(reader, *node, fleet);
-  return fleet;
 }
 
 }  // namespace riddle

@@ -1,19 +1,11 @@
-// The `fleet` section.
+// The `fleet` section of the settings, and the address of its Redis.
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 
 namespace riddle {
-
-class YamlReader;
-struct YamlNode;
-
-constexpr auto kFleetKeys = std::to_array<std::string_view>(
-    {"redis", "user", "password_file", "ca_file", "cert_file", "key_file", "node"});
 
 struct RedisAddress {
   /// As it was written. It never holds a secret.
@@ -44,7 +36,5 @@ struct FleetSettings {
 
 /// Throws Error, which never quotes a password.
 RedisAddress parse_redis_address(std::string_view text);
-
-std::optional<FleetSettings> read_fleet_settings(const YamlReader& reader, const YamlNode* node);
 
 }  // namespace riddle

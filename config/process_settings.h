@@ -2,18 +2,15 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "base/net/socket_address.h"
 
 namespace riddle {
-
-class YamlReader;
-struct YamlNode;
 
 enum class EngineKind : std::uint8_t { asio, libmilter };
 constexpr auto kEngineNames = std::to_array<std::string_view>({"asio", "libmilter"});
@@ -24,14 +21,9 @@ constexpr auto kLogTargetNames = std::to_array<std::string_view>({"stderr", "jou
 enum class LogFormat : std::uint8_t { text, json };
 constexpr auto kLogFormatNames = std::to_array<std::string_view>({"text", "json"});
 
-constexpr auto kLogKeys = std::to_array<std::string_view>({"to", "format"});
-constexpr auto kSocketKeys = std::to_array<std::string_view>({"owner", "group", "mode"});
-
 struct LogSettings {
   LogTarget to = LogTarget::standard_error;
   LogFormat format = LogFormat::text;
-
-  bool operator==(const LogSettings&) const = default;
 };
 
 struct ProcessSettings {
@@ -43,11 +35,7 @@ struct ProcessSettings {
   std::optional<SocketAddress> http;
   LogSettings log;
   /// Zero for one to each core.
-  unsigned threads = 0;
+  std::size_t threads = 0;
 };
-
-ProcessSettings read_process_settings(const YamlReader& reader, const YamlNode& root);
-
-std::vector<std::string_view> differing_keys(const ProcessSettings& a, const ProcessSettings& b);
 
 }  // namespace riddle

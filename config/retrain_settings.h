@@ -1,24 +1,14 @@
 // The `retrain` section. Only the learner can tell whether its algorithm and options make sense.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
 namespace riddle {
-
-class YamlReader;
-struct YamlNode;
-
-constexpr auto kRetrainKeys = std::to_array<std::string_view>(
-    {"output", "mailboxes", "subfolders", "min_age_days", "max_age_days", "max_messages",
-     "correction_weight", "keep", "max_false_positives", "algorithm", "options", "pinned_rules",
-     "veto_rules", "veto_words", "ignore_fields", "own_domains", "allow_headers"});
 
 struct RetrainSettings {
   /// Empty if there is no such section.
@@ -45,7 +35,5 @@ struct RetrainSettings {
   std::vector<std::string> own_domains;
   std::vector<std::string> allow_headers;
 };
-
-RetrainSettings read_retrain_settings(const YamlReader& reader, const YamlNode* node);
 
 }  // namespace riddle

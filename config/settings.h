@@ -1,7 +1,6 @@
-// The settings file, riddle.yaml, as plain values.
+// The settings file, riddle.yaml, as plain values with their defaults.
 #pragma once
 
-#include <array>
 #include <chrono>
 #include <cstddef>
 #include <map>
@@ -19,19 +18,6 @@
 #include "rules/action.h"
 
 namespace riddle {
-
-constexpr auto kSettingsKeys = std::to_array<std::string_view>(
-    {"version", "listen", "socket", "user", "engine", "http", "log", "rules", "actions", "dry_run",
-     "on_error", "on_limit", "limits", "default_charset", "trusted_authserv_ids", "threads",
-     "state", "retrain", "fleet"});
-constexpr auto kLabelKeys = std::to_array<std::string_view>(
-    {"action", "reply", "redirect_to", "subject_prefix", "headers"});
-constexpr auto kLimitKeys =
-    std::to_array<std::string_view>({"mime_depth", "mime_parts", "header_bytes", "packet_bytes",
-                                     "connections", "idle_seconds", "drain_seconds"});
-constexpr auto kOnErrorNames = std::to_array<std::string_view>({"accept", "tempfail"});
-constexpr auto kOnLimitNames =
-    std::to_array<std::string_view>({"accept", "quarantine", "tempfail", "reject"});
 
 /// The header that carries the verdict.
 constexpr std::string_view kVerdictHeader = "X-Riddle";
@@ -76,5 +62,8 @@ Settings load_settings(const std::string& path);
 
 /// Tells settings from rules by their keys. False also for a file that cannot be read.
 bool is_settings_file(const std::string& path);
+
+/// The keys that differ, of those that a reload cannot change.
+std::vector<std::string_view> changes_needing_restart(Settings running, Settings loaded);
 
 }  // namespace riddle

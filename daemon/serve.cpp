@@ -86,7 +86,8 @@ class Daemon {
 
  private:
   void start_engine(const ProcessSettings& process) {
-    const unsigned threads = process.threads == 0 ? available_cores() : process.threads;
+    const unsigned threads =
+        process.threads == 0 ? available_cores() : static_cast<unsigned>(process.threads);
     const Listener& listener = *sockets_.milter;
     const bool own = process.engine == EngineKind::asio;
     engine_ = own ? start_asio_engine(listener, threads, site_, log_)

@@ -17,31 +17,89 @@
 namespace riddle {
 namespace {
 
-// clang-format off
-constexpr auto kAlgorithms = std::to_array<Algorithm>({
-  {"boost", "weighted rules that vote; by far the most accurate",
-   {.mode = Mode::vote, .features = 15'000, .max_false_positives = 0.001, .discount_repeats = true}, learn_boost, {}, true},
-  {"ripper", "a short list of rules, pruned and optimised", {}, learn_ripper},
-  {"covering", "plain sequential covering", {.significance = 0.001}, learn_by_covering},
-  {"hunt", "a plain tree", {}, nullptr, {choose_by_impurity}},
-  {"id3", "a tree by information gain", {}, nullptr, {choose_by_information_gain}},
-  {"c4.5", "a tree by gain ratio, pruned pessimistically",
-   {.min_leaf = 2, .pruning = Pruning::pessimistic}, nullptr, {choose_by_gain_ratio, true}},
-  {"cart", "a binary tree by Gini, pruned by cost-complexity",
-   {.splits = NominalSplits::subsets, .pruning = Pruning::cost_complexity}, nullptr, {choose_by_impurity}},
-  {"chaid", "a tree by chi-square tests", {.min_leaf = 2}, nullptr, {choose_by_chi_square}},
-  {"c5.0", "C4.5 with rule sets, winnowing and boosting",
-   {.mode = Mode::vote, .min_leaf = 2, .pruning = Pruning::pessimistic}, learn_c50},
-});
-// clang-format on
+std::vector<Algorithm> algorithm_table() {
+  const std::string common = "mode max-false-positives features";
+  const std::string tree = common + " max-depth min-leaf prune alpha confidence significance";
+  return {
+      {.name = "boost",
+       .summary = "weighted rules that vote; by far the most accurate",
+       .description = "Generates rules by weighted covering, weights them by logistic regression, "
+                      "and prunes them by distillation.",
+       .options = common + " max-rules",
+       .defaults = {.mode = Mode::vote,
+                    .features = 15'000,
+                    .max_false_positives = 0.001,
+                    .discount_repeats = true},
+       .learn_rules = learn_boost,
+       .has_smooth_scores = true},
+      {.name = "ripper",
+       .summary = "a short list of rules, pruned and optimised",
+       .description =
+           "Grows each rule on two thirds of the mail by FOIL gain and prunes it on the rest, "
+           "stops 64 bits above the best description length, optimises twice, and tightens the "
+           "rules on all the mail. Beyond the textbook, it keeps the best of four runs with any "
+           "better rules of the others, and gives a rule one more condition where that should "
+           "spare unseen mail at no cost. Rarest label first, or `--target`.",
+       .options = common + " min-coverage target",
+       .learn_rules = learn_ripper},
+      {.name = "covering",
+       .summary = "plain sequential covering",
+       .description = "Plain sequential covering. `--search general-to-specific` adds conditions, "
+                      "with a `--beam`; `specific-to-general` drops them from a random message. A "
+                      "condition must pass a likelihood-ratio test at `--significance` 0.001.",
+       .options = common + " min-coverage target search heuristic beam significance",
+       .defaults = {.significance = 0.001},
+       .learn_rules = learn_by_covering,
+       .tests_significance = true},
+      {.name = "hunt",
+       .summary = "a plain tree",
+       .description = "Top-down induction by `--impurity gini`, `entropy` or `error`, unpruned.",
+       .options = tree + " min-gain exact impurity splits",
+       .induction = {choose_by_impurity}},
+      {.name = "id3",
+       .summary = "a tree by information gain",
+       .description = "Information gain and multiway splits, unpruned.",
+       .options = tree + " min-gain exact",
+       .induction = {choose_by_information_gain}},
+      {.name = "c4.5",
+       .summary = "a tree by gain ratio, pruned pessimistically",
+       .description = "Gain ratio, missing values as fractional cases, and pessimistic pruning "
+                      "with subtree raising.",
+       .options = tree + " min-gain exact",
+       .defaults = {.min_leaf = 2, .pruning = Pruning::pessimistic},
+       .induction = {choose_by_gain_ratio, true}},
+      {.name = "cart",
+       .summary = "a binary tree by Gini, pruned by cost-complexity",
+       .description = "Gini and binary splits. Cost-complexity pruning, with `--alpha` given or "
+                      "cross-validated by the one-standard-error rule.",
+       .options = tree + " min-gain exact",
+       .defaults = {.splits = NominalSplits::subsets, .pruning = Pruning::cost_complexity},
+       .induction = {choose_by_impurity}},
+      {.name = "chaid",
+       .summary = "a tree by chi-square tests",
+       .description = "Merges alike categories, and splits on the least Bonferroni-adjusted "
+                      "p-value while that is under 0.05.",
+       .options = tree + " exact",
+       .defaults = {.min_leaf = 2},
+       .induction = {choose_by_chi_square},
+       .tests_significance = true},
+      {.name = "c5.0",
+       .summary = "C4.5 with rule sets, winnowing and boosting",
+       .description =
+           "C4.5 as an unordered rule set in which each rule votes (correct+1)/(covered+2). "
+           "`--winnow` drops useless attributes first, and `--trials` boosts.",
+       .options = tree + " min-gain trials winnow",
+       .defaults = {.mode = Mode::vote, .min_leaf = 2, .pruning = Pruning::pessimistic},
+       .learn_rules = learn_c50},
+  };
+}
 
 void require_consistent(const Algorithm& algorithm, const Parameters& parameters,
                         const std::map<std::string, std::string>& chosen) {
   if (parameters.alpha && parameters.pruning != Pruning::cost_complexity) {
     fail("--alpha is for --prune cost-complexity");
   }
-  const bool always_tests = algorithm.name == "covering" || algorithm.name == "chaid";
-  if (chosen.contains("significance") && !always_tests &&
+  if (chosen.contains("significance") && !algorithm.tests_significance &&
       parameters.pruning != Pruning::chi_square) {
     fail("with {}, --significance is for --prune chi-square", algorithm.name);
   }
@@ -61,14 +119,25 @@ Model Algorithm::learn(const Dataset& data, const Examples& examples,
 }
 
 bool Algorithm::takes(const ParameterInfo& parameter) const {
-  return std::ranges::count(split(parameter.algorithms, ' '), name) != 0;
+  return std::ranges::count(split(options, ' '), parameter.name) != 0;
 }
 
-std::span<const Algorithm> algorithms() { return kAlgorithms; }
+std::span<const Algorithm> algorithms() {
+  static const std::vector<Algorithm> kAlgorithms = algorithm_table();
+  return kAlgorithms;
+}
+
+std::vector<std::string_view> algorithms_taking(const ParameterInfo& parameter) {
+  std::vector<std::string_view> names;
+  for (const Algorithm& algorithm : algorithms()) {
+    if (algorithm.takes(parameter)) names.push_back(algorithm.name);
+  }
+  return names;
+}
 
 const Algorithm& find_algorithm(std::string_view name) {
   std::vector<std::string_view> names;
-  for (const Algorithm& algorithm : kAlgorithms) {
+  for (const Algorithm& algorithm : algorithms()) {
     if (equals_ignoring_case(algorithm.name, name)) return algorithm;
     names.push_back(algorithm.name);
   }
@@ -84,7 +153,7 @@ Parameters configure(const Algorithm& algorithm, const std::map<std::string, std
     if (parameter == parameter_table().end()) fail("unknown option --{}", name);
     if (!algorithm.takes(*parameter)) {
       fail("{} does not take --{}, which is for: {}", algorithm.name, name,
-           join(split(parameter->algorithms, ' '), ", "));
+           join(algorithms_taking(*parameter), ", "));
     }
     try {
       parameter->set(parameters, value, labels);

@@ -1,4 +1,4 @@
-// The one list of the fields that rules can test.
+// The fields that rules can test, and the sink through which the parser hands them on.
 #pragma once
 
 #include <array>
@@ -22,23 +22,14 @@ enum class FieldType : std::uint8_t { text, address, domain, ip, number, raw };
 /// What the learner may take from a field.
 enum class Learn : std::uint8_t { nothing, words, phrases, values, category, number };
 
-// clang-format off
+/// How many values of a field well-formed mail can have.
+enum class Values : std::uint8_t { one, many };
+
 enum class FieldKind : std::uint8_t {
-  client_ip, client_name, helo, auth_user, mail_from, mail_from_domain,
-  rcpt, rcpt_domain, rcpt_every, rcpt_count, macro,
-  header, raw_header, subject, subject_capitals, subject_length,
-  from, from_name, from_domain, from_tld,
-  reply_to, reply_to_name, reply_to_domain,
-  to, to_name, to_domain, to_count,
-  cc, cc_name, cc_domain, cc_count,
-  auth_spf, auth_dkim, auth_dmarc, relay_domain, relay_ip,
-  body, raw_body, body_type, body_charset, body_size, body_capitals,
-  url, url_domain, url_count, html_tag, html_hidden, content_type,
-  attachment_name, attachment_extension, attachment_type, attachment_count,
-  size, defect,
+#define FIELD(kind, ...) kind,
+#include "mail/field_table.def"
+#undef FIELD
 };
-// clang-format on
-constexpr std::size_t kFieldKindCount = static_cast<std::size_t>(FieldKind::defect) + 1;
 
 struct FieldInfo {
   FieldKind kind;
@@ -58,7 +49,15 @@ struct FieldInfo {
   bool streamed() const { return kind == FieldKind::body || kind == FieldKind::raw_body; }
 };
 
-extern const std::array<FieldInfo, kFieldKindCount> kFields;
+inline constexpr auto kFields = std::to_array<FieldInfo>({
+#define FIELD(kind, name, type, closes, values, learn, summary)                            \
+  {FieldKind::kind, name,   FieldType::type, Stage::closes, Values::values == Values::one, \
+   Learn::learn,    summary},
+#include "mail/field_table.def"
+#undef FIELD
+});
+constexpr std::size_t kFieldKindCount = kFields.size();
+
 inline std::span<const FieldInfo> field_table() { return kFields; }
 inline const FieldInfo& info(FieldKind kind) { return kFields[static_cast<std::size_t>(kind)]; }
 

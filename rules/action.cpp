@@ -20,22 +20,55 @@ std::string reply_problem(std::string_view text, std::optional<Action> action) {
     return "a reply must be one line of ASCII, as SMTP demands";
   }
   if (text.size() > kMaxReply) return fmt::format("a reply may have {} characters", kMaxReply);
-  if (action && action != Action::reject && action != Action::tempfail) {
+  if (action && !info(*action).refuses()) {
     return "a reply is sent only with reject or tempfail; remove it, or change the action";
   }
   const Reply reply = parse_reply(text);
   if (reply.code.empty()) return {};
   const char kind = reply.code.front();
   if (kind != '4' && kind != '5') return "a reply code must start with 4 or 5, as in 550";
-  if (action == Action::reject && kind != '5') return "reject needs a 5xx code, such as 550";
-  if (action == Action::tempfail && kind != '4') return "tempfail needs a 4xx code, such as 451";
+  if (action && (info(*action).fate == Fate::reject) != (kind == '5')) {
+    return fmt::format("{} needs a {}", to_string(*action),
+                       kind == '4' ? "5xx code, such as 550" : "4xx code, such as 451");
+  }
   if (!reply.enhanced_code.empty() && !reply.enhanced_code.starts_with(std::string{kind, '.'})) {
     return fmt::format("after {} the enhanced code must start with {}.", reply.code, kind);
   }
   return {};
 }
 
+void check_arguments(const YamlReader& reader, const YamlNode& map, const ActionSetting& setting) {
+  const auto text_at = [&](std::string_view key) {
+    const YamlNode* node = map.find(key);
+    return node != nullptr && node->kind == YamlNode::Kind::scalar ? node : nullptr;
+  };
+  if (const YamlNode* reply = text_at("reply")) {
+    const std::string problem = reply_problem(setting.reply, setting.kind);
+    if (!problem.empty()) reader.error(*reply, "{}", problem);
+  }
+  if (const YamlNode* target = text_at("redirect_to")) {
+    const auto in_address = [](char c) { return is_graphic(c) && !is_one_of(c, "<>,"); };
+    if (!contains(setting.redirect_to, "@") ||
+        !std::ranges::all_of(setting.redirect_to, in_address)) {
+      reader.error(*target, "redirect_to must be one plain address, such as spam@example.org");
+    } else if (setting.kind != Action::redirect) {
+      reader.error(*target, "redirect_to needs \"action: redirect\"");
+    }
+  } else if (setting.kind == Action::redirect && map.find("redirect_to") == nullptr) {
+    reader.error(*map.find("action"),
+                 "redirect needs an address; add \"redirect_to: name@example.org\"");
+  }
+}
+
 }  // namespace
+
+std::vector<std::string_view> action_names(Fallback at_least) {
+  std::vector<std::string_view> names;
+  for (const ActionInfo& action : kActions) {
+    if (action.fallback >= at_least) names.push_back(action.name);
+  }
+  return names;
+}
 
 Reply parse_reply(std::string_view text) {
   Reply reply;
@@ -53,30 +86,19 @@ Reply parse_reply(std::string_view text) {
   return reply;
 }
 
+std::optional<Action> read_action(const YamlReader& reader, const YamlNode* node,
+                                  std::string_view what, Fallback at_least) {
+  if (node == nullptr || !reader.choice<std::size_t>(node, what, action_names(at_least)))
+    return std::nullopt;
+  return std::ranges::find(kActions, node->text, &ActionInfo::name)->action;
+}
+
 ActionSetting read_action_setting(const YamlReader& reader, const YamlNode& map) {
-  ActionSetting setting;
-  const YamlNode* action = map.find("action");
-  setting.kind = reader.choice<Action>(action, "action", kActionNames);
-
-  const YamlNode* reply = map.find("reply");
-  if (const auto text = reader.text(reply, "reply")) {
-    setting.reply = trim(*text);
-    const std::string problem = reply_problem(setting.reply, setting.kind);
-    if (!problem.empty()) reader.error(*reply, "{}", problem);
+  ActionSetting setting{read_action(reader, map.find("action"), "action")};
+  for (const auto& [key, value, summary] : kActionArguments) {
+    setting.*value = trim(reader.text(map.find(key), key).value_or(""));
   }
-
-  const YamlNode* target = map.find("redirect_to");
-  if (const auto address = reader.text(target, "redirect_to")) {
-    setting.redirect_to = *address;
-    const auto in_address = [](char c) { return is_graphic(c) && !is_one_of(c, "<>,"); };
-    if (!contains(*address, "@") || !std::ranges::all_of(*address, in_address)) {
-      reader.error(*target, "redirect_to must be one plain address, such as spam@example.org");
-    } else if (setting.kind != Action::redirect) {
-      reader.error(*target, "redirect_to needs \"action: redirect\"");
-    }
-  } else if (setting.kind == Action::redirect && target == nullptr) {
-    reader.error(*action, "redirect needs an address; add \"redirect_to: name@example.org\"");
-  }
+  check_arguments(reader, map, setting);
   return setting;
 }
 

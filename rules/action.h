@@ -6,29 +6,74 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace riddle {
 
 class YamlReader;
 struct YamlNode;
 
-enum class Action : std::uint8_t { accept, tag, quarantine, tempfail, reject, discard, redirect };
-constexpr auto kActionNames = std::to_array<std::string_view>(
-    {"accept", "tag", "quarantine", "tempfail", "reject", "discard", "redirect"});
+enum class Action : std::uint8_t {
+#define ACTION(name, ...) name,
+#include "rules/action_table.def"
+#undef ACTION
+};
 
-constexpr std::string_view to_string(Action action) {
-  return kActionNames[static_cast<std::size_t>(action)];
+/// What the MTA is told to do. Only a message that it takes to deliver can be changed.
+enum class Fate : std::uint8_t { deliver, defer, reject, discard };
+
+/// Which of the settings `on_limit` and `on_error` may name an action.
+enum class Fallback : std::uint8_t { never, on_limit, on_limit_or_error };
+
+struct ActionInfo {
+  Action action;
+  std::string_view name;
+  Fate fate;
+  /// Whether the message gets `X-Riddle`, and its label's headers and subject prefix.
+  bool tags;
+  Fallback fallback;
+  std::string_view summary;
+
+  /// Whether the sender gets a reply.
+  bool refuses() const { return fate == Fate::defer || fate == Fate::reject; }
+};
+
+inline constexpr auto kActions = std::to_array<ActionInfo>({
+#define ACTION(name, fate, tags, fallback, summary) \
+  {Action::name, #name, Fate::fate, tags, Fallback::fallback, summary},
+#include "rules/action_table.def"
+#undef ACTION
+});
+
+constexpr const ActionInfo& info(Action action) {
+  return kActions[static_cast<std::size_t>(action)];
 }
+constexpr std::string_view to_string(Action action) { return info(action).name; }
+
+/// Of all actions, or of those that may be such a fallback.
+std::vector<std::string_view> action_names(Fallback at_least = Fallback::never);
 
 /// An action with its arguments, as a rule or a label has it.
 struct ActionSetting {
   std::optional<Action> kind;
-  /// For reject and tempfail. Either text alone, or `550 5.7.1 text`.
+  /// Either text alone, or `550 5.7.1 text`.
   std::string reply;
   std::string redirect_to;
 
   bool operator==(const ActionSetting&) const = default;
 };
+
+/// A key that may stand beside `action`. It is read, written, compared and offered from this row.
+struct ActionArgument {
+  std::string_view key;
+  std::string ActionSetting::* value;
+  std::string_view summary;
+};
+
+inline constexpr auto kActionArguments = std::to_array<ActionArgument>({
+    {"reply", &ActionSetting::reply, "For `reject` and `tempfail`, as in `550 5.7.1 No thanks`."},
+    {"redirect_to", &ActionSetting::redirect_to, "For `redirect`: the new recipient."},
+});
 
 /// An SMTP reply. The codes may be empty.
 struct Reply {
@@ -39,7 +84,11 @@ struct Reply {
 
 Reply parse_reply(std::string_view text);
 
-/// Reads `action`, `reply` and `redirect_to` from a mapping.
+/// A null node gives nothing, as with YamlReader.
+std::optional<Action> read_action(const YamlReader& reader, const YamlNode* node,
+                                  std::string_view what, Fallback at_least = Fallback::never);
+
+/// Reads `action` and its arguments from a mapping.
 ActionSetting read_action_setting(const YamlReader& reader, const YamlNode& map);
 
 }  // namespace riddle

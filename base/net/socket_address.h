@@ -25,8 +25,6 @@ struct SocketAccess {
   std::string owner;
   std::string group;
   std::optional<mode_t> mode;
-
-  bool operator==(const SocketAccess&) const = default;
 };
 
 /// Takes Postfix's `inet:HOST:PORT`, Sendmail's `inet:PORT@HOST`, and `unix:PATH`. Without a host

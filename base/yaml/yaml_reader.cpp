@@ -67,8 +67,7 @@ const YamlNode* YamlReader::require(const YamlNode& map, std::string_view key,
   return value;
 }
 
-void YamlReader::require_version(const YamlNode& root) const {
-  const YamlNode* node = require(root, "version", "\"version: 1\" at the top");
+void YamlReader::check_version(const YamlNode* node) const {
   if (const auto version = text(node, "version"); version && parse_number(*version) != 1) {
     error(*node, "version {} is not one that this riddle reads; use \"version: 1\", or upgrade",
           in_quotes(*version));

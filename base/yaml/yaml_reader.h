@@ -16,6 +16,8 @@ namespace riddle {
 
 using Names = std::span<const std::string_view>;
 
+constexpr std::string_view kVersionHint = "\"version: 1\" at the top";
+
 /// Each reading function takes a null node for a key that is absent, and then returns nothing.
 /// `what` names the value in messages.
 class YamlReader {
@@ -38,8 +40,8 @@ class YamlReader {
   /// Whether `node` is a mapping. If `keys` are given, any other key is reported.
   bool is_map(const YamlNode* node, std::string_view what, Names keys = {}) const;
   const YamlNode* require(const YamlNode& map, std::string_view key, std::string_view hint) const;
-  /// Reports a missing `version`, or one that this program does not read.
-  void require_version(const YamlNode& root) const;
+  /// Reports a `version` that this program does not read.
+  void check_version(const YamlNode* node) const;
 
   /// The items of a list; any other value is a list of one.
   std::vector<const YamlNode*> items(const YamlNode* node, std::string_view what) const;

@@ -44,9 +44,10 @@ void LearnOptions::declare(Arguments& arguments) {
       costs_);
   for (const ParameterInfo& parameter : parameter_table()) {
     const std::string name(parameter.name);
-    arguments.add({"--" + name, std::string(parameter.value),
-                   fmt::format("{}\n  for: {}", parameter.help, parameter.algorithms)},
-                  false, [this, name](const std::string& value) { chosen_[name] = value; });
+    arguments.add(
+        {"--" + name, std::string(parameter.value),
+         fmt::format("{}\n  for: {}", parameter.help, join(algorithms_taking(parameter), " "))},
+        false, [this, name](const std::string& value) { chosen_[name] = value; });
   }
   declare_exclusions(arguments);
 }

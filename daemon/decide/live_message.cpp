@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/strings.h"
+#include "daemon/decide/actions.h"
 
 namespace riddle {
 namespace {
@@ -12,8 +12,6 @@ using Clock = std::chrono::steady_clock;
 // Far more than the recipients and macros of any message that an MTA takes.
 constexpr std::size_t kMaxEnvelopeBytes = 8 << 20;
 constexpr std::size_t kBytesPerEntry = 64;
-
-bool refuses(Action action) { return action == Action::reject || action == Action::tempfail; }
 
 }  // namespace
 
@@ -46,7 +44,8 @@ void LiveMessage::attempt(const Step& step) {
 }
 
 void LiveMessage::exceed_limit(const std::string& limit) {
-  const std::string_view codes = settings_.on_limit == Action::reject ? "552 5.3.4" : "452 4.3.4";
+  const std::string_view codes =
+      info(settings_.on_limit).fate == Fate::reject ? "552 5.3.4" : "452 4.3.4";
   give_up(settings_.on_limit, {Trouble::Kind::limit, limit},
           fmt::format("{} Cannot filter this message: {}", codes, limit));
 }
@@ -69,7 +68,7 @@ void LiveMessage::give_up(Action action, Trouble trouble, std::string_view wordi
   // A verdict that was fixed before the trouble stands.
   if (verdict_) return;
   disposition_ = {.action = action};
-  if (refuses(action)) disposition_->reply = reply_for(action, wording);
+  if (info(action).refuses()) disposition_->reply = reply_for(action, wording);
   decided_at_ = stage_;
 }
 
@@ -107,7 +106,7 @@ Response LiveMessage::recipient(std::string_view path) {
     const std::optional<Verdict> verdict = scan.early_verdict();
     if (!verdict) return;
     const Disposition disposition = disposition_of(*verdict, settings_);
-    if (!refuses(disposition.action)) return;
+    if (!info(disposition.action).refuses()) return;
     response = {Response::Kind::refuse, disposition.reply};
     report(&*verdict, disposition.action, path);
   });
@@ -222,8 +221,8 @@ Response LiveMessage::respond() {
   if (!disposition_ || settings_.dry_run || (refuse_at_end_ && stage_ != Stage::end)) return {};
   const Action action = disposition_->action;
   // MTAs ignore a discard before MAIL.
-  const bool discards = action == Action::discard && stage_ >= Stage::mail;
-  if (!discards && !refuses(action)) return {};
+  const bool discards = info(action).fate == Fate::discard && stage_ >= Stage::mail;
+  if (!discards && !info(action).refuses()) return {};
   report(verdict_ ? &*verdict_ : nullptr, action, {});
   return {discards ? Response::Kind::discard : Response::Kind::refuse, disposition_->reply};
 }
@@ -231,36 +230,17 @@ Response LiveMessage::respond() {
 std::vector<Edit> LiveMessage::edits() const {
   std::vector<Edit> edits;
   tagger_.strip(edits);
-  const Action action = disposition_->action;
-  if (action == Action::accept) return edits;
-  if (verdict_) {
+  const ActionInfo& action = info(disposition_->action);
+  // A dry run delivers what it would have stopped, and tags it.
+  if (verdict_ && (action.tags || action.fate != Fate::deliver)) {
     edits.push_back(
         {Edit::Kind::add_header, std::string(kVerdictHeader), verdict_header(*verdict_)});
   }
   if (settings_.dry_run) return edits;
 
-  if (disposition_->label != nullptr) tagger_.mark(*disposition_->label, edits);
-  if (action == Action::quarantine) {
-    edits.push_back(
-        {Edit::Kind::quarantine, "", verdict_ ? verdict_header(*verdict_) : trouble_->text});
-  } else if (action == Action::redirect) {
-    redirect(edits);
-  }
+  if (action.tags && disposition_->label != nullptr) tagger_.mark(*disposition_->label, edits);
+  carry_out(*disposition_, {envelope_, verdict_ ? &*verdict_ : nullptr, trouble_}, edits);
   return edits;
-}
-
-// A target that is a recipient already is left alone: MTAs differ on adding what was removed.
-void LiveMessage::redirect(std::vector<Edit>& edits) const {
-  const auto is_target = [&](const std::string& path) {
-    return equals_ignoring_case(bare_address(path), disposition_->redirect_to);
-  };
-  if (std::ranges::none_of(envelope_.recipients, is_target)) {
-    edits.push_back(
-        {Edit::Kind::add_recipient, "", fmt::format("<{}>", disposition_->redirect_to)});
-  }
-  for (const std::string& path : envelope_.recipients) {
-    if (!is_target(path)) edits.push_back({Edit::Kind::remove_recipient, "", path});
-  }
 }
 
 void LiveMessage::report(const Verdict* verdict, Action action, std::string_view recipient) const {

@@ -51,7 +51,6 @@ class LiveMessage {
   bool needs_content() const;
   Response respond();
   std::vector<Edit> edits() const;
-  void redirect(std::vector<Edit>& edits) const;
   void report(const Verdict* verdict, Action action, std::string_view recipient) const;
 
   Site& site_;

@@ -6,8 +6,7 @@ namespace riddle {
 namespace {
 
 bool stops_mail(const ActionSetting& setting) {
-  return setting.kind == Action::reject || setting.kind == Action::tempfail ||
-         setting.kind == Action::discard;
+  return setting.kind && info(*setting.kind).fate != Fate::deliver;
 }
 
 bool any_action_stops_mail(const Settings& settings, const Matcher& matcher) {

@@ -34,7 +34,7 @@ std::vector<std::string> files_to_load(const Settings& settings, const LoadedCon
 }
 
 std::vector<std::string_view> needing_restart(const Settings& running, const Settings& loaded) {
-  std::vector<std::string_view> keys = differing_keys(running.process, loaded.process);
+  std::vector<std::string_view> keys = changes_needing_restart(running, loaded);
   if (running.process.engine == EngineKind::libmilter &&
       running.limits.idle != loaded.limits.idle) {
     keys.emplace_back("idle_seconds");

@@ -63,8 +63,6 @@ struct ParameterInfo {
   std::string_view name;
   /// What the value is called in help; empty for a switch.
   std::string_view value;
-  /// The algorithms that take it, with spaces between them.
-  std::string_view algorithms;
   std::string_view help;
   /// Throws Error, with what the value should have been.
   void (*set)(Parameters& parameters, std::string_view text, std::span<const std::string> labels);

@@ -96,7 +96,7 @@ std::string operand_warning(const Condition& condition, const std::string& opera
 }
 
 std::string label_warning(const std::string& label) {
-  if (std::ranges::count(kActionNames, label) != 0) {
+  if (std::ranges::count(kActions, label, &ActionInfo::name) != 0) {
     return fmt::format("\"{0}\" here is only a label; to {0} mail, add \"action: {0}\"", label);
   }
   for (const std::string_view usual : {kHam, kSpam}) {

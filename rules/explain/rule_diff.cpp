@@ -19,15 +19,15 @@ std::string shown(const std::optional<double>& number) {
 }
 
 Entries entries_of(const Rule& rule) {
-  const ActionSetting& setting = rule.action;
-  return {{"then", rule.label},
-          {"action", std::string(setting.kind ? to_string(*setting.kind) : "")},
-          {"reply", setting.reply},
-          {"redirect_to", setting.redirect_to},
-          {"shadow", rule.shadow ? "true" : "false"},
-          {"weight", shown(rule.weight)},
-          {"accuracy", shown(rule.accuracy)},
-          {"description", printable(rule.description)}};
+  Entries entries{{"then", rule.label},
+                  {"action", std::string(rule.action.kind ? to_string(*rule.action.kind) : "")}};
+  for (const auto& [key, value, summary] : kActionArguments)
+    entries.emplace_back(key, rule.action.*value);
+  entries.insert(entries.end(), {{"shadow", rule.shadow ? "true" : "false"},
+                                 {"weight", shown(rule.weight)},
+                                 {"accuracy", shown(rule.accuracy)},
+                                 {"description", printable(rule.description)}});
+  return entries;
 }
 
 Entries entries_of(std::span<const RuleSet> sets) {

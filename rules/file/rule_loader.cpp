@@ -20,7 +20,7 @@ class RuleLoader {
   RuleSet load(const YamlNode* root) {
     RuleSet set{.path = reader_.path()};
     if (!reader_.is_map(root, "a rule file", kRuleSetKeys)) return set;
-    reader_.require_version(*root);
+    reader_.check_version(reader_.require(*root, "version", kVersionHint));
     const auto mode = reader_.choice<Mode>(root->find("mode"), "mode", kModeNames);
     set.mode = mode.value_or(Mode::first_match);
     set.default_label = reader_.name(root->find("default"), "a label").value_or("");
@@ -38,7 +38,7 @@ class RuleLoader {
       return set;
     }
     for (const YamlNode* item : reader_.items(rules, "\"rules\"")) {
-      if (reader_.is_map(item, "a rule", kRuleKeys)) set.rules.push_back(load_rule(*item));
+      if (reader_.is_map(item, "a rule", rule_keys())) set.rules.push_back(load_rule(*item));
     }
     return set;
   }
@@ -127,6 +127,17 @@ class RuleLoader {
 };
 
 }  // namespace
+
+const std::vector<std::string_view>& rule_keys() {
+  static const auto kKeys = [] {
+    std::vector<std::string_view> keys{"id", "description", "when", "then", "action"};
+    for (const ActionArgument& argument : kActionArguments) keys.push_back(argument.key);
+    keys.insert(keys.end(),
+                {"shadow", "weight", "accuracy", "coverage", "covered", "correct", "examples"});
+    return keys;
+  }();
+  return kKeys;
+}
 
 RuleSet parse_rules(const std::string& text, const std::string& path, LoadReport& report) {
   if (text.starts_with(kLearnedFileOpening) && !contains(text, kLearnedFileClosing)) {

@@ -15,9 +15,7 @@ namespace riddle {
 
 constexpr auto kRuleSetKeys =
     std::to_array<std::string_view>({"version", "mode", "default", "weights", "bias", "rules"});
-constexpr auto kRuleKeys = std::to_array<std::string_view>(
-    {"id", "description", "when", "then", "action", "reply", "redirect_to", "shadow", "weight",
-     "accuracy", "coverage", "covered", "correct", "examples"});
+const std::vector<std::string_view>& rule_keys();
 
 /// The largest weight or bias.
 constexpr double kMaxVote = 1e6;

@@ -130,8 +130,7 @@ void write_rule(const Rule& rule, std::string& out) {
   write_conditions(rule.when, 6, out);
   write_text("then", rule.label);
   if (rule.action.kind) write_text("action", to_string(*rule.action.kind));
-  write_text("reply", rule.action.reply);
-  write_text("redirect_to", rule.action.redirect_to);
+  for (const auto& [key, value, summary] : kActionArguments) write_text(key, rule.action.*value);
   if (rule.shadow) write("shadow", "true");
   if (rule.weight) write("weight", yaml_number(*rule.weight));
   if (rule.accuracy) write("accuracy", yaml_number(*rule.accuracy));

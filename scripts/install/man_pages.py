@@ -43,7 +43,7 @@ def from_help(help_text: str) -> tuple[str, str]:
 
 def from_manual(name: str) -> str:
     text = re.sub(
-        r"\[([^]]*)\]\([^)]*\)", r"\1", re.sub(r"(?m)^!\[.*", "", (DOCS / name).read_text())
+        r"\[([^]]*)\]\([^)]*\)", r"\1", re.sub(r"(?m)^(!\[|<!--).*", "", (DOCS / name).read_text())
     )
 
     # A table's cells are too long for a terminal, so each row becomes an entry.

@@ -8,11 +8,11 @@ from itertools import product
 import pytest
 import yaml
 
-from harness import SAMPLES, riddle, riddle_json
+from harness import SAMPLES, algorithms, riddle, riddle_json
 from rig.common import BUILD
 from made_up_mail import KEYWORDS, learned
 
-ALGORITHMS = ["boost", "covering", "ripper", "hunt", "id3", "c4.5", "cart", "chaid", "c5.0"]
+ALGORITHMS = algorithms()
 SAMPLE_MAIL = ["--ham", SAMPLES / "ham.mbox", "--spam", SAMPLES / "spam.mbox"]
 
 

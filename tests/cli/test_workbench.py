@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from harness import SAMPLES, message, riddle, riddle_json, rule_file, word_rule
+from harness import SAMPLES, commands, message, riddle, riddle_json, rule_file, word_rule
 
 PHISH = """\
 version: 1
@@ -26,11 +26,9 @@ VOTE = rule_file(
     word_rule("b", "two", "ham", ", weight: 0.25"),
     heading="mode: vote\nbias: {ham: 0.5}\n",
 )
-COMMANDS = """learn classify check explain inspect eval diff show report serve send retrain history
-rollback publish fleet doctor schema""".split()
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", commands())
 def test_help_has_examples_and_wrong_usage_exits_with_2(command):
     assert f"riddle {command}" in riddle(command, "--help").stdout.split("Examples:")[1]
     assert "--help" in riddle(command, "--no-such-flag", status=2).stderr

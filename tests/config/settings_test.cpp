@@ -1,3 +1,4 @@
+#include "base/strings.h"
 #include "config/disposition.h"
 #include "tests/rules/rule_support.h"
 
@@ -61,6 +62,21 @@ actions: {spam: {action: rejct, subject_prefix: "a\nb", headers: {X-Riddle: x}}}
                             "subject_prefix must be one line", "cannot be an added header"}) {
     EXPECT_THAT(faults, HasSubstr(fault));
   }
+}
+
+TEST(Settings, OnlyWhatShapesTheProcessNeedsARestart) {
+  const TempFolder folder;
+  const auto changes = [&](const std::string& lines) {
+    return join(
+        changes_needing_restart(load_settings(folder.write("s", "version: 1\nrules: a\n")),
+                                load_settings(folder.write("s", "version: 1\nrules: b\n" + lines))),
+        " ");
+  };
+  EXPECT_EQ(changes("dry_run: true\nlimits: {connections: 5}\nlisten: 8895"), "");
+  EXPECT_EQ(changes("listen: 25\nsocket: {mode: 600}\nengine: libmilter\nhttp: 80\nlog: {format: "
+                    "json}\nthreads: 3"),
+            "listen socket engine http log threads");
+  EXPECT_EQ(changes("user: jo"), "socket user");
 }
 
 TEST(Disposition, IsTheRulesElseTheLabelsElseTag) {

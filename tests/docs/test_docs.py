@@ -8,7 +8,7 @@ import jsonschema
 import pytest
 import yaml
 
-from harness import message, riddle, riddle_json
+from harness import commands, message, riddle, riddle_json
 from rig.common import BUILD, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -42,12 +42,16 @@ def fields_in(schemas):
 
 
 def test_schema_and_loader_agree_on_every_field_and_operator(write, schemas):
+    types = dict(re.findall(r"(?m)^\| `(\S+)` \| (\w+) \|", (ROOT / "docs/rules.md").read_text()))
+
     def operand(field, operator):
         if operator == "exists":
             return True
-        if operator in ("gt", "ge", "lt", "le") or re.search("size|count|capitals|length", field):
+        if operator in ("gt", "ge", "lt", "le") or types.get(field) == "number":
             return 1
-        return {"ip": "192.0.2.1", "defect": "nul-byte"}.get(field.split(".")[-1], "a.example")
+        if types.get(field) == "ip":
+            return "192.0.2.1"
+        return "nul-byte" if field == "defect" else "a.example"
 
     operators = "has contains is in under matches exists gt ge lt le equals".split()
     rules = [
@@ -116,8 +120,7 @@ def test_reference_names_every_field_key_and_defect(schemas, write):
 
 
 def test_every_option_and_link_in_the_manual_exists():
-    commands = re.findall(r"(?m)^  (\w+) ", riddle("--help").stdout)
-    helps = "".join(riddle(command, "--help").stdout for command in commands)
+    helps = "".join(riddle(command, "--help").stdout for command in commands())
     helps += "".join(script.read_text() for script in (ROOT / "bench").glob("*.py"))
     # Of cmake and systemd.
     helps += "--install --prefix --create --now"
@@ -158,4 +161,15 @@ def test_starter_rules_flag_no_public_ham(corpus):
 
 @pytest.mark.parametrize("kind", ["rules", "settings"])
 def test_shipped_schema_is_the_one_that_the_program_prints(kind):
-    assert (ROOT / f"config/{kind}.schema.json").read_text() == riddle("schema", kind).stdout
+    shipped = (ROOT / f"config/{kind}.schema.json").read_text()
+    assert shipped == riddle("schema", kind).stdout, "run scripts/update-reference"
+
+
+def test_tables_in_the_manual_are_those_in_the_code(write, folder):
+    (folder / "config").mkdir()
+    for page in PAGES[1:]:
+        write(f"docs/{page.name}", re.sub(r"(?m)(?<=-->\n)(\|.*\n)+", "", page.read_text()))
+    subprocess.run([BUILD / "update_reference", folder], check=True, timeout=60)
+    for page in PAGES[1:]:
+        written = (folder / "docs" / page.name).read_text()
+        assert page.read_text() == written, "run scripts/update-reference"

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from harness import riddle
+from harness import commands, riddle
 from rig.common import BUILD
 
 UNITS = ["riddle.service", "riddle.socket", "riddle-retrain.service", "riddle-retrain.timer"]
@@ -56,9 +56,8 @@ def test_second_install_keeps_the_settings(folder):
 
 
 def test_man_page_of_each_command_has_all_its_options(installed):
-    commands = re.findall(r"(?m)^  (\w+) ", riddle("--help").stdout)
-    assert "retrain" in commands
-    for command in commands:
+    assert "retrain" in commands()
+    for command in commands():
         page = output_of("man", "--nh", "-l", installed / f"share/man/man1/riddle-{command}.1")
         options = re.findall(r"--[a-z-]+", riddle(command, "--help").stdout)
         assert [option for option in options if option not in page] == []

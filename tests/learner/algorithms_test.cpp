@@ -49,8 +49,8 @@ TEST(EveryAlgorithm, CopesWithMissingValuesAndWithNothingToLearn) {
 TEST(EveryAlgorithm, GivesTheCostlyLabelTheBenefitOfTheDoubt) {
   Dataset data = categorical_table(Scale::nominal, {{200, 0}, {40, 120}, {0, 100}});
   const Row doubtful = 200;
-  for (const char* name :
-       {"boost", "covering", "ripper", "hunt", "id3", "c4.5", "cart", "chaid", "c5.0"}) {
+  for (const Algorithm& algorithm : algorithms()) {
+    const std::string_view name = algorithm.name;
     data.set_costs({{0, 1}, {1, 0}});
     EXPECT_EQ(learn_with(data, name).predict(data, doubtful), 1) << name;
     data.set_costs({{0, 10}, {1, 0}});

@@ -1,0 +1,3 @@
+add_executable(update_reference update_reference.cpp)
+target_compile_options(update_reference PRIVATE -O0)
+target_link_libraries(update_reference PRIVATE riddle_learner)
