@@ -1,36 +1,27 @@
 #include "base/net/acceptor.h"
 
-#include <sys/socket.h>
-
 namespace riddle {
 
-Acceptor::Acceptor(asio::io_context& loop, const Listener& listener, Complain complain,
-                   std::function<void(Descriptor)> admit)
-    : socket_(loop, ::dup(listener.descriptor())),
+Acceptor::Acceptor(asio::io_context& loop, const Listener& listener, Handlers handlers)
+    : socket_(loop, Protocol(AF_UNSPEC, 0), ::dup(listener.descriptor())),
       pause_(loop),
-      complain_(std::move(complain)),
-      admit_(std::move(admit)) {
-  socket_.non_blocking(true);
-  wait_for_client();
-}
-
-void Acceptor::wait_for_client() {
-  socket_.async_wait(asio::posix::stream_descriptor::wait_read, [this](ErrorCode error) {
-    if (!error) accept();
-  });
+      handlers_(std::move(handlers)) {
+  accept();
 }
 
 void Acceptor::accept() {
-  Descriptor client(::accept4(socket_.native_handle(), nullptr, nullptr, SOCK_CLOEXEC));
-  if (client.get() >= 0 || !accept_must_pause(errno)) {
-    wait_for_client();
-    if (client.get() >= 0) admit_(std::move(client));
-    return;
-  }
-  complain_(accept_failure(errno));
-  pause_.expires_after(kAcceptPause);
-  pause_.async_wait([this](ErrorCode error) {
-    if (!error) accept();
+  socket_.async_accept(client_.emplace(handlers_.next_loop()), [this](ErrorCode error) {
+    if (!error) {
+      Socket client = std::move(*client_);
+      accept();
+      handlers_.admit(std::move(client));
+      return;
+    }
+    handlers_.complain(accept_failure(error.value()));
+    pause_.expires_after(kAcceptPause);
+    pause_.async_wait([this](ErrorCode cancelled) {
+      if (!cancelled) accept();
+    });
   });
 }
 

@@ -2,28 +2,33 @@
 #pragma once
 
 #include <functional>
+#include <optional>
+#include <string_view>
 
 #include "base/net/asio.h"
 #include "base/net/sockets.h"
 
 namespace riddle {
 
-/// Hands each new connection to `admit`, on the thread of `loop`, which must stop first.
+/// Calls its handlers on the thread of `loop`, which must stop first.
 class Acceptor {
  public:
-  using Complain = std::function<void(std::string_view)>;
+  struct Handlers {
+    /// The loop that is to serve the next connection.
+    std::function<asio::io_context&()> next_loop;
+    std::function<void(Socket)> admit;
+    std::function<void(std::string_view)> complain;
+  };
 
-  Acceptor(asio::io_context& loop, const Listener& listener, Complain complain,
-           std::function<void(Descriptor)> admit);
+  Acceptor(asio::io_context& loop, const Listener& listener, Handlers handlers);
 
  private:
-  void wait_for_client();
   void accept();
 
-  asio::posix::stream_descriptor socket_;
+  ListeningSocket socket_;
   asio::steady_timer pause_;
-  Complain complain_;
-  std::function<void(Descriptor)> admit_;
+  Handlers handlers_;
+  std::optional<Socket> client_;
 };
 
 }  // namespace riddle

@@ -11,7 +11,7 @@
 
 namespace riddle {
 
-/// `address` has room for any family. The host is in numbers.
+/// The host is in numbers.
 SocketAddress to_socket_address(const sockaddr* address);
 
 /// A listening socket.
@@ -35,9 +35,8 @@ class Listener {
   bool owns_file_ = false;
 };
 
-/// When descriptors run out the client stays in the backlog, so trying again at once would spin.
-bool accept_must_pause(int error);
 std::string accept_failure(int error);
+/// When descriptors run out the client stays in the backlog, so trying again at once would spin.
 constexpr std::chrono::milliseconds kAcceptPause{100};
 
 /// A blocking connection, whose reads and writes give up after `timeout`.

@@ -14,7 +14,6 @@ namespace riddle {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using Stream = asio::posix::stream_descriptor;
 
 // An idle connection holds only the small buffer.
 constexpr std::size_t kSmallBuffer = 1 << 11;
@@ -32,15 +31,13 @@ struct Shared {
 
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
-  Connection(asio::io_context& loop, Descriptor socket, Shared& shared)
+  Connection(Socket socket, Shared& shared)
       : shared_(shared),
         session_(shared.site),
         idle_limit_(session_.transaction().is_past_limit() ? kTurnedAwayIdle
                                                            : session_.transaction().limits().idle),
-        socket_(loop, socket.get()),
-        timer_(loop) {
-    socket.release();
-  }
+        socket_(std::move(socket)),
+        timer_(socket_.get_executor()) {}
 
   void start() {
     watch_for_silence();
@@ -106,7 +103,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Shared& shared_;
   MilterSession session_;
   std::chrono::seconds idle_limit_;
-  Stream socket_;
+  Socket socket_;
   asio::steady_timer timer_;
   Clock::time_point last_input_ = Clock::now();
   std::string input_ = std::string(kSmallBuffer, '\0');
@@ -118,10 +115,12 @@ class AsioEngine : public Engine {
   AsioEngine(const Listener& listener, unsigned threads, Site& site, Log& log)
       : shared_{site, log, !listener.address().is_unix()},
         loops_(threads),
-        acceptor_(
-            loops_.front().context, listener,
-            [&log](std::string_view fault) { log.complain(fault); },
-            [this](Descriptor socket) { admit(std::move(socket)); }) {
+        acceptor_(loops_.front().context, listener,
+                  {.next_loop = [this]() -> auto& {
+                     return loops_[next_loop_++ % loops_.size()].context;
+                   },
+                   .admit = [this](Socket socket) { admit(std::move(socket)); },
+                   .complain = [&log](std::string_view fault) { log.complain(fault); }}) {
     for (Loop& loop : loops_) loop.thread = std::thread([this, &loop] { run(loop.context); });
   }
 
@@ -166,21 +165,21 @@ class AsioEngine : public Engine {
     }
   }
 
-  void admit(Descriptor socket) {
+  void admit(Socket socket) {
     const std::size_t limit = shared_.site.config.get()->settings.limits.connections;
     if (shared_.site.connections >= limit + kMaxTurnedAway) {
       shared_.log.complain(fmt::format("closing connections far past the limit of {}", limit));
       return;
     }
-    asio::io_context& loop = loops_[next_loop_++ % loops_.size()].context;
-    auto connection = std::make_shared<Connection>(loop, std::move(socket), shared_);
+    const auto loop = socket.get_executor();
+    auto connection = std::make_shared<Connection>(std::move(socket), shared_);
     asio::post(loop, [connection = std::move(connection)] { connection->start(); });
   }
 
   Shared shared_;
   std::deque<Loop> loops_;
-  Acceptor acceptor_;
   std::size_t next_loop_ = 0;
+  Acceptor acceptor_;
 };
 
 }  // namespace

@@ -28,6 +28,7 @@ struct CallbackContext {
   std::atomic<bool> listening = false;
 };
 CallbackContext callbacks;
+thread_local bool is_libmilters_listener = false;
 
 // libmilter's arguments are not const.
 char* c_string(const std::string& text) { return const_cast<char*>(text.c_str()); }
@@ -253,6 +254,7 @@ class LibmilterEngine : public Engine {
     callbacks.listening = true;
     // smfi_stop takes up to five seconds, so the thread is left to end with the process.
     std::thread([] {
+      is_libmilters_listener = true;
       smfi_main();
       callbacks.listening = false;
     }).detach();
@@ -274,7 +276,7 @@ std::unique_ptr<Engine> start_libmilter_engine(const Listener& listener, Site& s
 
 }  // namespace riddle
 
-// These two stand in for the C library's. Only libmilter calls them.
+// These two stand in for the C library's, to change what libmilter does.
 
 // Its signal thread would take SIGHUP and SIGTERM, and stop the filter with no drain.
 extern "C" int sigwait(const sigset_t* /*signals*/, int* /*taken*/) {
@@ -287,7 +289,8 @@ extern "C" int accept(int listener, sockaddr* address, socklen_t* size) {
   using riddle::callbacks;
   const int client = ::accept4(listener, address, size, SOCK_CLOEXEC);
   const int error = errno;
-  if (client >= 0 || !riddle::accept_must_pause(error)) return client;
+  const bool passes_by_itself = error == EAGAIN || error == ECONNABORTED || error == EINTR;
+  if (client >= 0 || passes_by_itself || !riddle::is_libmilters_listener) return client;
   if (const std::shared_lock lock(callbacks.mutex); callbacks.site != nullptr) {
     callbacks.log->complain(riddle::accept_failure(error));
   }

@@ -17,11 +17,10 @@ constexpr std::chrono::seconds kMaxTime{5};
 
 class Exchange : public std::enable_shared_from_this<Exchange> {
  public:
-  Exchange(asio::io_context& loop, Descriptor socket,
-           std::shared_ptr<const HttpServer::Routes> routes)
-      : routes_(std::move(routes)), socket_(loop, socket.get()), deadline_(loop, kMaxTime) {
-    socket.release();
-  }
+  Exchange(Socket socket, std::shared_ptr<const HttpServer::Routes> routes)
+      : routes_(std::move(routes)),
+        socket_(std::move(socket)),
+        deadline_(socket_.get_executor(), kMaxTime) {}
 
   void start() {
     deadline_.async_wait([weak = weak_from_this()](ErrorCode error) {
@@ -55,7 +54,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   }
 
   std::shared_ptr<const HttpServer::Routes> routes_;
-  asio::posix::stream_descriptor socket_;
+  Socket socket_;
   asio::steady_timer deadline_;
   boost::beast::flat_buffer input_;
   http::request<http::empty_body> request_;
@@ -66,11 +65,13 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
 
 HttpServer::HttpServer(asio::io_context& loop, const Listener& listener, Log& log, Routes routes)
     : routes_(std::make_shared<const Routes>(std::move(routes))),
-      acceptor_(
-          loop, listener, [&log](std::string_view fault) { log.complain(fault); },
-          [this, &loop](Descriptor socket) {
-            if (routes_.use_count() > kMaxConnections) return;
-            std::make_shared<Exchange>(loop, std::move(socket), routes_)->start();
-          }) {}
+      acceptor_(loop, listener,
+                {.next_loop = [&loop]() -> auto& { return loop; },
+                 .admit =
+                     [this](Socket socket) {
+                       if (routes_.use_count() > kMaxConnections) return;
+                       std::make_shared<Exchange>(std::move(socket), routes_)->start();
+                     },
+                 .complain = [&log](std::string_view fault) { log.complain(fault); }}) {}
 
 }  // namespace riddle
