@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Iterator, Sequence
 
-from rig.common import is_listening, running, wait_for
+from rig.common import Server, is_listening, text_of, wait_for
 
 RSPAMD_MILTER = "inet:127.0.0.1:11332"
 SPAMD_PORT = 7830
@@ -27,13 +27,12 @@ def rspamd(folder: Path, files: dict[str, str], config: str) -> Iterator[int]:
     log = folder / "rspamd.log"
 
     def is_ready() -> bool:
-        text = log.read_text(errors="replace") if log.exists() else ""
-        return bool(re.search(r"\(rspamd_proxy\).* regexps has been loaded", text))
+        return bool(re.search(r"\(rspamd_proxy\).* regexps has been loaded", text_of(log)))
 
     command = ["rspamd", "-f", "-u", "_rspamd", "-g", "_rspamd", "-c", config, *places]
-    with running(*command) as process:
-        wait_for(is_ready, "Rspamd", seconds=600)
-        yield process.pid
+    with Server(*command) as server:
+        wait_for(is_ready, "Rspamd's regexes", 600, lambda: server.log() + text_of(log))
+        yield server.process.pid
 
 
 @contextmanager
@@ -44,14 +43,14 @@ def stock_rspamd(folder: Path, mail: dict[str, Path]) -> Iterator[list[int]]:
         "local.d/worker-normal.inc": "enabled = false;",
         "local.d/worker-proxy.inc": 'upstream "local" { self_scan = yes; }',
     }
-    with running("redis-server", "--save", "") as redis:
+    with Server("redis-server", "--save", "") as redis:
         with rspamd(folder, files, "/etc/rspamd/rspamd.conf") as pid:
             for label, path in mail.items():
                 # It fails on the few messages that are too short to learn from.
                 subprocess.run(["rspamc", f"learn_{label}", *path.iterdir()], capture_output=True)
             sample = sorted((mail["spam"] / "cur").iterdir())[:20]
             assert b"BAYES_SPAM" in subprocess.check_output(["rspamc", *sample]), "Bayes is idle"
-            yield [pid, redis.pid]
+            yield [pid, redis.process.pid]
 
 
 @contextmanager
@@ -84,11 +83,11 @@ def regex_rspamd(folder: Path, regexes: Sequence[tuple[str, str]]) -> Iterator[i
 def spamd() -> Iterator[int]:
     """SpamAssassin with its stock local rules."""
     options = ["--local", "--nouser-config", "--username=nobody", "--syslog=null"]
-    with running("spamd", *options, f"--listen=127.0.0.1:{SPAMD_PORT}", "-m1") as process:
-        wait_for(lambda: is_listening(SPAMD_PORT), "spamd", seconds=120)
-        yield process.pid
+    with Server("spamd", *options, f"--listen=127.0.0.1:{SPAMD_PORT}", "-m1") as server:
+        server.wait_until(lambda: is_listening(SPAMD_PORT), "the start of spamd", seconds=120)
+        yield server.process.pid
 
 
 def ask_spamd(message: bytes) -> None:
     command = f"spamc --no-safe-fallback -d 127.0.0.1 -p {SPAMD_PORT} -s 50000000".split()
-    assert b"X-Spam-Status" in subprocess.check_output(command, input=message)
+    assert b"X-Spam-Status" in subprocess.check_output(command, input=message, timeout=120)

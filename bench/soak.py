@@ -93,7 +93,7 @@ class Soak:
         seen = len(self.daemon.log())
         self.daemon.process.send_signal(signal.SIGHUP)
         outcome = "keeps running" if broken else "reloaded generation"
-        wait_for(lambda: outcome in self.daemon.log()[seen:], "the reload")
+        wait_for(lambda: outcome in self.daemon.log()[seen:], "the reload", log=self.daemon.log)
         self.events["broken reloads" if broken else "reloads"] += 1
 
     def restart(self, step: int, how: signal.Signals) -> None:
@@ -122,7 +122,7 @@ class Soak:
                     self.restart(step, signal.SIGTERM if step % 3 == 1 else signal.SIGKILL)
             for client in clients:
                 client.result()
-        wait_for(lambda: not self.mta.queued(), "an empty queue", seconds=600)
+        self.mta.wait_until(lambda: not self.mta.queued(), "an empty queue", seconds=600)
         self.collect()
 
     def report(self) -> bool:

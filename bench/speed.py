@@ -20,7 +20,7 @@ import workloads
 import peers
 import smtp_load
 from rig.common import BUILD, cpu_seconds, free_port, is_listening, memory_megabytes, replace
-from rig.common import riddle_json, running, wait_for
+from rig.common import Server, riddle_json, wait_for
 from rig.daemon import Daemon
 from rig.mta import Postfix
 
@@ -142,9 +142,9 @@ def files_in(*folders: Path) -> list[Path]:
 def idle_milter() -> Iterator[tuple[str, int]]:
     port = free_port()
     address = f"inet:127.0.0.1:{port}"
-    with running(BUILD / "floor", "milter", address) as process:
-        wait_for(lambda: is_listening(port), "the milter that does nothing")
-        yield address, process.pid
+    with Server(BUILD / "floor", "milter", address) as server:
+        server.wait_until(lambda: is_listening(port), "the milter that does nothing")
+        yield address, server.process.pid
 
 
 def classify(bench: Bench) -> None:
@@ -210,7 +210,7 @@ def postfix(bench: Bench) -> None:
 
     def send(mta: Postfix, clients: int) -> list[float]:
         times = smtp_load.send_all(mta.port, mail[:: 2 if clients == 1 else 1], clients)
-        wait_for(lambda: not mta.queued(), "an empty queue", seconds=120)
+        mta.wait_until(lambda: not mta.queued(), "an empty queue", seconds=120)
         return times
 
     def seconds(mta: Postfix) -> float:
@@ -255,7 +255,7 @@ def many_rules(bench: Bench) -> None:
             small.process.send_signal(signal.SIGHUP)
             with small.log_path.open() as log:
                 log.seek(seen)
-                wait_for(lambda: "reloaded" in log.read(), "the reload")
+                wait_for(lambda: "reloaded" in log.read(), "the reload", log=small.log)
             return time.perf_counter() - start
 
         quiet = bench.send(small.address, 5, connections=1)

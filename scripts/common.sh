@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Shared by the scripts: installing what is missing, and building.
+# Shared by the scripts: installing what is missing, unpacking servers, and building.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
@@ -16,7 +16,7 @@ test_packages=(
   libgtest-dev libgmock-dev libgmime-3.0-dev libgumbo-dev python3-pytest python3-jsonschema
   python3-yaml bzip2 xz-utils zstd graphviz python3-dkim openssl systemd python3-prometheus-client
   chromium chromium-driver python3-selenium lintian man-db git strace iproute2
-  libatomic1 libjemalloc2 liblzf1 liblua5.3-0 libopentracing-c-wrapper0
+  python3-pytest-xdist python3-pytest-timeout
 )
 
 as_root() {
@@ -42,9 +42,19 @@ install_missing() {
     apt-get install -y -qq --no-install-recommends --no-remove "${missing[@]}" >/dev/null
 }
 
-# unpack_packages FOLDER PACKAGE...: for programs that must not be installed, such as an MTA.
+# download_with_dependencies PACKAGE...: into the current folder, with all that they need and that
+# the machine lacks.
+download_with_dependencies() {
+  local plan needed
+  plan=$(apt-get install --simulate --no-install-recommends "$@") || return
+  mapfile -t needed < <({ printf '%s\n' "$@" && awk '$1 == "Inst" {print $2}' <<<"$plan"; } | sort -u)
+  apt-get -qq -o APT::Sandbox::User=root download "${needed[@]}"
+}
+
+# unpack_packages NAME PACKAGE...: into build/unpacked/NAME, for programs that must not be
+# installed, such as an MTA.
 unpack_packages() {
-  local folder=$1 work package
+  local folder=$root/build/unpacked/$1 work package
   shift
   [[ -d $folder ]] && return
   echo "Unpacking a private copy of: $*" >&2
@@ -52,16 +62,29 @@ unpack_packages() {
   work=$(mktemp -d "$folder.XXXXXX")
   (
     cd "$work" || exit
-    download() { apt-get -qq -o APT::Sandbox::User=root download "$@"; }
-    download "$@" 2>/dev/null || { as_root apt-get update -qq && download "$@"; }
+    download_with_dependencies "$@" 2>/dev/null ||
+      { as_root apt-get update -qq && download_with_dependencies "$@"; }
   )
   for package in "$work"/*.deb; do dpkg -x "$package" "$work/files"; done
   mv "$work/files" "$folder"
   rm -rf "$work"
 }
 
+# use_unpacked FOLDER: lets the programs there find each other, and their libraries.
+use_unpacked() {
+  local libraries=("$1"/{,usr/}lib/*-linux-* "$1/usr/lib/postfix") IFS=:
+  export PATH=$1/usr/sbin:$1/usr/bin:$PATH LD_LIBRARY_PATH="${libraries[*]}"
+}
+
+unpack_fleet_servers() { unpack_packages fleet redis-server redis-tools haproxy prometheus; }
+
 # Debian's Python, which sees Debian's modules.
 python_with_rig() { PYTHONPATH=$root/tests /usr/bin/python3 "$@"; }
+
+# run_pytest [ARGUMENT...]. Most tests wait for a server much of the time, so each core takes two.
+run_pytest() {
+  /usr/bin/python3 -m pytest -q -rsfE -p no:cacheprovider -n $((2 * $(nproc))) --dist loadgroup "$@"
+}
 
 # configure FOLDER [CMAKE_OPTION...]
 configure() {

@@ -1,3 +1,4 @@
+import fcntl
 import os
 import shutil
 import subprocess
@@ -13,6 +14,8 @@ from made_up_mail import write_mailboxes
 from mail_host import MailHost
 from rig.common import BUILD
 from rig.mta import Postfix, Sendmail
+
+pytest_plugins = ["whole_run"]
 
 
 @pytest.fixture
@@ -89,6 +92,17 @@ def either_mta(root, folder, servers, request):
     return starter(request.param, folder, servers)
 
 
+def made_once(name, *command):
+    """A folder that `command` fills for all the workers of a run. No test may change it."""
+    path = Path(os.environ["RIDDLE_SHARED_FOLDER"]) / name
+    with open(path.with_suffix(".lock"), "a+") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not path.with_suffix(".done").exists():
+            subprocess.run([*command, path], check=True)
+            path.with_suffix(".done").touch()
+    return path
+
+
 @pytest.fixture(scope="session")
 def public_data():
     path = Path(os.environ.get("RIDDLE_TEST_DATA", "unset"))
@@ -98,9 +112,7 @@ def public_data():
 
 @pytest.fixture(scope="session")
 def corpora(public_data):
-    with tempfile.TemporaryDirectory() as path:
-        subprocess.run([sys.executable, public_data / "corpus/unpack", path], check=True)
-        yield Path(path)
+    return made_once("corpora", sys.executable, public_data / "corpus/unpack")
 
 
 @pytest.fixture(params=["spamassassin", "csdmc2010"])
@@ -115,10 +127,7 @@ def host(folder):
 
 @pytest.fixture(scope="session")
 def installed():
-    with tempfile.TemporaryDirectory() as prefix:
-        os.chmod(prefix, 0o755)
-        subprocess.run(["cmake", "--install", BUILD, "--prefix", prefix], check=True)
-        yield Path(prefix)
+    return made_once("installed", "cmake", "--install", BUILD, "--prefix")
 
 
 @pytest.fixture

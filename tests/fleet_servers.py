@@ -7,37 +7,38 @@ import socket
 import subprocess
 
 from harness import Daemon, need, riddle, riddle_json, rule_file, word_rule
-from rig.common import ROOT, free_port, is_listening, wait_for
+from rig.common import ROOT, UNPACKED, Server, environment_of, free_port, is_listening, wait_for
 
 
-def program(name):
-    found = list((ROOT / "build/fleet-servers").glob(f"usr/*bin/{name}"))
-    need(found, "scripts/test unpacks Redis, HAProxy and promtool")
-    return found[0]
+def unpacked():
+    """The environment in which Redis, HAProxy and promtool are found."""
+    need((UNPACKED / "fleet").exists(), "scripts/test unpacks Redis, HAProxy and promtool")
+    return environment_of("fleet")
 
 
 def rules_named(name):
     return rule_file(word_rule(name, "buy"), heading="default: ham\n")
 
 
-class Redis:
+class Redis(Server):
     """It stores nothing unless told to SAVE. The tests reach it by a socket of their own."""
 
     def __init__(self, folder, *options):
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}"
         self.socket = folder / "redis.sock"
-        self.command = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port)]
+        self.command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port)]
         self.command += ["--dir", folder, "--save", "", "--unixsocket", self.socket, *options]
         self.start()
 
     def start(self):
-        self.process = subprocess.Popen(self.command, stdout=subprocess.DEVNULL)
-        wait_for(lambda: re.search("PONG|NOAUTH", self.ask("PING")), "Redis")
+        super().__init__(*self.command, env=unpacked())
+        self.wait_until(lambda: re.search("PONG|NOAUTH", self.ask("PING")), "the start of Redis")
 
     def ask(self, *words):
-        command = [program("redis-cli"), "-s", self.socket, *words]
-        return subprocess.run(command, capture_output=True, text=True, timeout=30).stdout.strip()
+        command = ["redis-cli", "-s", self.socket, *words]
+        result = subprocess.run(command, capture_output=True, text=True, timeout=30, env=unpacked())
+        return result.stdout.strip()
 
     def stop(self):
         self.process.kill()
@@ -92,7 +93,7 @@ class Node(Daemon):
         wait_for(lambda: self.problems() == list(kind), f"the problems to be {kind}")
 
 
-class Haproxy:
+class Haproxy(Server):
     """With the manual's configuration, in which only the addresses are changed."""
 
     def __init__(self, folder, nodes):
@@ -109,11 +110,12 @@ class Haproxy:
             text = text.replace(theirs, str(ours))
         assert "192.0.2." not in text
         (folder / "haproxy.cfg").write_text(text)
-        self.process = subprocess.Popen([program("haproxy"), "-db", "-f", folder / "haproxy.cfg"])
-        wait_for(lambda: is_listening(port) and self.socket.exists(), "HAProxy")
+        super().__init__("haproxy", "-db", "-f", folder / "haproxy.cfg", env=unpacked())
+        self.wait_until(lambda: is_listening(port) and self.socket.exists(), "the start of HAProxy")
 
     def ask(self, command):
         with socket.socket(socket.AF_UNIX) as admin:
+            admin.settimeout(30)
             admin.connect(str(self.socket))
             admin.sendall(f"{command}\n".encode())
             return admin.makefile().read()
@@ -121,7 +123,3 @@ class Haproxy:
     def stat(self, server, column):
         rows = csv.DictReader(self.ask("show stat").splitlines())
         return next(row[column] for row in rows if row["svname"] == server)
-
-    def stop(self):
-        self.process.terminate()
-        self.process.wait(30)

@@ -9,6 +9,9 @@ from selenium.webdriver.chrome.service import Service
 
 from harness import message, riddle, rule_file, word_rule
 
+# One browser serves them all.
+pytestmark = pytest.mark.xdist_group("browser")
+
 QUIET = "headless disable-gpu disable-quic no-first-run disable-background-networking"
 QUIET += " disable-component-update disable-sync"
 MARKUP = "</script><img src=x onerror=alert(1)><b id=injected>\"'&lt;"

@@ -122,6 +122,7 @@ def test_reference_names_every_field_key_and_defect(schemas, write):
 def test_every_option_and_link_in_the_manual_exists():
     helps = "".join(riddle(command, "--help").stdout for command in commands())
     helps += "".join(script.read_text() for script in (ROOT / "bench").glob("*.py"))
+    helps += (ROOT / "scripts/test").read_text()
     # Of cmake and systemd.
     helps += "--install --prefix --create --now"
     for page in PAGES:

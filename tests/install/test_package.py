@@ -10,6 +10,8 @@ import pytest
 from harness import SAMPLES
 from rig.common import ROOT
 
+pytestmark = [pytest.mark.long, pytest.mark.xdist_group("package"), pytest.mark.timeout(2400)]
+
 # A throw-away copy of this machine, with a network of its own.
 ENTER_COPY = """
     mount -t tmpfs none "$0" && mkdir "$0/changes" "$0/work" "$0/root"

@@ -2,35 +2,80 @@
 
 import json
 import os
+import random
 import socket
 import subprocess
+import tempfile
 import time
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Callable, Iterator, Optional, TypeVar
+from typing import Any, Callable, Optional, TypeVar
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("RIDDLE_BUILD", ROOT / "build"))
+UNPACKED = ROOT / "build/unpacked"
+
+# Below Linux's ephemeral ports.
+PORTS = range(20_000, 32_000)
+MAX_CLAIMS = 50
+claims: list[socket.socket] = []
 
 Found = TypeVar("Found")
 
 
-def wait_for(probe: Callable[[], Optional[Found]], what: str, seconds: float = 30) -> Found:
+def wait_for(
+    probe: Callable[[], Optional[Found]],
+    what: str,
+    seconds: float = 30,
+    log: Callable[[], str] = str,
+) -> Found:
+    """`log` gives that of the server that is waited for."""
     deadline = time.monotonic() + seconds
     while not (found := probe()):
-        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        assert time.monotonic() < deadline, f"gave up waiting for {what}\n{log()[-4000:]}"
         time.sleep(0.005)
     return found
 
 
-@contextmanager
-def running(*command: str | Path) -> Iterator["subprocess.Popen[bytes]"]:
-    """A server whose output is of no interest."""
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.STDOUT) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
+def text_of(path: Path) -> str:
+    return path.read_text(errors="replace") if path.exists() else ""
+
+
+def environment_of(name: str) -> dict[str, str]:
+    """For the programs that `unpack_packages` has put under this name; see `use_unpacked`."""
+    files = UNPACKED / name
+    libraries = [*files.glob("lib/*-linux-*"), *files.glob("usr/lib/*-linux-*")]
+    return os.environ | {
+        "PATH": f"{files}/usr/sbin:{files}/usr/bin:{os.environ['PATH']}",
+        "LD_LIBRARY_PATH": ":".join(map(str, [*libraries, files / "usr/lib/postfix"])),
+    }
+
+
+class Server:
+    """A process whose output goes to a log."""
+
+    def __init__(self, *command: str | Path, **options: Any):
+        self.output = tempfile.NamedTemporaryFile("a", prefix="riddle.")
+        self.process = subprocess.Popen(command, stdout=self.output, stderr=self.output, **options)
+
+    def log(self) -> str:
+        return text_of(Path(self.output.name))
+
+    def wait_until(self, probe: Callable[[], object], what: str, seconds: float = 30) -> None:
+        def probe_while_running() -> bool:
+            assert self.process.poll() is None, f"it ended before {what}\n{self.log()[-4000:]}"
+            return bool(probe())
+
+        wait_for(probe_while_running, what, seconds, self.log)
+
+    def stop(self) -> None:
+        self.process.terminate()
+        wait_for(lambda: self.process.poll() is not None, "a server to stop", 60, self.log)
+
+    def __enter__(self) -> "Server":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.stop()
 
 
 def riddle_json(*arguments: str | Path) -> list[Any]:
@@ -39,8 +84,20 @@ def riddle_json(*arguments: str | Path) -> list[Any]:
 
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
+    """One that the kernel gives to nobody by itself, and that no other process here is given."""
+    for port in random.SystemRandom().sample(PORTS, 1000):
+        claim = socket.socket(socket.AF_UNIX)
+        try:
+            claim.bind(f"\0riddle-port-{port}")
+            socket.create_server(("127.0.0.1", port)).close()
+        except OSError:
+            claim.close()
+            continue
+        claims.append(claim)
+        if len(claims) > MAX_CLAIMS:
+            claims.pop(0).close()
+        return port
+    raise AssertionError("no port is free")
 
 
 def is_listening(port: int) -> bool:

@@ -53,7 +53,7 @@ class Daemon:
             return found
 
         # Under ThreadSanitizer, loading a large list can take half a minute.
-        return wait_for(probe, pattern, seconds=120)
+        return wait_for(probe, pattern, 120, self.log)
 
     def connect(self) -> socket.socket:
         return socket.create_connection(("127.0.0.1", int(self.address.split(":")[-1])), 60)

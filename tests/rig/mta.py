@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 from typing import Sequence
 
-from rig.common import ROOT, free_port, is_listening, wait_for
+from rig.common import ROOT, Server, environment_of, free_port, is_listening, text_of
 
 
 def on_the_wire(text: str | bytes) -> bytes:
@@ -15,17 +15,21 @@ def on_the_wire(text: str | bytes) -> bytes:
     return b"\r\n".join(line.rstrip(b"\r") for line in data.split(b"\n"))
 
 
-class Mta:
+class Mta(Server):
     name = ""
 
     def __init__(self, folder: Path, milter: str, *settings: str):
         self.folder = folder
         self.port = free_port()
         self.script = ROOT / f"scripts/private-{self.name}"
-        self.process = subprocess.Popen([self.script, folder, str(self.port), milter, *settings])
+        super().__init__(self.script, folder, str(self.port), milter, *settings)
 
     def connect(self) -> smtplib.SMTP:
-        return smtplib.SMTP("127.0.0.1", self.port, "client.example.net", timeout=60)
+        try:
+            return smtplib.SMTP("127.0.0.1", self.port, "client.example.net", timeout=60)
+        except smtplib.SMTPServerDisconnected as error:
+            error.add_note(f"while waiting for the greeting of {self.name}\n{self.log()[-4000:]}")
+            raise
 
     def send(
         self,
@@ -41,8 +45,11 @@ class Mta:
 
     def take(self, count: int = 1) -> list[bytes]:
         """Waits for so many messages, and removes them from the mailbox."""
-        wait_for(
-            lambda: len(self.delivered()) >= count, f"{count} deliveries", seconds=max(30, count)
+        box = self.folder / "mail/box/new"
+        self.wait_until(
+            lambda: box.exists() and len(os.listdir(box)) >= count,
+            f"{count} deliveries",
+            seconds=max(30, count),
         )
         paths = self.delivered()
         messages = [path.read_bytes() for path in paths]
@@ -51,42 +58,33 @@ class Mta:
         assert len(messages) == count
         return messages
 
-    def stop(self) -> None:
-        self.process.terminate()
-        self.process.wait(30)
-
 
 class Postfix(Mta):
     name = "postfix"
 
     def __init__(self, folder: Path, milter: str, *settings: str):
         super().__init__(folder, milter, *settings)
-        wait_for(lambda: "daemon started" in self.log(), "Postfix")
+        self.wait_until(lambda: "daemon started" in self.log(), "the start of Postfix")
 
     def log(self) -> str:
-        path = self.folder / "maillog"
-        return path.read_text(errors="replace") if path.exists() else ""
+        return super().log() + text_of(self.folder / "maillog")
 
     def environment(self) -> dict[str, str]:
         """For Postfix's commands."""
-        files = ROOT / "build/mta/postfix"
-        return os.environ | {
-            "MAIL_CONFIG": str(self.folder / "etc"),
-            "LD_LIBRARY_PATH": str(files / "usr/lib/postfix"),
-            "PATH": f"{files}/usr/sbin:{os.environ['PATH']}",
-        }
+        return environment_of("postfix") | {"MAIL_CONFIG": str(self.folder / "etc")}
 
     def submit(self, text: str) -> None:
         """As a program on the machine itself would."""
         command = ["sendmail", "-f", "cron@example.test", "b@example.test"]
-        subprocess.run(command, input=text, text=True, env=self.environment(), check=True)
+        env = self.environment()
+        subprocess.run(command, input=text, text=True, env=env, check=True, timeout=60)
 
     def reload(self) -> None:
         before = self.log().count("reload --")
         # Postfix waits for a settings file that has only just been written.
         os.utime(self.folder / "etc/main.cf", (0, 0))
         self.process.send_signal(signal.SIGHUP)
-        wait_for(lambda: self.log().count("reload --") > before, "the reload")
+        self.wait_until(lambda: self.log().count("reload --") > before, "the reload")
 
     def queued(self, *queues: str) -> list[Path]:
         queues = queues or ("maildrop", "incoming", "active", "deferred")
@@ -105,7 +103,9 @@ class Sendmail(Mta):
             _, host, port = milter.split(":")
             milter = f"inet:{port}@{host}"
         super().__init__(folder, milter, *settings)
-        wait_for(lambda: (folder / "pid").exists() and is_listening(self.port), "Sendmail")
+        self.wait_until(
+            lambda: (folder / "pid").exists() and is_listening(self.port), "the start of Sendmail"
+        )
 
     def submit(self, text: str) -> None:
         """As a program on the machine itself would."""

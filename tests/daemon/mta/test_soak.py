@@ -2,10 +2,13 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from harness import on_both_engines
 from rig.common import ROOT
 
 
+@pytest.mark.long
 @on_both_engines
 def test_short_soak_accounts_for_every_message(root, engine):
     command = [sys.executable, ROOT / "bench/soak.py", "--messages", "4000", "--engine", engine]

@@ -6,7 +6,7 @@ import subprocess
 
 import yaml
 
-from fleet_servers import program
+from fleet_servers import unpacked
 from rig.common import ROOT
 
 ALERTS = ROOT / "docs/alerts.yaml"
@@ -23,7 +23,7 @@ CASES = {
 
 
 def promtool(*arguments, **options):
-    result = subprocess.run([program("promtool"), *arguments], capture_output=True, **options)
+    result = subprocess.run(["promtool", *arguments], capture_output=True, env=unpacked(), **options)
     assert result.returncode == 0, result.stdout + result.stderr
 
 
