@@ -60,14 +60,23 @@ class Soak:
     def send_share(self, first: int) -> None:
         waiting = list(reversed(range(first, self.count, CLIENTS)))
         while waiting and time.monotonic() < self.deadline:
-            with closing(self.mta.connect()) as smtp:
-                for _ in range(min(MESSAGES_TO_A_SESSION, len(waiting))):
-                    number = waiting.pop()
-                    self.codes[number] = self.send(smtp, number)
-                    if self.codes[number] != 250:
-                        # Postfix does not call the milter again within a session.
-                        time.sleep(0.02)
-                        break
+            if not self.send_in_one_session(waiting):
+                time.sleep(0.02)
+
+    def send_in_one_session(self, waiting: list[int]) -> bool:
+        """False after a refusal: Postfix does not call the milter again within a session."""
+        try:
+            session = self.mta.connect()
+        except smtplib.SMTPConnectError as refusal:
+            self.codes[waiting.pop()] = refusal.smtp_code
+            return False
+        with closing(session) as smtp:
+            for _ in range(min(MESSAGES_TO_A_SESSION, len(waiting))):
+                number = waiting.pop()
+                self.codes[number] = self.send(smtp, number)
+                if self.codes[number] != 250:
+                    return False
+        return True
 
     @staticmethod
     def send(smtp: smtplib.SMTP, number: int) -> int:

@@ -31,6 +31,9 @@ class Mta(Server):
             error.add_note(f"while waiting for the greeting of {self.name}\n{self.log()[-4000:]}")
             raise
 
+    def code_without_milter(self) -> int:
+        return 451
+
     def send(
         self,
         text: str | bytes,
@@ -72,6 +75,12 @@ class Postfix(Mta):
     def environment(self) -> dict[str, str]:
         """For Postfix's commands."""
         return environment_of("postfix") | {"MAIL_CONFIG": str(self.folder / "etc")}
+
+    def code_without_milter(self) -> int:
+        """Later versions hang up by default."""
+        command = ["postconf", "-h", "milter_default_action"]
+        action = subprocess.check_output(command, text=True, env=self.environment(), timeout=60)
+        return {"tempfail": 451, "shutdown": 421}[action.strip()]
 
     def submit(self, text: str) -> None:
         """As a program on the machine itself would."""

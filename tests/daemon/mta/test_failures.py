@@ -57,7 +57,7 @@ def test_mail_cut_off_or_sent_while_the_daemon_is_down_is_put_off(serve, either_
             code = smtp.data(on_the_wire(message()))[0]
         except smtplib.SMTPDataError as refusal:
             code = refusal.smtp_code
-    assert (code, code_for(mta)) == (451, 451)
+    assert code == code_for(mta) == mta.code_without_milter()
     daemon.start()
     mta.send(message("buy"))
     assert tags_of(mta.take()[0]) == TAGGED

@@ -29,17 +29,17 @@ class Traffic:
         self.done = threading.Event()
 
     def session(self, name):
-        with closing(self.mta.connect()) as smtp:
-            for subject in (f"{name}.{number}" for number in range(5)):
-                text = on_the_wire(message(KEYWORDS["spam"], subject))
-                try:
+        try:
+            with closing(self.mta.connect()) as smtp:
+                for subject in (f"{name}.{number}" for number in range(5)):
+                    text = on_the_wire(message(KEYWORDS["spam"], subject))
                     smtp.sendmail("a@sender.example", "b@example.test", text)
-                except smtplib.SMTPResponseException as refusal:
-                    return self.put_off.append(refusal.smtp_code)
-                except smtplib.SMTPRecipientsRefused as refusal:
-                    return self.put_off.append(refusal.recipients["b@example.test"][0])
-                self.accepted.append(subject)
-                time.sleep(0.01)
+                    self.accepted.append(subject)
+                    time.sleep(0.01)
+        except smtplib.SMTPResponseException as refusal:
+            self.put_off.append(refusal.smtp_code)
+        except smtplib.SMTPRecipientsRefused as refusal:
+            self.put_off.append(refusal.recipients["b@example.test"][0])
 
     def client(self, client):
         for number in range(MAX_SESSIONS):
