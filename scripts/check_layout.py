@@ -7,7 +7,7 @@ from typing import Iterator
 
 # A folder uses only those before it, and so does each subfolder within its folder. The files at
 # the root of a folder are what its subfolders share, or what puts them together.
-LAYOUT = {
+LAYOUT: dict[str, list[str]] = {
     "base": ["yaml", "net"],
     "mail": ["text", "mime", "html", "fields", "mailbox"],
     "rules": ["file", "match", "check", "explain"],

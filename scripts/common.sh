@@ -101,9 +101,12 @@ build_program() {
   cmake --build "$root/build" --parallel "$(nproc)" --target riddle
 }
 
-# build_everything [CMAKE_BUILD_OPTION...]
-build_everything() {
+configure_with_tests() {
   install_missing "${build_packages[@]}" "${test_packages[@]}"
   configure "$root/build" -DRIDDLE_TESTS=ON -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
-  cmake --build "$root/build" --parallel "$(nproc)" "$@"
+}
+
+build_everything() {
+  configure_with_tests
+  cmake --build "$root/build" --parallel "$(nproc)"
 }

@@ -127,7 +127,8 @@ def test_mislabelled_messages_are_listed(mailboxes, folder):
 @pytest.mark.parametrize("algorithm", ["ripper", "cart", "c5.0"])
 def test_budget_drops_the_loose_rules_of_a_classic_algorithm(mailboxes, algorithm):
     keywords = {"ham": "agenda " * 9 + "offer", "spam": "prize offer"}
-    arguments = ["learn", *mailboxes(keywords=keywords, count=400), "--algorithm", algorithm, "--cv", 3]
+    mail = mailboxes(keywords=keywords, count=400)
+    arguments = ["learn", *mail, "--algorithm", algorithm, "--cv", 3]
     [loose] = riddle_json(*arguments)
     [tight] = riddle_json(*arguments, "--max-false-positives", "1%")
     assert loose["cross_validation"]["ham_lost"]["rate"] > 0.05

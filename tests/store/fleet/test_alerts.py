@@ -23,7 +23,8 @@ CASES = {
 
 
 def promtool(*arguments, **options):
-    result = subprocess.run(["promtool", *arguments], capture_output=True, env=unpacked(), **options)
+    command = ["promtool", *arguments]
+    result = subprocess.run(command, capture_output=True, env=unpacked(), **options)
     assert result.returncode == 0, result.stdout + result.stderr
 
 
