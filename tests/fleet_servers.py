@@ -81,10 +81,6 @@ class Node(Daemon):
     def rule_in_use(self):
         return self.tag_of("Subject: hi\n\nbuy\n").split("rules=")[1]
 
-    def wait_for_generation(self, number):
-        name = "riddle_fleet_generation"
-        wait_for(lambda: self.metrics().get(name) == number, f"generation {number}")
-
     def problems(self):
         names = [name for name, value in self.metrics().items() if value == 1]
         return re.findall(r"riddle_fleet_problem{kind=(\w+)}", " ".join(names))

@@ -11,7 +11,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 import rig.daemon
-from rig.common import BUILD, ROOT
+from rig.common import BUILD, ROOT, wait_for
 
 SAMPLES = ROOT / "scripts/sample-mail"
 NO_RULES = "version: 1\nrules: []\n"
@@ -75,6 +75,10 @@ class Daemon(rig.daemon.Daemon):
     def tag_of(self, text, *options):
         changes = self.send(text, *options)["changes"]
         return next(one["value"] for one in changes if one["change"] == "add header")
+
+    def wait_for_generation(self, number):
+        name = "riddle_fleet_generation"
+        wait_for(lambda: self.metrics().get(name) == number, f"generation {number}", log=self.log)
 
     def metrics(self):
         """Values by `name` or `name{label=value,…}`."""

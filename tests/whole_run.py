@@ -7,6 +7,8 @@ from collections import Counter
 
 import pytest
 
+from rig.common import end_of
+
 OUTCOMES = ["passed", "failed", "skipped"]
 outcome_of = {}
 
@@ -43,7 +45,7 @@ def pytest_runtest_makereport(item):
     report = (yield).get_result()
     if report.failed and report.when != "teardown":
         for server in getattr(item, "funcargs", {}).get("servers", []):
-            report.sections.append((f"log of {type(server).__name__}", server.log()[-4000:]))
+            report.sections.append((f"log of {type(server).__name__}", end_of(server.log())))
 
 
 def pytest_runtest_logreport(report):

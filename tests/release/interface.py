@@ -174,7 +174,7 @@ def daemon_facts(site):
             for method in ("GET", "HEAD", "POST"):
                 yield f"route {method} {path} {daemon.get(path, method)[0]}"
         yield from metrics(daemon)
-        wait_for(lambda: site.json("fleet -c riddle.yaml"), "the daemon's report")
+        wait_for(lambda: site.json("fleet -c riddle.yaml"), "the daemon's report", log=daemon.log)
         yield from json_run(site, "fleet -c riddle.yaml")
         yield from log_keys(daemon)
         yield f"exit {daemon.process.returncode} from serve, on a signal"

@@ -42,7 +42,7 @@ def live_a_while(site):
     shutil.copy(site.folder / "learned-by-ripper.yaml", site.learned)
     site.run("retrain -c riddle.yaml --force")
     node = site.serve(within="node")
-    wait_for(lambda: node.metrics()["riddle_fleet_generation"] == 1, "the node to follow")
+    node.wait_for_generation(1)
     spam = site.folder / "mail/spam.mbox"
     whole = spam.read_text()
     spam.write_text("\nFrom ".join(whole.split("\nFrom ")[:10]))
@@ -50,9 +50,9 @@ def live_a_while(site):
     spam.write_text(whole)
     site.file_as("ham", "voucher.eml")
     site.run("retrain -c riddle.yaml")
-    wait_for(lambda: node.metrics()["riddle_fleet_generation"] == 3, "the node to follow")
+    node.wait_for_generation(3)
     node.send((site.folder / "mail/prize.eml").read_text())
-    wait_for(lambda: site.json("fleet -c riddle.yaml")[0]["messages"], "the node's report")
+    wait_for(lambda: site.json("fleet -c riddle.yaml")[0]["messages"], "its report", log=node.log)
     node.stop()
     (site.folder / "state/report.html").unlink()
 

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from interface import interface_of_build
-from rig.common import wait_for
 from sample_site import MAIL, Site
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/interface.txt"))
@@ -106,7 +105,7 @@ def test_node_follows_the_stored_rules_and_then_todays(site, is_new):
     node = site.serve(within="node")
 
     def follow(number):
-        wait_for(lambda: node.metrics()["riddle_fleet_generation"] == number, "the node")
+        node.wait_for_generation(number)
         assert (site.folder / "node/learned.yaml").read_bytes() == site.learned.read_bytes()
 
     follow(published["generation"])

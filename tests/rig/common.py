@@ -22,6 +22,10 @@ claims: list[socket.socket] = []
 Found = TypeVar("Found")
 
 
+def end_of(log: str) -> str:
+    return log[-4000:]
+
+
 def wait_for(
     probe: Callable[[], Optional[Found]],
     what: str,
@@ -31,7 +35,7 @@ def wait_for(
     """`log` gives that of the server that is waited for."""
     deadline = time.monotonic() + seconds
     while not (found := probe()):
-        assert time.monotonic() < deadline, f"gave up waiting for {what}\n{log()[-4000:]}"
+        assert time.monotonic() < deadline, f"gave up waiting for {what}\n{end_of(log())}"
         time.sleep(0.005)
     return found
 
@@ -62,14 +66,14 @@ class Server:
 
     def wait_until(self, probe: Callable[[], object], what: str, seconds: float = 30) -> None:
         def probe_while_running() -> bool:
-            assert self.process.poll() is None, f"it ended before {what}\n{self.log()[-4000:]}"
+            assert self.process.poll() is None, f"it ended before {what}\n{end_of(self.log())}"
             return bool(probe())
 
         wait_for(probe_while_running, what, seconds, self.log)
 
     def stop(self) -> None:
         self.process.terminate()
-        wait_for(lambda: self.process.poll() is not None, "a server to stop", 60, self.log)
+        wait_for(lambda: self.process.poll() is not None, "a server to stop", log=self.log)
 
     def __enter__(self) -> "Server":
         return self

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 from typing import Sequence
 
-from rig.common import ROOT, Server, environment_of, free_port, is_listening, text_of
+from rig.common import ROOT, Server, end_of, environment_of, free_port, is_listening, text_of
 
 
 def on_the_wire(text: str | bytes) -> bytes:
@@ -28,7 +28,7 @@ class Mta(Server):
         try:
             return smtplib.SMTP("127.0.0.1", self.port, "client.example.net", timeout=60)
         except smtplib.SMTPServerDisconnected as error:
-            error.add_note(f"while waiting for the greeting of {self.name}\n{self.log()[-4000:]}")
+            error.add_note(f"while waiting for the greeting of {self.name}\n{end_of(self.log())}")
             raise
 
     def code_without_milter(self) -> int:
@@ -48,11 +48,8 @@ class Mta(Server):
 
     def take(self, count: int = 1) -> list[bytes]:
         """Waits for so many messages, and removes them from the mailbox."""
-        box = self.folder / "mail/box/new"
         self.wait_until(
-            lambda: box.exists() and len(os.listdir(box)) >= count,
-            f"{count} deliveries",
-            seconds=max(30, count),
+            lambda: len(self.delivered()) >= count, f"{count} deliveries", seconds=max(30, count)
         )
         paths = self.delivered()
         messages = [path.read_bytes() for path in paths]
