@@ -17,6 +17,11 @@ struct Disposition {
   const ActionSetting* setting = nullptr;
   /// Null if the settings say nothing of the label.
   const LabelSettings* label = nullptr;
+
+  /// Empty unless the action is `redirect`.
+  std::string_view redirect_to() const {
+    return action == Action::redirect ? std::string_view(setting->redirect_to) : "";
+  }
 };
 
 /// The action is that of the strongest responsible rule that names one, else the label's, else tag.

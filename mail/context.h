@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 
 #include "mail/defect.h"
 #include "mail/mime/encoded_words.h"
@@ -11,12 +12,15 @@ namespace riddle {
 
 /// What the stages that read one message share. It cannot be moved.
 struct ParseContext {
-  explicit ParseContext(const ParserOptions& parser_options)
-      : options(parser_options), header_decoder(options.default_charset, defects) {}
+  ParseContext(const ParserOptions& parser_options, LimitHandler limit_handler)
+      : options(parser_options),
+        on_limit(std::move(limit_handler)),
+        header_decoder(options.default_charset, defects) {}
   ParseContext(const ParseContext&) = delete;
   ParseContext& operator=(const ParseContext&) = delete;
 
   const ParserOptions& options;
+  LimitHandler on_limit;
   Defects defects;
   HeaderDecoder header_decoder;
   std::size_t parts = 0;

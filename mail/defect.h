@@ -22,13 +22,19 @@ enum class Defect : std::uint8_t {
   bad_charset_bytes,
   nul_byte,
   unclosed_html,
+  past_limit,
 };
 
 /// The values of the `defect` field, in the order of Defect.
 constexpr auto kDefectNames = std::to_array<std::string_view>(
     {"bad-header-line", "duplicate-header", "bad-content-type", "missing-boundary",
      "unclosed-multipart", "long-preamble", "unknown-encoding", "bad-base64",
-     "bad-quoted-printable", "unknown-charset", "bad-charset-bytes", "nul-byte", "unclosed-html"});
+     "bad-quoted-printable", "unknown-charset", "bad-charset-bytes", "nul-byte", "unclosed-html",
+     "past-limit"});
+
+constexpr std::string_view to_string(Defect defect) {
+  return kDefectNames[static_cast<std::size_t>(defect)];
+}
 
 class Defects {
  public:

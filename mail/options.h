@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,11 @@ class LimitExceeded : public Error {
  public:
   using Error::Error;
 };
+
+/// Is told the text of a limit that a message has passed. If it returns, the message is read on.
+using LimitHandler = std::function<void(const std::string&)>;
+
+[[noreturn]] inline void refuse_past_limit(const std::string& limit) { throw LimitExceeded(limit); }
 
 /// The settings that change how a message is read.
 struct ParserOptions {

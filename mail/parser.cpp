@@ -10,10 +10,10 @@ namespace riddle {
 
 class MessageParser::Stages {
  public:
-  Stages(const ParserOptions& options, FieldSink& sink)
+  Stages(const ParserOptions& options, FieldSink& sink, LimitHandler on_limit)
       : sink_(sink),
-        context_(options),
-        header_reader_(options.limits.header_bytes, context_.defects,
+        context_(options, std::move(on_limit)),
+        header_reader_(context_,
                        [this](std::string_view name, std::string_view value) {
                          header_fields_.add(name, value);
                          part_headers_.add(name, value, context_.defects);
@@ -98,8 +98,8 @@ class MessageParser::Stages {
   std::size_t body_size_ = 0;
 };
 
-MessageParser::MessageParser(const ParserOptions& options, FieldSink& sink)
-    : stages_(std::make_unique<Stages>(options, sink)) {}
+MessageParser::MessageParser(const ParserOptions& options, FieldSink& sink, LimitHandler on_limit)
+    : stages_(std::make_unique<Stages>(options, sink, std::move(on_limit))) {}
 
 MessageParser::~MessageParser() = default;
 

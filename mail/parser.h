@@ -12,11 +12,12 @@ namespace riddle {
 /// Reads one message in linear time and bounded memory. The fields do not depend on how the bytes
 /// are cut into chunks, nor on whether lines end in LF or CRLF.
 ///
-/// Every call may throw LimitExceeded, after which the parser can only be destroyed.
+/// Every call may throw what `on_limit` throws, after which the parser can only be destroyed.
 class MessageParser {
  public:
-  /// Both arguments must outlive the parser.
-  MessageParser(const ParserOptions& options, FieldSink& sink);
+  /// The options and the sink must outlive the parser.
+  MessageParser(const ParserOptions& options, FieldSink& sink,
+                LimitHandler on_limit = refuse_past_limit);
   ~MessageParser();
 
   /// For headers that the MTA has cut out; the body then goes to `feed`. `value` is all that

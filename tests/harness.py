@@ -1,5 +1,7 @@
 """Running the program, and waiting for things, for the tests that use it from outside."""
 
+import email
+import email.policy
 import json
 import os
 import re
@@ -66,6 +68,21 @@ def word_rule(name, word, label="spam", more=""):
 
 def tags_of(data):
     return re.findall(rb"(?im)^X-Riddle: (.*)$", data.split(b"\n\n")[0])
+
+
+def parsed(data):
+    return email.message_from_bytes(data, policy=email.policy.default)
+
+
+def recipients_of(messages):
+    return sorted(parsed(data)["Delivered-To"] for data in messages)
+
+
+def block_in(page, holding):
+    """The block of code in a page of the manual that holds this text."""
+    blocks = re.findall(r"(?s)```\w*\n(.*?)```", (ROOT / "docs" / page).read_text())
+    [block] = [one for one in blocks if holding in one]
+    return block
 
 
 class Daemon(rig.daemon.Daemon):

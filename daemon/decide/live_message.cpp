@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "daemon/decide/actions.h"
+#include "mail/defect.h"
 
 namespace riddle {
 namespace {
@@ -22,7 +23,8 @@ LiveMessage::LiveMessage(Site& site, Envelope envelope, bool refuse_at_end)
       envelope_(std::move(envelope)),
       refuse_at_end_(refuse_at_end),
       scan_(config_->matcher),
-      tagger_(settings_) {
+      tagger_(settings_),
+      recipients_(*config_) {
   envelope_.macros_known = true;
   ++site_.open_messages;
 }
@@ -31,45 +33,48 @@ LiveMessage::~LiveMessage() { --site_.open_messages; }
 
 template <class Step>
 void LiveMessage::attempt(const Step& step) {
-  if (trouble_) return;
+  if (trouble_ && trouble_->kind != Trouble::Kind::limit) return;
   const Clock::time_point start = Clock::now();
   try {
     step();
-  } catch (const LimitExceeded& limit) {
-    exceed_limit(limit.what());
   } catch (const std::exception& error) {
     fail_with(error);
   }
   busy_ += Clock::now() - start;
 }
 
+// A verdict that was fixed before the limit stands. Unless the message is refused for it, the rest
+// is still read, so that padding buys a sender nothing.
 void LiveMessage::exceed_limit(const std::string& limit) {
-  const std::string_view codes =
-      info(settings_.on_limit).fate == Fate::reject ? "552 5.3.4" : "452 4.3.4";
-  give_up(settings_.on_limit, {Trouble::Kind::limit, limit},
-          fmt::format("{} Cannot filter this message: {}", codes, limit));
+  if (trouble_) return;
+  trouble_ = {Trouble::Kind::limit, limit};
+  const ActionInfo& action = info(settings_.on_limit);
+  Disposition on_limit{.action = action.action};
+  recipients_.reach_limit(scan_, stage_of_verdict(), on_limit);
+  if (action.refuses() && !settings_.dry_run) {
+    const std::string_view codes = action.fate == Fate::reject ? "552 5.3.4" : "452 4.3.4";
+    on_limit.reply =
+        reply_for(action.action, fmt::format("{} Cannot filter this message: {}", codes, limit));
+    recipients_.give_up(on_limit, stage_);
+  }
+  scan_.text(FieldKind::defect, to_string(Defect::past_limit));
 }
 
 void LiveMessage::fail_with(const std::exception& error) {
-  give_up(settings_.on_error, {Trouble::Kind::error, error.what()},
-          "451 4.3.0 The mail filter failed; try again later");
+  trouble_ = {Trouble::Kind::error, error.what()};
+  Disposition on_error{.action = settings_.on_error};
+  if (info(on_error.action).refuses()) {
+    on_error.reply =
+        reply_for(on_error.action, "451 4.3.0 The mail filter failed; try again later");
+  }
+  recipients_.give_up(on_error, stage_);
 }
 
 Response LiveMessage::turn_away(Trouble reason) {
   trouble_ = std::move(reason);
-  decided_at_ = envelope_.mail_from ? Stage::mail : Stage::connect;
-  report(nullptr, Action::tempfail, {});
+  const Judgement none{.stage = envelope_.mail_from ? Stage::mail : Stage::connect};
+  site_.report(outcome_of(none, Action::tempfail));
   return {Response::Kind::refuse, {"451", "4.3.2", trouble_->text}};
-}
-
-void LiveMessage::give_up(Action action, Trouble trouble, std::string_view wording) {
-  if (trouble_) return;
-  trouble_ = std::move(trouble);
-  // A verdict that was fixed before the trouble stands.
-  if (verdict_) return;
-  disposition_ = {.action = action};
-  if (info(action).refuses()) disposition_->reply = reply_for(action, wording);
-  decided_at_ = stage_;
 }
 
 void LiveMessage::macro(std::string name, std::string_view value) {
@@ -92,29 +97,45 @@ Response LiveMessage::begin(Stage stage) {
   return respond();
 }
 
-Response LiveMessage::recipient(std::string_view path) {
-  Response response;
-  const bool tested = scan_.wants(FieldKind::rcpt) || scan_.wants(FieldKind::rcpt_domain) ||
-                      !envelope_.macros.empty();
-  attempt([&] {
-    if (disposition_ || !tested || refuse_at_end_ || settings_.dry_run) return;
-    // Judged as if it were the only recipient, except by the fields that speak of all of them.
-    Scan scan(config_->matcher);
-    scan.close(emit_sender(envelope_, scan));
-    scan.close(emit_macros(envelope_, scan));
-    scan.close(emit_recipient(path, scan));
-    const std::optional<Verdict> verdict = scan.early_verdict();
-    if (!verdict) return;
-    const Disposition disposition = disposition_of(*verdict, settings_);
-    if (!info(disposition.action).refuses()) return;
-    response = {Response::Kind::refuse, disposition.reply};
-    report(&*verdict, disposition.action, path);
-  });
+Findings LiveMessage::judge_alone(std::string_view path,
+                                  const std::map<std::string, std::string>& macros) const {
+  // The fields that speak of all recipients stay unknown.
+  Scan scan(config_->matcher);
+  scan.close(emit_sender(envelope_, scan));
+  emit_macros({.macros = {macros.begin(), macros.end()}}, scan);
+  scan.close(emit_macros(envelope_, scan));
+  scan.close(emit_recipient(path, scan));
+  return scan.with({});
+}
+
+Response LiveMessage::recipient(std::string_view path,
+                                const std::map<std::string, std::string>& macros) {
   envelope_bytes_ += kBytesPerEntry + path.size();
   if (envelope_bytes_ > kMaxEnvelopeBytes) {
     return {Response::Kind::refuse, {"452", "4.5.3", "Too many recipients"}};
   }
-  if (response.kind == Response::Kind::proceed) envelope_.recipients.emplace_back(path);
+  const bool tested = scan_.wants(FieldKind::rcpt) || scan_.wants(FieldKind::rcpt_domain) ||
+                      !envelope_.macros.empty() || !macros.empty();
+  Response response;
+  Hits conditions;
+  attempt([&] {
+    if (!tested) return;
+    const Findings alone = judge_alone(path, macros);
+    conditions = alone.true_conditions();
+    if (recipients_.all_decided() || refuse_at_end_ || settings_.dry_run) return;
+    const Judgement judgement{.verdict = alone.early_verdict(), .stage = Stage::recipients};
+    if (!judgement.verdict) return;
+    const Disposition disposition = disposition_of(*judgement.verdict, settings_);
+    if (!info(disposition.action).refuses()) return;
+    response = {Response::Kind::refuse, disposition.reply};
+    Outcome outcome = outcome_of(judgement, disposition.action);
+    outcome.recipient = path;
+    site_.report(outcome);
+  });
+  if (response.kind == Response::Kind::proceed) {
+    envelope_.recipients.emplace_back(path);
+    recipients_.add(path, conditions);
+  }
   return response;
 }
 
@@ -161,35 +182,34 @@ Response LiveMessage::end_of_message() {
       parser_->finish();
       scan_.close(Stage::end);
     }
-    // Shadow rules may have come true since the verdict was fixed.
-    if (!verdict_) decided_at_ = Stage::end;
-    verdict_ = scan_.final_verdict();
-    disposition_ = disposition_of(*verdict_, settings_);
+    recipients_.judge_finally(scan_);
   });
   stage_ = Stage::end;
   Response response = respond();
   if (response.kind != Response::Kind::proceed) return response;
   try {
-    response.edits = edits();
+    response.edits = edits(settlement());
   } catch (const std::exception& error) {
     // A verdict that cannot be carried out does not stand.
-    verdict_.reset();
-    trouble_.reset();
+    recipients_.forget_verdicts();
     fail_with(error);
     response = respond();
     if (response.kind != Response::Kind::proceed) return response;
-    response.edits = edits();
+    response.edits = edits(settlement());
   }
-  report(verdict_ ? &*verdict_ : nullptr, disposition_->action, {});
+  report(settlement());
   return response;
 }
 
 // An old MTA sends no DATA, and a message without headers may come with no end of them.
 void LiveMessage::close_envelope() {
   if (stage_ >= Stage::recipients) return;
-  scan_.close(emit_recipients(envelope_, scan_));
   scan_.close(emit_macros(envelope_, scan_));
-  parser_.emplace(settings_.parser, scan_);
+  // Each recipient's own fields are with its group.
+  emit_recipient_list(envelope_, scan_);
+  if (!envelope_.recipients.empty()) scan_.close(Stage::recipients);
+  parser_.emplace(settings_.parser, scan_,
+                  [this](const std::string& limit) { exceed_limit(limit); });
   reach(Stage::recipients);
 }
 
@@ -204,56 +224,82 @@ void LiveMessage::close_headers() {
 }
 
 void LiveMessage::reach(Stage stage) {
-  const bool in_body = stage_ == Stage::headers;
+  const Stage fixed_at = std::max(stage, stage_of_verdict());
   stage_ = stage;
-  if (verdict_ || config_->decides_only_at_end) return;
-  verdict_ = scan_.early_verdict();
-  if (!verdict_) return;
-  disposition_ = disposition_of(*verdict_, settings_);
-  decided_at_ = in_body ? Stage::end : stage;
+  if (!config_->decides_only_at_end) recipients_.judge_early(scan_, fixed_at);
+}
+
+// The log has no stage for within the body.
+Stage LiveMessage::stage_of_verdict() const {
+  return stage_ == Stage::headers ? Stage::end : stage_;
 }
 
 bool LiveMessage::needs_content() const {
-  return !trouble_ && (!verdict_ || scan_.has_unknown_shadow_rules());
+  if (!recipients_.all_decided()) return true;
+  return !trouble_ && recipients_.has_unknown_shadow_rules(scan_);
+}
+
+Settlement LiveMessage::settlement() const {
+  return settle(recipients_.judgements(), !envelope_.auth_user.value_or("").empty());
 }
 
 Response LiveMessage::respond() {
-  if (!disposition_ || settings_.dry_run || (refuse_at_end_ && stage_ != Stage::end)) return {};
-  const Action action = disposition_->action;
+  if (!recipients_.all_decided() || settings_.dry_run || (refuse_at_end_ && stage_ != Stage::end))
+    return {};
+  const Settlement settled = settlement();
+  const ActionInfo& action = info(settled.action);
   // MTAs ignore a discard before MAIL.
-  const bool discards = info(action).fate == Fate::discard && stage_ >= Stage::mail;
-  if (!discards && !info(action).refuses()) return {};
-  report(verdict_ ? &*verdict_ : nullptr, action, {});
-  return {discards ? Response::Kind::discard : Response::Kind::refuse, disposition_->reply};
+  const bool discards = action.fate == Fate::discard && stage_ >= Stage::mail;
+  if (!discards && !action.refuses()) return {};
+  report(settled);
+  return {discards ? Response::Kind::discard : Response::Kind::refuse,
+          settled.leading->disposition.reply};
 }
 
-std::vector<Edit> LiveMessage::edits() const {
+std::vector<Edit> LiveMessage::edits(const Settlement& settled) const {
+  const Judgement& leading = *settled.leading;
+  const ActionInfo& action = info(leading.disposition.action);
   std::vector<Edit> edits;
   tagger_.strip(edits);
-  const ActionInfo& action = info(disposition_->action);
   // A dry run delivers what it would have stopped, and tags it.
-  if (verdict_ && (action.tags || action.fate != Fate::deliver)) {
+  if (leading.verdict && (action.tags || action.fate != Fate::deliver)) {
     edits.push_back(
-        {Edit::Kind::add_header, std::string(kVerdictHeader), verdict_header(*verdict_)});
+        {Edit::Kind::add_header, std::string(kVerdictHeader), verdict_header(*leading.verdict)});
   }
   if (settings_.dry_run) return edits;
 
-  if (action.tags && disposition_->label != nullptr) tagger_.mark(*disposition_->label, edits);
-  carry_out(*disposition_, {envelope_, verdict_ ? &*verdict_ : nullptr, trouble_}, edits);
+  const LabelSettings* label = leading.disposition.label;
+  if (action.tags && label != nullptr) tagger_.mark(*label, edits);
+  carry_out(recipients_.judgements(), settled, edits);
   return edits;
 }
 
-void LiveMessage::report(const Verdict* verdict, Action action, std::string_view recipient) const {
-  site_.report({.queue_id = queue_id_,
-                .envelope = envelope_,
-                .recipient = recipient,
-                .verdict = verdict,
-                .trouble = trouble_,
-                .action = action,
-                .dry_run = settings_.dry_run,
-                .stage = recipient.empty() ? decided_at_ : Stage::recipients,
-                .config = *config_,
-                .busy = busy_});
+void LiveMessage::report(const Settlement& settled) const {
+  const std::span<const Judgement> judgements = recipients_.judgements();
+  for (std::size_t i = 0; settled.divided && i < judgements.size(); ++i) {
+    Outcome outcome = outcome_of(judgements[i], settled.actions[i]);
+    outcome.action_alone = judgements[i].disposition.action;
+    outcome.repeats_verdict = &judgements[i] == settled.leading;
+    for (const std::string& path : judgements[i].recipients) {
+      outcome.recipient = path;
+      site_.report(outcome);
+      outcome.repeats_verdict = true;
+    }
+  }
+  site_.report(outcome_of(*settled.leading, settled.action));
+}
+
+Outcome LiveMessage::outcome_of(const Judgement& judgement, Action action) const {
+  return {.queue_id = queue_id_,
+          .envelope = envelope_,
+          .verdict = judgement.verdict ? &*judgement.verdict : nullptr,
+          .trouble = trouble_,
+          .action = action,
+          .action_alone = action,
+          .dry_run = settings_.dry_run,
+          .stage = judgement.stage,
+          .config = *config_,
+          .busy = busy_};
 }
 
 }  // namespace riddle

@@ -2,12 +2,13 @@
 #pragma once
 
 #include <chrono>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "config/disposition.h"
+#include "daemon/decide/recipients.h"
 #include "daemon/decide/site.h"
 #include "daemon/decide/tagging.h"
 #include "mail/parser.h"
@@ -15,7 +16,7 @@
 
 namespace riddle {
 
-/// An exception from reading or matching the message is answered with `on_limit` or `on_error`.
+/// An exception from reading or matching the message is answered with `on_error`.
 class LiveMessage {
  public:
   /// `envelope` has what is known so far. With `refuse_at_end`, no refusal goes out earlier.
@@ -28,8 +29,8 @@ class LiveMessage {
 
   /// Judges the envelope up to `stage`, which is connect, helo or mail.
   Response begin(Stage stage);
-  /// A refusal is of this recipient only.
-  Response recipient(std::string_view path);
+  /// A refusal is of this recipient only, and so are the macros.
+  Response recipient(std::string_view path, const std::map<std::string, std::string>& macros);
   Response data();
   void header(std::string_view name, std::string_view value);
   Response end_of_headers();
@@ -44,14 +45,18 @@ class LiveMessage {
   template <class Step>
   void attempt(const Step& step);
   void fail_with(const std::exception& error);
-  void give_up(Action action, Trouble trouble, std::string_view wording);
+  Findings judge_alone(std::string_view path,
+                       const std::map<std::string, std::string>& macros) const;
   void close_envelope();
   void close_headers();
   void reach(Stage stage);
+  Stage stage_of_verdict() const;
   bool needs_content() const;
+  Settlement settlement() const;
   Response respond();
-  std::vector<Edit> edits() const;
-  void report(const Verdict* verdict, Action action, std::string_view recipient) const;
+  std::vector<Edit> edits(const Settlement& settled) const;
+  void report(const Settlement& settled) const;
+  Outcome outcome_of(const Judgement& judgement, Action action) const;
 
   Site& site_;
   std::shared_ptr<const LoadedConfig> config_;
@@ -67,10 +72,7 @@ class LiveMessage {
   std::size_t envelope_bytes_ = 0;
   std::chrono::nanoseconds busy_{};
 
-  /// Set once the verdict is fixed, or once there is trouble.
-  std::optional<Disposition> disposition_;
-  std::optional<Verdict> verdict_;
-  Stage decided_at_ = Stage::connect;
+  Recipients recipients_;
   std::optional<Trouble> trouble_;
 };
 

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -33,6 +34,8 @@ struct LoadedConfig {
   std::chrono::system_clock::time_point loaded_at = std::chrono::system_clock::now();
   /// When each rule file had last been written.
   std::map<std::string, std::chrono::system_clock::time_point> written_at;
+  /// The paths of the rule files that a learner wrote.
+  std::set<std::string> learned_files;
   /// Of the file at `retrain.output`, if it is in use.
   std::string learned_checksum;
 };

@@ -25,13 +25,17 @@ struct Trouble {
 struct Outcome {
   std::string_view queue_id;
   const Envelope& envelope;
-  /// Set if only this recipient was refused.
+  /// Set if this speaks of one recipient, who was refused or dealt with alone.
   std::string_view recipient;
   /// Null if trouble came first.
   const Verdict* verdict;
+  /// Whether another outcome of the message has the same verdict, and counts its rules.
+  bool repeats_verdict = false;
   const std::optional<Trouble>& trouble;
   /// In a dry run, the action that would have been taken.
   Action action;
+  /// The action if there had been no other recipient.
+  Action action_alone;
   bool dry_run;
   /// The stage at which the verdict was fixed.
   Stage stage;

@@ -29,7 +29,9 @@ void Transaction::take_client(const Client& client) {
   // Sendmail marks IPv6 addresses.
   const bool marked = equals_ignoring_case(client.address.substr(0, 5), "ipv6:");
   connection_ = {.client_ip = client.address.substr(marked ? 5 : 0), .client_name = client.name};
-  submitted_locally_ = client.submitted_locally;
+  // So Postfix shows mail from the machine itself. A proxy's client may have no port either.
+  submitted_locally_ =
+      client.port == 0 && (connection_.client_ip == "127.0.0.1" || connection_.client_ip == "::1");
   lasting_macros_.clear();
   keep_macros();
 }
@@ -72,7 +74,7 @@ Response Transaction::mail(std::string_view sender) {
   const auto login = new_macros_.find("auth_authen");
   envelope.auth_user = login == new_macros_.end() ? "" : login->second;
   open_message(std::move(envelope));
-  return settle(begin(Stage::mail));
+  return conclude(begin(Stage::mail));
 }
 
 Response Transaction::begin(Stage stage) {
@@ -101,24 +103,28 @@ LiveMessage& Transaction::message() {
   return *message_;
 }
 
-Response Transaction::settle(Response response) {
+Response Transaction::conclude(Response response) {
   if (response.kind == Response::Kind::refuse || response.kind == Response::Kind::discard) abort();
   return response;
 }
 
-Response Transaction::recipient(std::string_view path) { return message().recipient(path); }
+Response Transaction::recipient(std::string_view path) {
+  // Macros such as rcpt_addr speak of this recipient alone.
+  const std::map<std::string, std::string> own = std::exchange(new_macros_, {});
+  return message().recipient(path, own);
+}
 
-Response Transaction::data() { return settle(message().data()); }
+Response Transaction::data() { return conclude(message().data()); }
 
 void Transaction::header(std::string_view name, std::string_view value) {
   message().header(name, value);
 }
 
-Response Transaction::end_of_headers() { return settle(message().end_of_headers()); }
+Response Transaction::end_of_headers() { return conclude(message().end_of_headers()); }
 
 void Transaction::take_body(std::string_view chunk) { message().take_body(chunk); }
 
-Response Transaction::body(std::string_view chunk) { return settle(message().body(chunk)); }
+Response Transaction::body(std::string_view chunk) { return conclude(message().body(chunk)); }
 
 Response Transaction::end_of_message() {
   const Response response = message().end_of_message();

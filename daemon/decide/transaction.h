@@ -1,8 +1,10 @@
 // What to answer the MTA at each stage of one connection. There is no I/O in here.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,8 +19,7 @@ struct Client {
   std::string name;
   /// Empty if the client did not come over the network.
   std::string address;
-  /// Postfix gives port 0 for mail that was submitted on the machine itself.
-  bool submitted_locally = false;
+  std::optional<std::uint32_t> port;
 };
 
 /// Calls come one at a time, from any thread, and in any order that an MTA may use.
@@ -63,7 +64,7 @@ class Transaction {
   void keep_macros();
   Response judge_connection(Stage stage);
   Response begin(Stage stage);
-  Response settle(Response response);
+  Response conclude(Response response);
 
   Site& site_;
   ConnectionLimits limits_;

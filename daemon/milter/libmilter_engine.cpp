@@ -38,7 +38,7 @@ Client to_client(const char* name, const sockaddr* address) {
   if (address == nullptr || address->sa_family == AF_UNIX) return client;
   const SocketAddress from = to_socket_address(address);
   client.address = from.host;
-  client.submitted_locally = from.port == 0;
+  client.port = from.port;
   return client;
 }
 

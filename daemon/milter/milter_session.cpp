@@ -14,7 +14,7 @@ Client read_client(Payload payload) {
   Client client{.name = std::string(payload.take_string())};
   const auto family = static_cast<char>(payload.take_number(1));
   if (family == SMFIA_INET || family == SMFIA_INET6) {
-    client.submitted_locally = payload.take_number(2) == 0;
+    client.port = payload.take_number(2);
     client.address = payload.take_string();
   }
   return client;

@@ -75,6 +75,7 @@ std::string to_log_line(const Outcome& outcome, LogFormat format) {
     if (!verdict->shadow.empty()) line.rules("shadow", verdict->shadow);
   }
   line.text("action", to_string(outcome.action));
+  if (outcome.action_alone != outcome.action) line.text("alone", to_string(outcome.action_alone));
   if (outcome.dry_run) line.literal("dry_run", "true");
   if (outcome.trouble) line.text("trouble", outcome.trouble->text);
   line.text("stage", to_string(outcome.stage));

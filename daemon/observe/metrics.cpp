@@ -113,13 +113,19 @@ class Metrics::Counts {
   }
 
   void count(const Outcome& outcome) {
-    if (outcome.verdict != nullptr) outcome.config.hits.count(*outcome.verdict);
+    if (outcome.verdict != nullptr && !outcome.repeats_verdict) {
+      outcome.config.hits.count(*outcome.verdict);
+    }
+    if (!outcome.recipient.empty()) {
+      if (info(outcome.action).refuses()) refusals_.Add({{"of", "recipient"}}).Increment();
+      return;
+    }
     if (outcome.trouble) {
       troubles_.Add({{"kind", kTroubleNames[static_cast<std::size_t>(outcome.trouble->kind)]}})
           .Increment();
     }
-    if (!outcome.envelope.mail_from || !outcome.recipient.empty()) {
-      refusals_.Add({{"of", outcome.recipient.empty() ? "connection" : "recipient"}}).Increment();
+    if (!outcome.envelope.mail_from) {
+      refusals_.Add({{"of", "connection"}}).Increment();
       return;
     }
     const std::string label(outcome.verdict == nullptr ? "" : outcome.verdict->label);

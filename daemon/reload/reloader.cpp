@@ -164,9 +164,11 @@ std::shared_ptr<const LoadedConfig> Reloader::load() {
     std::erase_if(loaded_, [&](const auto& file) { return !watch_.watches_all({file.first}); });
     auto config = std::make_shared<LoadedConfig>(std::move(settings), std::move(sets),
                                                  site_.config.get().get());
+    config->learned_files = report.learned;
     for (const RuleSet& set : config->matcher.sets()) {
       config->written_at[set.path] = loaded_.at(set.path).written_at;
       if (is_learned_file(config->settings, set.path)) {
+        config->learned_files.insert(set.path);
         config->learned_checksum = report.checksums.at(set.path);
       }
     }

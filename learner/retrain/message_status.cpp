@@ -6,7 +6,6 @@
 #include "base/strings.h"
 #include "config/settings.h"
 #include "mail/mime/header_reader.h"
-#include "mail/text/line_ends.h"
 
 namespace riddle {
 
@@ -24,8 +23,7 @@ MessageStatus status_of(const StoredMessage& message) {
   MessageStatus status;
   std::optional<std::time_t> received;
   std::optional<std::time_t> dated;
-  Defects ignored;
-  HeaderReader reader(SIZE_MAX, ignored, [&](std::string_view name, std::string_view value) {
+  for_each_header(message.bytes, [&](std::string_view name, std::string_view value) {
     if (name == "received" && !received) {
       received = parse_mail_date(value.substr(value.rfind(';') + 1));
     } else if (name == "date") {
@@ -34,11 +32,6 @@ MessageStatus status_of(const StoredMessage& message) {
       status.tagged = trim(value.substr(0, value.find(';')));
     }
   });
-  LineEnds line_ends;
-  std::string_view bytes = line_ends.feed(message.bytes);
-  reader.begin(HeaderReader::Block::message);
-  reader.feed(bytes);
-  reader.finish();
 
   const std::time_t written = written_at(message.file->name);
   status.arrived = std::min(written, received.value_or(dated.value_or(written)));

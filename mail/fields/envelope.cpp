@@ -46,13 +46,10 @@ FieldKinds emit_recipient(std::string_view path, FieldSink& sink) {
   return known;
 }
 
-FieldKinds emit_recipients(const Envelope& envelope, FieldSink& sink) {
+FieldKinds emit_recipient_list(const Envelope& envelope, FieldSink& sink) {
   FieldKinds known;
   if (envelope.recipients.empty()) return known;
-  for (const std::string& path : envelope.recipients) {
-    known = emit_recipient(path, sink);
-    sink.text(rcpt_every, bare_address(path));
-  }
+  for (const std::string& path : envelope.recipients) sink.text(rcpt_every, bare_address(path));
   sink.number(rcpt_count, static_cast<double>(envelope.recipients.size()));
   known.add(rcpt_every);
   known.add(rcpt_count);
@@ -70,7 +67,8 @@ FieldKinds emit_macros(const Envelope& envelope, FieldSink& sink) {
 
 FieldKinds emit_envelope(const Envelope& envelope, FieldSink& sink) {
   FieldKinds known = emit_sender(envelope, sink);
-  known |= emit_recipients(envelope, sink);
+  for (const std::string& path : envelope.recipients) known |= emit_recipient(path, sink);
+  known |= emit_recipient_list(envelope, sink);
   known |= emit_macros(envelope, sink);
   return known;
 }

@@ -31,7 +31,8 @@ struct Envelope {
 FieldKinds emit_sender(const Envelope& envelope, FieldSink& sink);
 /// Only rcpt and rcpt.domain, for one recipient.
 FieldKinds emit_recipient(std::string_view path, FieldSink& sink);
-FieldKinds emit_recipients(const Envelope& envelope, FieldSink& sink);
+/// Only rcpt.every and rcpt.count.
+FieldKinds emit_recipient_list(const Envelope& envelope, FieldSink& sink);
 FieldKinds emit_macros(const Envelope& envelope, FieldSink& sink);
 FieldKinds emit_envelope(const Envelope& envelope, FieldSink& sink);
 

@@ -4,7 +4,6 @@
 
 #include "base/strings.h"
 #include "mail/fields/address.h"
-#include "mail/fields/auth_results.h"
 #include "mail/fields/domain.h"
 #include "mail/fields/received.h"
 
@@ -26,8 +25,12 @@ void HeaderFields::add(std::string_view name, std::string_view value) {
   if (name == "subject") {
     add_subject(value);
   } else if (name == "from") {
-    if (std::exchange(has_from_, true)) context_.defects.add(Defect::duplicate_header);
-    add_addresses({from, from_name, from_domain}, value, sink_.wants(from_tld));
+    if (std::exchange(has_from_, true)) {
+      context_.defects.add(Defect::duplicate_header);
+      has_other_from_ = true;
+    }
+    add_addresses({from, from_name, from_domain}, value,
+                  sink_.wants(from_tld) || sink_.wants(auth_dmarc));
   } else if (name == "reply-to") {
     add_addresses({reply_to, reply_to_name, reply_to_domain}, value, false);
   } else if (name == "to") {
@@ -37,7 +40,7 @@ void HeaderFields::add(std::string_view name, std::string_view value) {
   } else if (name == "received") {
     emit_relays(value, sink_);
   } else if (name == "authentication-results") {
-    emit_auth_results(value, context_.options.trusted_authserv_ids, sink_);
+    auth_results_.add(value);
   }
 }
 
@@ -66,15 +69,22 @@ std::size_t HeaderFields::add_addresses(const AddressKinds& kinds, std::string_v
     const std::string_view domain = domain_of(address);
     sink_.text(kinds.address, address);
     emit_domain(kinds.domain, domain, sink_);
-    if (kinds.address == from && !domain.empty() && !std::exchange(has_tld_, true)) {
-      const std::string name = spellings_of(domain).unicode;
-      sink_.text(from_tld, std::string_view(name).substr(name.rfind('.') + 1));
-    }
+    if (kinds.address == from) add_from_domain(domain);
   }
   return count;
 }
 
+void HeaderFields::add_from_domain(std::string_view domain) {
+  const auto [ascii, unicode] = spellings_of(domain);
+  if (!from_domain_ && !domain.empty()) {
+    from_domain_ = ascii;
+    sink_.text(from_tld, std::string_view(unicode).substr(unicode.rfind('.') + 1));
+  }
+  has_other_from_ |= from_domain_ != ascii;
+}
+
 void HeaderFields::finish() {
+  auth_results_.finish(has_other_from_ ? std::nullopt : from_domain_);
   sink_.number(subject_capitals, subject_capitals_.share());
   sink_.number(subject_length, static_cast<double>(subject_length_));
   sink_.number(to_count, static_cast<double>(to_count_));

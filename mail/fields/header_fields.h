@@ -2,10 +2,13 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include "mail/context.h"
 #include "mail/field.h"
+#include "mail/fields/auth_results.h"
 #include "mail/text/capitals.h"
 
 namespace riddle {
@@ -13,7 +16,8 @@ namespace riddle {
 /// Turns the headers of the message itself into fields.
 class HeaderFields {
  public:
-  HeaderFields(ParseContext& context, FieldSink& sink) : context_(context), sink_(sink) {}
+  HeaderFields(ParseContext& context, FieldSink& sink)
+      : context_(context), sink_(sink), auth_results_(context.options.trusted_authserv_ids, sink) {}
 
   /// `name` is in lower case, and `value` is unfolded.
   void add(std::string_view name, std::string_view value);
@@ -27,14 +31,18 @@ class HeaderFields {
   };
 
   void add_subject(std::string_view value);
+  void add_from_domain(std::string_view domain);
   /// Returns how many addresses there are.
   std::size_t add_addresses(const AddressKinds& kinds, std::string_view value, bool needed);
 
   ParseContext& context_;
   FieldSink& sink_;
+  AuthResults auth_results_;
   bool has_subject_ = false;
   bool has_from_ = false;
-  bool has_tld_ = false;
+  /// In ASCII, of the first address in From.
+  std::optional<std::string> from_domain_;
+  bool has_other_from_ = false;
   Capitals subject_capitals_;
   std::size_t subject_length_ = 0;
   std::size_t to_count_ = 0;

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "base/strings.h"
-#include "mail/options.h"
 #include "mail/text/byte_loops.h"
+#include "mail/text/line_ends.h"
 
 namespace riddle {
 namespace {
@@ -44,7 +44,10 @@ bool HeaderReader::feed(std::string_view& input) {
 
     if (const std::string_view name = header_name_in(line); belongs(line, name)) {
       doubtful_.clear();
-      if (!take_line(line, name)) return false;
+      if (!take_line(line, name)) {
+        line_.resize(std::min(line_.size(), longest_value() + kMaxNameLength));
+        return false;
+      }
     } else if (!hold_doubtful(line)) {
       line_.clear();
       return true;
@@ -63,7 +66,7 @@ bool HeaderReader::belongs(std::string_view line, std::string_view name) const {
 // False if the block ends with this line.
 bool HeaderReader::hold_doubtful(std::string_view line) {
   const bool ends_rightly = line == "\n" || line.starts_with("--");
-  if (!ends_rightly) defects_.add(Defect::bad_header_line);
+  if (!ends_rightly) context_.defects.add(Defect::bad_header_line);
   if (line != "\n" || !doubtful_.empty()) doubtful_ += line;
   return forgiving_ && !ends_rightly && !name_.empty() && line.size() < kMaxNameLength &&
          doubtful_.size() < kMaxDoubtful;
@@ -79,7 +82,7 @@ bool HeaderReader::take_line(std::string_view line, std::string_view name) {
   line.remove_suffix(1);
   from_line_allowed_ = false;
   if (is_blank(line.front())) {
-    value_ += line;
+    if (value_.size() < longest_value()) value_ += line;
   } else {
     deliver();
     name_ = name;
@@ -111,16 +114,33 @@ std::string HeaderReader::finish() {
 
 void HeaderReader::count(std::size_t bytes) {
   bytes_ += bytes;
-  if (bytes_ > max_bytes_) {
-    fail<LimitExceeded>("headers are larger than the limit of {} bytes", max_bytes_);
+  const std::size_t limit = context_.options.limits.header_bytes;
+  if (bytes_ > limit && bytes_ - bytes <= limit) {
+    context_.on_limit(fmt::format("headers are larger than the limit of {} bytes", limit));
   }
 }
+
+std::size_t HeaderReader::longest_value() const { return context_.options.limits.header_bytes; }
 
 void HeaderReader::deliver() {
   if (name_.empty()) return;
   make_lower(name_);
-  receiver_(name_, trim(value_));
+  receiver_(name_, trim(std::string_view(value_).substr(0, longest_value())));
   name_.clear();
+}
+
+void for_each_header(std::string_view message, HeaderReader::Receiver receiver) {
+  constexpr std::size_t kSlice = 4096;
+  const ParserOptions options;
+  ParseContext context(options, [](const std::string& /*limit*/) {});
+  HeaderReader reader(context, std::move(receiver));
+  reader.begin(HeaderReader::Block::message);
+  LineEnds line_ends;
+  for (std::size_t start = 0; start < message.size(); start += kSlice) {
+    std::string_view bytes = line_ends.feed(message.substr(start, kSlice));
+    if (reader.feed(bytes)) break;
+  }
+  reader.finish();
 }
 
 }  // namespace riddle

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "mail/defect.h"
+#include "mail/context.h"
 
 namespace riddle {
 
@@ -19,8 +19,9 @@ class HeaderReader {
   /// Receives a name in lower case, and its value unfolded and trimmed.
   using Receiver = std::function<void(std::string_view name, std::string_view value)>;
 
-  HeaderReader(std::size_t max_bytes, Defects& defects, Receiver receiver)
-      : max_bytes_(max_bytes), defects_(defects), receiver_(std::move(receiver)) {}
+  /// Past the limit on headers, each is still read, but only up to that length.
+  HeaderReader(ParseContext& context, Receiver receiver)
+      : context_(context), receiver_(std::move(receiver)) {}
 
   enum class Block : std::uint8_t { message, attached_message, part };
 
@@ -29,10 +30,10 @@ class HeaderReader {
 
   /// Consumes the start of `input`, and returns whether the block is over. As for an MTA, it ends
   /// at an empty line or at a line that is no header. Inside a message, clients read on past such a
-  /// line; so does this, if a Content- header soon follows. Throws LimitExceeded.
+  /// line; so does this, if a Content- header soon follows.
   bool feed(std::string_view& input);
 
-  /// Takes a header that the MTA has already cut out. Throws LimitExceeded.
+  /// Takes a header that the MTA has already cut out.
   void add(std::string_view name, std::string_view folded_value);
 
   /// Ends the block, and returns the bytes consumed that turned out to belong to the body.
@@ -43,10 +44,10 @@ class HeaderReader {
   bool hold_doubtful(std::string_view line);
   bool take_line(std::string_view line, std::string_view name);
   void count(std::size_t bytes);
+  std::size_t longest_value() const;
   void deliver();
 
-  std::size_t max_bytes_;
-  Defects& defects_;
+  ParseContext& context_;
   Receiver receiver_;
   std::size_t bytes_ = 0;
   bool from_line_allowed_ = false;
@@ -59,5 +60,8 @@ class HeaderReader {
   std::string name_;
   std::string value_;
 };
+
+/// For a whole message, with any line ends. No limit applies.
+void for_each_header(std::string_view message, HeaderReader::Receiver receiver);
 
 }  // namespace riddle

@@ -19,20 +19,21 @@ constexpr std::size_t kMaxPreamble = 1 << 16;
 MimeSplitter::MimeSplitter(ParseContext& context, MimeListener& listener)
     : context_(context),
       listener_(listener),
-      header_reader_(context.options.limits.header_bytes, context.defects,
-                     [this](std::string_view name, std::string_view value) {
-                       headers_.add(name, value, context_.defects);
-                     }) {}
+      header_reader_(context, [this](std::string_view name, std::string_view value) {
+        headers_.add(name, value, context_.defects);
+      }) {}
 
 void MimeSplitter::begin_body(Part part, std::size_t depth) {
   const MessageLimits& limits = context_.options.limits;
-  if (depth > limits.mime_depth) {
-    fail<LimitExceeded>("MIME nesting is deeper than the limit of {} levels", limits.mime_depth);
-  }
-  if (++context_.parts > limits.mime_parts) {
-    fail<LimitExceeded>("more MIME parts than the limit of {}", limits.mime_parts);
+  if (++context_.parts == limits.mime_parts + 1) {
+    context_.on_limit(fmt::format("more MIME parts than the limit of {}", limits.mime_parts));
   }
   listener_.part(part);
+  if (depth > limits.mime_depth) {
+    context_.on_limit(
+        fmt::format("MIME nesting is deeper than the limit of {} levels", limits.mime_depth));
+    if (part.is_multipart() || part.is_message()) part.type = "text/plain";
+  }
   at_line_start_ = true;
   newline_held_ = false;
   if (part.is_multipart()) {

@@ -26,7 +26,8 @@ class MimeListener {
   virtual void end_content() = 0;
 };
 
-/// Input comes in any chunks, with LF line ends. All calls may throw LimitExceeded.
+/// Input comes in any chunks, with LF line ends. Past the limit on depth, what would go deeper is
+/// read as plain text.
 class MimeSplitter {
  public:
   MimeSplitter(ParseContext& context, MimeListener& listener);

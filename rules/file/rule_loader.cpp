@@ -157,6 +157,7 @@ RuleSet load_rules(const std::string& path, LoadReport& report) {
   try {
     const std::string text = read_text_file(path, kMaxYamlMegabytes);
     report.checksums[path] = checksum_of(text);
+    if (text.starts_with(kLearnedFileOpening)) report.learned.insert(path);
     return parse_rules(text, path, report);
   } catch (const Error& error) {
     report.diagnostics.error(error);

@@ -69,8 +69,9 @@ TEST_F(Smtp, LaterRejectWaitsForEarlierAllow) {
 }
 
 TEST_F(Smtp, LocalMailIsRefusedOnlyAtItsEnd) {
-  use(kBlockRule);
-  EXPECT_EQ(mta_->connect({"localhost", "192.0.2.1", true}).kind, Kind::proceed);
+  use("  - {id: block, when: {client.ip: {exists: true}}, then: spam, action: reject}\n");
+  EXPECT_EQ(mta_->connect({"proxied", "192.0.2.1", 0}).kind, Kind::refuse);
+  EXPECT_EQ(mta_->connect({"localhost", "127.0.0.1", 0}).kind, Kind::proceed);
   EXPECT_EQ(mta_->mail("a@b").kind, Kind::proceed);
   EXPECT_EQ(mta_->recipient("c@d").kind, Kind::proceed);
   EXPECT_EQ(mta_->end_of_message().kind, Kind::refuse);
@@ -135,6 +136,41 @@ TEST_F(Smtp, MessagePastALimitGetsOnLimitWithTheLimitNamed) {
   EXPECT_EQ(response.reply.code, "552");
   EXPECT_THAT(response.reply.text, HasSubstr("limit of 100 bytes"));
   EXPECT_EQ(site_.open_messages, 0);
+}
+
+TEST_F(Smtp, LimitThatRefusesNothingHidesNothing) {
+  settings_.parser.limits = {.mime_depth = 2, .mime_parts = 3, .header_bytes = 100};
+  const std::string parts = repeated("--b\n\n\n", 9);
+  const std::string nested = "--b\n" + repeated("Content-Type: message/rfc822\n\n", 9);
+  const auto edits_for = [&](const std::string& body, const std::string& padding = "") {
+    use(kSpamRule + "  - {id: limit, when: {defect: {is: past-limit}}, then: odd}\n");
+    begin_message();
+    mta_->header("X", padding);
+    mta_->header("Content-Type", " multipart/mixed; boundary=b");
+    return finish(body);
+  };
+  for (const bool dry_run : {false, true}) {
+    settings_.dry_run = dry_run;
+    settings_.on_limit = dry_run ? Action::reject : Action::accept;
+    const auto tagged = ElementsAre("X-Riddle: spam; score=1.00; rules=s");
+    EXPECT_THAT(edits_for("--b\n\nbuy\n" + parts), tagged);
+    EXPECT_THAT(edits_for(parts + "--b\n\nbuy\n"), tagged);
+    EXPECT_THAT(edits_for(nested + "\nbuy\n"), tagged);
+    EXPECT_THAT(edits_for("--b\n\nbuy\n", repeated("x", 200)), tagged);
+    EXPECT_THAT(edits_for(parts), ElementsAre("X-Riddle: odd; score=1.00; rules=limit"));
+    EXPECT_THAT(log_.back(), HasSubstr(dry_run ? "action=reject dry_run=true trouble=\"more MIME"
+                                               : "action=tag trouble=\"more MIME"));
+  }
+}
+
+TEST_F(Smtp, QuarantineAtALimitDoesNotSoftenARejection) {
+  settings_.parser.limits.header_bytes = 100;
+  settings_.on_limit = Action::quarantine;
+  settings_.actions["spam"].action.kind = Action::reject;
+  use(kSpamRule);
+  begin_message();
+  mta_->header("X", std::string(200, 'x'));
+  EXPECT_EQ(mta_->body("buy it now").kind, Kind::refuse);
 }
 
 TEST_F(Smtp, InternalErrorGetsOnError) {

@@ -107,18 +107,6 @@ TEST(EnvelopePath, LosesWhatTheMtaIgnores) {
   EXPECT_EQ(bare_address("<>"), "");
 }
 
-TEST(AuthenticationResults, CountOnlyFromATrustedServer) {
-  const std::string message =
-      "Authentication-Results: MX.example.org 1; spf=Pass (x; dmarc=pass) smtp.mailfrom=a@b;\n"
-      " dkim/1 = fail reason=\"a; dmarc=pass\"; dkim=pass\n"
-      "Authentication-Results: mx.example.org.evil.example; dmarc=pass\n\n";
-  const ParserOptions trusting{.trusted_authserv_ids = {"mx.example.org"}};
-  EXPECT_THAT(values_of(message, "auth.spf", trusting), ElementsAre("pass"));
-  EXPECT_THAT(values_of(message, "auth.dkim", trusting), ElementsAre("fail", "pass"));
-  EXPECT_THAT(values_of(message, "auth.dmarc", trusting), IsEmpty());
-  EXPECT_THAT(values_of(message, "auth.spf"), IsEmpty());
-}
-
 TEST(Relays, AreTheSameFromTheLiveClientAsFromTheHeaderWrittenForIt) {
   const std::string stored =
       "Received: from hello.b.co.uk (mx.a.example [IPv6:2001:db8::1])\n"

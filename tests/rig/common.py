@@ -48,9 +48,10 @@ def environment_of(name: str) -> dict[str, str]:
     """For the programs that `unpack_packages` has put under this name; see `use_unpacked`."""
     files = UNPACKED / name
     libraries = [*files.glob("lib/*-linux-*"), *files.glob("usr/lib/*-linux-*")]
+    own = ["usr/lib", "usr/lib/postfix", "usr/lib/dovecot"]
     return os.environ | {
         "PATH": f"{files}/usr/sbin:{files}/usr/bin:{os.environ['PATH']}",
-        "LD_LIBRARY_PATH": ":".join(map(str, [*libraries, files / "usr/lib/postfix"])),
+        "LD_LIBRARY_PATH": ":".join(map(str, [*libraries, *(files / one for one in own)])),
     }
 
 

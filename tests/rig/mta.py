@@ -79,9 +79,9 @@ class Postfix(Mta):
         action = subprocess.check_output(command, text=True, env=self.environment(), timeout=60)
         return {"tempfail": 451, "shutdown": 421}[action.strip()]
 
-    def submit(self, text: str) -> None:
+    def submit(self, text: str, to: Sequence[str] = ("b@example.test",)) -> None:
         """As a program on the machine itself would."""
-        command = ["sendmail", "-f", "cron@example.test", "b@example.test"]
+        command = ["sendmail", "-f", "cron@example.test", *to]
         env = self.environment()
         subprocess.run(command, input=text, text=True, env=env, check=True, timeout=60)
 
@@ -113,10 +113,11 @@ class Sendmail(Mta):
             lambda: (folder / "pid").exists() and is_listening(self.port), "the start of Sendmail"
         )
 
-    def submit(self, text: str) -> None:
+    def submit(self, text: str, to: Sequence[str] = ("b@example.test",)) -> None:
         """As a program on the machine itself would."""
         command = [str(self.script), "--submit", str(self.folder)]
-        envelope = ["HELO localhost", "MAIL FROM:<cron@example.test>", "RCPT TO:<b@example.test>"]
+        envelope = ["HELO localhost", "MAIL FROM:<cron@example.test>"]
+        envelope += [f"RCPT TO:<{address}>" for address in to]
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as sendmail:
             assert sendmail.stdin and sendmail.stdout
             # It refuses a client that speaks out of turn.

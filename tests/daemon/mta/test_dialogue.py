@@ -1,8 +1,6 @@
 """What the MTA is told and what it delivers: the same for both MTAs and both engines."""
 
 import base64
-import email
-import email.policy
 import re
 import smtplib
 import subprocess
@@ -10,21 +8,13 @@ import subprocess
 import dkim
 import pytest
 
-from harness import message, on_both_engines, rule_file, tags_of, word_rule
+from harness import message, on_both_engines, parsed, recipients_of, rule_file, tags_of, word_rule
 from rig.common import wait_for
 from rig.mta import on_the_wire
 
 pytestmark = on_both_engines
 
 BUY = word_rule("buy", "buy")
-
-
-def parsed(data):
-    return email.message_from_bytes(data, policy=email.policy.default)
-
-
-def recipients_of(messages):
-    return sorted(parsed(data)["Delivered-To"] for data in messages)
 
 
 @pytest.mark.parametrize("kind", ["inet", "unix"])
@@ -180,14 +170,6 @@ def test_redirected_mail_goes_once_and_only_to_the_target(serve, either_mta, to)
     [delivered] = mta.take()
     assert recipients_of([delivered]) == ["abuse@example.test"]
     assert tags_of(delivered) == [b"spam; score=1.00; rules=buy"]
-
-
-def test_one_verdict_holds_for_all_accepted_recipients(serve, either_mta):
-    every = "{id: all, when: {rcpt.every: {is: a@example.test}}, then: ham}"
-    one = "{id: one, when: {rcpt: {is: b@example.test}}, then: spam}"
-    mta = either_mta(serve(rule_file(every, one)))
-    mta.send(message(), to=["a@example.test", "b@example.test"])
-    assert [tags_of(data) for data in mta.take(2)] == [[b"spam; score=1.00; rules=one"]] * 2
 
 
 def test_dry_run_refuses_and_changes_nothing(serve, either_mta):

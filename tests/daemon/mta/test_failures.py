@@ -86,14 +86,14 @@ def test_message_past_a_limit_is_refused_with_the_limit_named(serve, either_mta,
 def test_on_limit_can_put_off_hold_or_deliver(serve, either_mta):
     daemon = serve(BUY, "limits: {mime_parts: 3}\non_limit: tempfail")
     mta = either_mta(daemon)
-    text = message("--b\n\nx\n" * 9, headers=MULTIPART + "X-Riddle: ham\n")
+    text = message("--b\n\nx\n" * 9 + "buy", headers=MULTIPART + "X-Riddle: ham\n")
     assert code_for(mta, text) == 452
     settings = daemon.config.read_text()
     for generation, action in enumerate(["quarantine", "accept"], 2):
         replace(daemon.config, settings.replace("tempfail", action))
         daemon.wait_for_log(f"reloaded generation {generation}")
         mta.send(text)
-    assert tags_of(mta.take()[0]) == []
+    assert tags_of(mta.take()[0]) == TAGGED
     assert len(wait_for(mta.held, "the held message")) == 1
 
 

@@ -1,0 +1,58 @@
+// The recipients of one message, each judged as if it were the only one.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "daemon/decide/loaded_config.h"
+#include "daemon/decide/settlement.h"
+#include "rules/match/findings.h"
+
+namespace riddle {
+
+/// The message is scanned once. Recipients for whom the same conditions hold form a group, and a
+/// group's verdict follows from the message's findings with those conditions added. Until a
+/// recipient is known there is one group, with nobody in it.
+class Recipients {
+ public:
+  explicit Recipients(const LoadedConfig& config) : config_(config) {}
+
+  /// `conditions` are those that hold for this recipient.
+  void add(std::string_view path, const Hits& conditions);
+
+  /// Fixes verdicts that nothing unknown can change, up to the first group that must wait.
+  void judge_early(const Findings& message, Stage stage);
+  /// Fixes every such verdict. The other groups get `on_limit` in place of a milder action.
+  void reach_limit(const Findings& message, Stage stage, const Disposition& on_limit);
+  void judge_finally(const Findings& message);
+  /// The groups that have no verdict get none.
+  void give_up(const Disposition& disposition, Stage stage);
+  void forget_verdicts();
+
+  bool all_decided() const;
+  bool has_unknown_shadow_rules(const Findings& message) const;
+  /// Complete once all are decided.
+  std::span<const Judgement> judgements() const { return judgements_; }
+
+ private:
+  struct Group {
+    Hits conditions;
+    bool decided = false;
+    bool past_limit = false;
+  };
+
+  bool try_early(std::size_t group, const Findings& message, Stage stage);
+  void take_verdict(std::size_t group, Verdict verdict);
+
+  const LoadedConfig& config_;
+  /// The two run side by side.
+  std::vector<Group> groups_{1};
+  std::vector<Judgement> judgements_{1};
+  std::map<Hits, std::size_t> group_of_;
+  Disposition on_limit_;
+};
+
+}  // namespace riddle

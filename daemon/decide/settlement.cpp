@@ -1,0 +1,64 @@
+#include "daemon/decide/settlement.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace riddle {
+namespace {
+
+Action action_of(const Judgement& judgement) { return judgement.disposition.action; }
+
+Fate fate_of(const Judgement& judgement) { return info(action_of(judgement)).fate; }
+
+std::string_view label_of(const Judgement& judgement) {
+  return judgement.verdict ? judgement.verdict->label : "";
+}
+
+bool are_alike(const Judgement& a, const Judgement& b) {
+  const bool same_rules =
+      !a.verdict || !b.verdict ||
+      (a.verdict->rules == b.verdict->rules && a.verdict->shadow == b.verdict->shadow);
+  return action_of(a) == action_of(b) && label_of(a) == label_of(b) && same_rules;
+}
+
+// The least is the mildest. Among those who get the message, that is the one whose tags are the
+// least likely to have it filed away. If nobody gets or keeps it, the sender is told if possible.
+auto severity(const Judgement& judgement) {
+  const Action action = action_of(judgement);
+  return std::tuple(fate_of(judgement), action == Action::quarantine, action == Action::redirect,
+                    label_of(judgement) != kHam, info(action).tags, label_of(judgement) == kSpam);
+}
+
+// Whether the recipients are due a copy that is held for release.
+bool is_to_be_held(const Judgement& judgement) {
+  return action_of(judgement) == Action::quarantine ||
+         (fate_of(judgement) == Fate::reject && !judgement.by_own_rule);
+}
+
+}  // namespace
+
+Settlement settle(std::span<const Judgement> judgements, bool logged_in) {
+  auto leading = std::ranges::find(judgements, Fate::defer, fate_of);
+  if (leading == judgements.end()) leading = std::ranges::min_element(judgements, {}, severity);
+  Settlement settlement{&*leading, action_of(*leading)};
+  const auto like_leading = [&](const Judgement& other) { return are_alike(*leading, other); };
+  settlement.divided =
+      fate_of(*leading) == Fate::deliver && !std::ranges::all_of(judgements, like_leading);
+
+  // The MTA can only hold the whole message. That is right for a user's own mail, which may come
+  // from a stolen account; anyone else's is delivered.
+  if (settlement.divided && logged_in && std::ranges::any_of(judgements, is_to_be_held)) {
+    settlement.action = Action::quarantine;
+  }
+  const Action if_kept = settlement.action == Action::redirect ? Action::tag : settlement.action;
+  for (const Judgement& one : judgements) {
+    const bool leaves = action_of(one) == Action::redirect ||
+                        (fate_of(one) != Fate::deliver && !is_to_be_held(one));
+    settlement.actions.push_back(!settlement.divided ? settlement.action
+                                 : leaves            ? action_of(one)
+                                                     : if_kept);
+  }
+  return settlement;
+}
+
+}  // namespace riddle

@@ -1,0 +1,44 @@
+// A milter gives all recipients one copy. This settles what is done when their verdicts differ, so
+// that nobody loses the message through another recipient's rule.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "config/disposition.h"
+
+namespace riddle {
+
+/// What the rules and settings say for recipients whom no rule tells apart.
+struct Judgement {
+  /// As the MTA gave them.
+  std::vector<std::string> recipients;
+  /// Nothing if trouble came first.
+  std::optional<Verdict> verdict;
+  Disposition disposition;
+  /// Whether a first-match rule that the admin wrote decided. No other rejection is sure enough to
+  /// be carried out with no word to the sender.
+  bool by_own_rule = false;
+  /// At which the verdict was fixed.
+  Stage stage = Stage::connect;
+};
+
+/// Points into the judgements.
+struct Settlement {
+  /// The judgement whose label or reply the message gets.
+  const Judgement* leading = nullptr;
+  /// What is done with the message.
+  Action action = Action::tag;
+  /// For each judgement, what is done with its recipients. In a message that is delivered, `reject`
+  /// and `discard` take them off it.
+  std::vector<Action> actions;
+  /// Whether the recipients are dealt with one by one.
+  bool divided = false;
+};
+
+/// There must be at least one judgement. `logged_in` speaks of the client.
+Settlement settle(std::span<const Judgement> judgements, bool logged_in);
+
+}  // namespace riddle
