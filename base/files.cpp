@@ -9,6 +9,7 @@
 #include <filesystem>
 
 #include "base/error.h"
+#include "base/interruption.h"
 #include "base/strings.h"
 
 namespace riddle {
@@ -47,8 +48,14 @@ Descriptor::~Descriptor() {
 }
 
 Descriptor open_for_reading(const std::string& path) {
-  Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  // A pipe or a device could keep a job waiting for ever.
+  const bool must_not_wait = Interruptible::is_on();
+  Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | (must_not_wait ? O_NONBLOCK : 0)));
   if (file.get() < 0) fail_errno(path, "cannot read");
+  if (struct stat about{};
+      must_not_wait && ::fstat(file.get(), &about) == 0 && !S_ISREG(about.st_mode)) {
+    fail_at(path, "this is not a regular file");
+  }
   return file;
 }
 

@@ -22,6 +22,7 @@ enum class Defect : std::uint8_t {
   bad_charset_bytes,
   nul_byte,
   unclosed_html,
+  intricate_html,
   past_limit,
 };
 
@@ -30,7 +31,7 @@ constexpr auto kDefectNames = std::to_array<std::string_view>(
     {"bad-header-line", "duplicate-header", "bad-content-type", "missing-boundary",
      "unclosed-multipart", "long-preamble", "unknown-encoding", "bad-base64",
      "bad-quoted-printable", "unknown-charset", "bad-charset-bytes", "nul-byte", "unclosed-html",
-     "past-limit"});
+     "intricate-html", "past-limit"});
 
 constexpr std::string_view to_string(Defect defect) {
   return kDefectNames[static_cast<std::size_t>(defect)];
@@ -40,6 +41,7 @@ class Defects {
  public:
   void add(Defect defect) { found_[static_cast<std::size_t>(defect)] = true; }
   bool has(Defect defect) const { return found_[static_cast<std::size_t>(defect)]; }
+  bool operator==(const Defects&) const = default;
 
  private:
   std::bitset<kDefectNames.size()> found_;

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "rules/match/pattern_compiler.h"
 #include "rules/rule.h"
 
 namespace riddle {
@@ -16,11 +17,26 @@ constexpr std::size_t kMaxPhraseWords = 32;
 /// Why `operand` cannot stand in `condition`, with the way out; empty if it can.
 std::string operand_problem(const Condition& condition, const std::string& operand);
 
+/// Whether the operands are addresses, domains or IP blocks, which may have been pasted.
+bool lists_names(const Condition& condition);
+/// Those that one such operand names.
+std::vector<std::string> names_meant(const Condition& condition, const std::string& operand);
+/// Whether they are lines of a Postfix map that allows some and stops others. None of those counts.
+bool mixes_map_actions(const Condition& condition);
+bool takes_wildcards(const Condition& condition);
+
 /// The condition's operands in the form that a field's values have after `comparable`.
 std::vector<std::string> comparable_operands(const Condition& condition);
 
-/// A field's value as conditions see it: folded, unless the field is raw.
-std::string comparable(FieldType type, std::string_view value);
+/// A field's value as the condition sees it.
+std::string comparable(const Condition& condition, std::string_view value);
+/// A whole address or domain. A domain follows IDNA, where `ß` is not `ss` as it is in folded text.
+std::string comparable_name(FieldType type, std::string_view name);
+RegexInput regex_input_of(const Condition& condition);
+
+constexpr bool is_name(FieldType type) {
+  return type == FieldType::address || type == FieldType::domain;
+}
 
 /// Calls `visit` with `a.example.org`, `example.org` and `org` for `jo@a.example.org`.
 template <class Visit>

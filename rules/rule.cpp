@@ -18,7 +18,7 @@ bool applies_to(Operator op, FieldType type) {
   if (compares_numbers(op)) return type == FieldType::number;
   if (op == Operator::exists || compares_whole_values(op)) return true;
   if (op == Operator::under) return type == FieldType::domain || type == FieldType::address;
-  if (type == FieldType::raw) return op != Operator::has;
+  if (type == FieldType::raw) return op != Operator::has && op != Operator::matches_verbatim;
   return type != FieldType::number && type != FieldType::ip;
 }
 

@@ -23,14 +23,16 @@ enum class Operator : std::uint8_t {
   in,
   under,
   matches,
+  matches_verbatim,
   exists,
   gt,
   ge,
   lt,
   le
 };
-constexpr auto kOperatorNames = std::to_array<std::string_view>(
-    {"has", "contains", "is", "in", "under", "matches", "exists", "gt", "ge", "lt", "le"});
+constexpr auto kOperatorNames =
+    std::to_array<std::string_view>({"has", "contains", "is", "in", "under", "matches",
+                                     "matches_verbatim", "exists", "gt", "ge", "lt", "le"});
 
 constexpr std::string_view to_string(Operator op) {
   return kOperatorNames[static_cast<std::size_t>(op)];
@@ -38,6 +40,9 @@ constexpr std::string_view to_string(Operator op) {
 constexpr bool compares_numbers(Operator op) { return op >= Operator::gt; }
 constexpr bool compares_whole_values(Operator op) {
   return op == Operator::is || op == Operator::in;
+}
+constexpr bool takes_regex(Operator op) {
+  return op == Operator::matches || op == Operator::matches_verbatim;
 }
 bool applies_to(Operator op, FieldType type);
 

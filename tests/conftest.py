@@ -7,6 +7,8 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
 
 from fleet_servers import Node, Redis
 from harness import Daemon, need
@@ -151,3 +153,18 @@ def start_node(folder, servers):
         return servers[-1]
 
     return start
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """With no network. Its tests share the xdist group `browser`, so that one serves them all."""
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    quiet = "headless disable-gpu disable-quic no-first-run disable-background-networking"
+    quiet += " disable-component-update disable-sync no-proxy-server"
+    for flag in quiet.split() + ["no-sandbox"] * (os.geteuid() == 0):
+        options.add_argument("--" + flag)
+    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND")
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
+        yield driver

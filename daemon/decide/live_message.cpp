@@ -97,8 +97,8 @@ Response LiveMessage::begin(Stage stage) {
   return respond();
 }
 
-Findings LiveMessage::judge_alone(std::string_view path,
-                                  const std::map<std::string, std::string>& macros) const {
+Truths LiveMessage::judge_alone(std::string_view path,
+                                const std::map<std::string, std::string>& macros) const {
   // The fields that speak of all recipients stay unknown.
   Scan scan(config_->matcher);
   scan.close(emit_sender(envelope_, scan));
@@ -120,7 +120,7 @@ Response LiveMessage::recipient(std::string_view path,
   Hits conditions;
   attempt([&] {
     if (!tested) return;
-    const Findings alone = judge_alone(path, macros);
+    const Truths alone = judge_alone(path, macros);
     conditions = alone.true_conditions();
     if (recipients_.all_decided() || refuse_at_end_ || settings_.dry_run) return;
     const Judgement judgement{.verdict = alone.early_verdict(), .stage = Stage::recipients};

@@ -45,8 +45,7 @@ class LiveMessage {
   template <class Step>
   void attempt(const Step& step);
   void fail_with(const std::exception& error);
-  Findings judge_alone(std::string_view path,
-                       const std::map<std::string, std::string>& macros) const;
+  Truths judge_alone(std::string_view path, const std::map<std::string, std::string>& macros) const;
   void close_envelope();
   void close_headers();
   void reach(Stage stage);

@@ -16,18 +16,18 @@ void Recipients::add(std::string_view path, const Hits& conditions) {
   judgements_[known->second].recipients.emplace_back(path);
 }
 
-void Recipients::judge_early(const Findings& message, Stage stage) {
+void Recipients::judge_early(const Truths& message, Stage stage) {
   for (std::size_t i = 0; i < groups_.size() && try_early(i, message, stage);) ++i;
 }
 
-void Recipients::reach_limit(const Findings& message, Stage stage, const Disposition& on_limit) {
+void Recipients::reach_limit(const Truths& message, Stage stage, const Disposition& on_limit) {
   on_limit_ = on_limit;
   for (std::size_t i = 0; i < groups_.size(); ++i) {
     groups_[i].past_limit = !try_early(i, message, stage);
   }
 }
 
-bool Recipients::try_early(std::size_t group, const Findings& message, Stage stage) {
+bool Recipients::try_early(std::size_t group, const Truths& message, Stage stage) {
   if (groups_[group].decided) return true;
   std::optional<Verdict> verdict = message.with(groups_[group].conditions).early_verdict();
   if (!verdict) return false;
@@ -36,7 +36,7 @@ bool Recipients::try_early(std::size_t group, const Findings& message, Stage sta
   return true;
 }
 
-void Recipients::judge_finally(const Findings& message) {
+void Recipients::judge_finally(const Truths& message) {
   for (std::size_t i = 0; i < groups_.size(); ++i) {
     if (!groups_[i].decided) judgements_[i].stage = Stage::end;
     // Shadow rules may have come true since a verdict was fixed.
@@ -74,7 +74,7 @@ void Recipients::forget_verdicts() {
 
 bool Recipients::all_decided() const { return std::ranges::all_of(groups_, &Group::decided); }
 
-bool Recipients::has_unknown_shadow_rules(const Findings& message) const {
+bool Recipients::has_unknown_shadow_rules(const Truths& message) const {
   return std::ranges::any_of(groups_, [&](const Group& group) {
     return message.with(group.conditions).has_unknown_shadow_rules();
   });

@@ -9,12 +9,12 @@
 
 #include "daemon/decide/loaded_config.h"
 #include "daemon/decide/settlement.h"
-#include "rules/match/findings.h"
+#include "rules/match/truths.h"
 
 namespace riddle {
 
 /// The message is scanned once. Recipients for whom the same conditions hold form a group, and a
-/// group's verdict follows from the message's findings with those conditions added. Until a
+/// group's verdict follows from the message's truths with those conditions added. Until a
 /// recipient is known there is one group, with nobody in it.
 class Recipients {
  public:
@@ -24,16 +24,16 @@ class Recipients {
   void add(std::string_view path, const Hits& conditions);
 
   /// Fixes verdicts that nothing unknown can change, up to the first group that must wait.
-  void judge_early(const Findings& message, Stage stage);
+  void judge_early(const Truths& message, Stage stage);
   /// Fixes every such verdict. The other groups get `on_limit` in place of a milder action.
-  void reach_limit(const Findings& message, Stage stage, const Disposition& on_limit);
-  void judge_finally(const Findings& message);
+  void reach_limit(const Truths& message, Stage stage, const Disposition& on_limit);
+  void judge_finally(const Truths& message);
   /// The groups that have no verdict get none.
   void give_up(const Disposition& disposition, Stage stage);
   void forget_verdicts();
 
   bool all_decided() const;
-  bool has_unknown_shadow_rules(const Findings& message) const;
+  bool has_unknown_shadow_rules(const Truths& message) const;
   /// Complete once all are decided.
   std::span<const Judgement> judgements() const { return judgements_; }
 
@@ -44,7 +44,7 @@ class Recipients {
     bool past_limit = false;
   };
 
-  bool try_early(std::size_t group, const Findings& message, Stage stage);
+  bool try_early(std::size_t group, const Truths& message, Stage stage);
   void take_verdict(std::size_t group, Verdict verdict);
 
   const LoadedConfig& config_;

@@ -10,6 +10,7 @@
 #include "mail/text/capitals.h"
 #include "mail/text/fold.h"
 #include "mail/text/words.h"
+#include "rules/operand.h"
 
 namespace riddle {
 namespace {
@@ -75,7 +76,9 @@ class Extractor : public FieldSink {
         for (const Word& word : words) add(place, TermKind::word, word.text());
       });
     } else if (!folded.empty() && folded.size() <= kMaxValueBytes) {
-      add(place, learn == Learn::category ? TermKind::category : TermKind::value, folded);
+      const FieldType type = info(field.kind).type;
+      add(place, learn == Learn::category ? TermKind::category : TermKind::value,
+          is_name(type) ? comparable_name(type, value) : std::string(folded));
       if (field.kind == FieldKind::from_domain && result_.origin == 0)
         result_.origin = hash_of(folded);
     }

@@ -1,5 +1,6 @@
 #include "mail/fields/address.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/strings.h"
@@ -31,7 +32,7 @@ std::string_view take_word(std::string_view& text) {
     const std::size_t mark = ahead.find('?', 2);
     if (mark != std::string_view::npos) close = ahead.find("?=", mark + 3);
   } else if (text.starts_with('[')) {
-    close = ahead.find(']');
+    close = ahead.substr(0, ahead.find('<')).find(']');
   }
   const std::size_t from = close == std::string_view::npos ? 1 : close;
   const std::string_view word = text.substr(0, from + kInWord.span(text.substr(from)));
@@ -74,13 +75,18 @@ struct Pieces {
   }
 };
 
-}  // namespace
+// In `Sam <3 <sam@example.org>` the first is part of the name.
+bool opens_address(std::string_view text) {
+  const std::size_t next = text.find_first_of("<>@\"", 1);
+  return next == std::string_view::npos || next == 1 || text[next] != '<';
+}
 
-std::vector<Address> parse_addresses(std::string_view value) {
+std::vector<Address> parse_mailboxes(std::string_view value, bool comments_close) {
   std::vector<Address> addresses;
   Pieces pieces;
   const auto end_mailbox = [&] {
     Address mailbox = std::exchange(pieces, {}).assemble();
+    if (mailbox.address.ends_with('.')) mailbox.address.pop_back();
     if (mailbox != Address{}) addresses.push_back(std::move(mailbox));
   };
   bool quotes_close = true;
@@ -93,9 +99,15 @@ std::vector<Address> parse_addresses(std::string_view value) {
       quotes_close = quotes_close && (!rest.empty() || (value.size() > 1 && value.ends_with('"')));
       if (quotes_close) pieces.phrase += quoted;
       value = quotes_close ? rest : value.substr(1);
-    } else if (c == '(') {
-      pieces.comment = take_enclosed(value);
-    } else if (c == '<') {
+    } else if (c == '(' && comments_close) {
+      std::string_view rest = value;
+      std::string comment = take_enclosed(rest);
+      // Nor must such a bracket, as in `Sad Sam :( <sam@example.org>`.
+      comments_close = !rest.empty() || value.ends_with(')') || !contains(comment, "@");
+      if (!comments_close) continue;
+      pieces.comment = std::move(comment);
+      value = rest;
+    } else if (c == '<' && opens_address(value)) {
       if (pieces.has_angle) end_mailbox();
       pieces.angle = take_angle_address(value);
       pieces.has_angle = true;
@@ -109,6 +121,19 @@ std::vector<Address> parse_addresses(std::string_view value) {
     }
   }
   end_mailbox();
+  return addresses;
+}
+
+}  // namespace
+
+std::vector<Address> parse_addresses(std::string_view value) {
+  std::vector<Address> addresses = parse_mailboxes(value, true);
+  const auto has_address = [](const Address& mailbox) { return contains(mailbox.address, "@"); };
+  // Two stray brackets can enclose the only address.
+  if (contains(value, "(") && std::ranges::none_of(addresses, has_address)) {
+    std::vector<Address> retried = parse_mailboxes(value, false);
+    if (contains(value, "<") && std::ranges::any_of(retried, has_address)) return retried;
+  }
   return addresses;
 }
 

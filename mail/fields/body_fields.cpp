@@ -4,12 +4,15 @@
 #include <utility>
 
 #include "base/strings.h"
-#include "mail/fields/domain.h"
+#include "mail/html/html_head.h"
 
 namespace riddle {
 namespace {
 
 using enum FieldKind;
+
+// Browsers look at 1,024 bytes, and then read on to the end of the head.
+constexpr std::size_t kBytesSearchedForCharset = 8192;
 
 bool wants_any(const FieldSink& sink, std::initializer_list<FieldKind> kinds) {
   return std::ranges::any_of(kinds, [&](FieldKind kind) { return sink.wants(kind); });
@@ -20,13 +23,12 @@ bool wants_any(const FieldSink& sink, std::initializer_list<FieldKind> kinds) {
 BodyFields::BodyFields(ParseContext& context, FieldSink& sink)
     : context_(context),
       sink_(sink),
-      wants_links_(wants_any(sink, {url, url_domain, url_count})),
+      links_(sink),
       wants_capitals_(sink.wants(body_capitals)),
-      wants_text_(wants_links_ || wants_capitals_ ||
+      wants_text_(links_.are_wanted() || wants_capitals_ ||
                   wants_any(sink, {body, html_tag, html_hidden, defect})),
       charset_(context.options.default_charset, context.defects),
-      html_(*this),
-      url_finder_([this](std::string_view found) { link(found); }) {}
+      link_finder_([this](std::string_view found) { link(found); }) {}
 
 void BodyFields::part(const Part& part) {
   if (!std::exchange(has_type_, true)) sink_.text(body_type, part.type);
@@ -51,24 +53,44 @@ void BodyFields::attachment(const Part& part) {
 
 void BodyFields::begin_text(const Part& part) {
   charset_.begin(part.charset);
-  in_html_ = part.type == "text/html";
+  lines_.begin(part.wrapping);
+  if (part.format != Format::html) return;
+  html_.emplace(static_cast<HtmlTextListener&>(*this), context_.defects);
+  if (part.charset.empty()) undeclared_.emplace();
 }
 
-void BodyFields::text(std::string_view bytes) { decoded(charset_.feed(bytes)); }
+void BodyFields::text(std::string_view bytes) {
+  if (!undeclared_) return decoded(charset_.feed(bytes));
+  *undeclared_ += bytes;
+  if (undeclared_->size() >= kBytesSearchedForCharset) take_own_charset();
+}
+
+void BodyFields::take_own_charset() {
+  const std::string start = *std::exchange(undeclared_, std::nullopt);
+  // A byte-order mark goes first.
+  const bool is_marked = start.starts_with("\xef\xbb\xbf");
+  if (!is_marked) {
+    charset_.begin(declared_charset(std::string_view(start).substr(0, kBytesSearchedForCharset)));
+  }
+  text(start);
+}
 
 void BodyFields::decoded(std::string_view text) {
   if (text.find('\0') != std::string_view::npos) context_.defects.add(Defect::nul_byte);
-  if (in_html_) {
-    html_.feed(text);
+  if (html_) {
+    html_->feed(text);
   } else {
-    visible_text(text);
+    visible_text(lines_.feed(text));
   }
 }
 
 void BodyFields::end_text() {
+  if (undeclared_) take_own_charset();
   decoded(charset_.finish());
-  if (in_html_ && !html_.finish()) context_.defects.add(Defect::unclosed_html);
-  url_finder_.finish();
+  visible_text(lines_.finish());
+  if (html_) html_->finish();
+  html_.reset();
+  link_finder_.finish();
   sink_.end_value(body);
 }
 
@@ -76,31 +98,18 @@ void BodyFields::visible_text(std::string_view text) {
   if (text.empty()) return;
   sink_.append(body, text);
   if (wants_capitals_) capitals_.add(text);
-  if (wants_links_) url_finder_.feed(text);
+  if (links_.are_wanted()) link_finder_.feed(text);
 }
 
 void BodyFields::hidden_text(std::string_view text) { sink_.text(html_hidden, text); }
 
 void BodyFields::tag(std::string_view name) { sink_.text(html_tag, name); }
 
-void BodyFields::link(std::string_view target) {
-  if (!wants_links_) return;
-  std::string host = host_of(target);
-  if (host.empty()) return;
-  ++links_;
-  sink_.text(url, target);
-  if (host == last_host_) return;
-  last_host_ = std::move(host);
-  if (!sink_.wants_part_of(url_domain, last_host_)) return;
-  const std::string ascii = spellings_of(last_host_).ascii;
-  const std::string registered = registered_domain(ascii);
-  emit_domain(url_domain, registered, sink_);
-  if (registered != ascii) emit_domain(url_domain, ascii, sink_);
-}
+void BodyFields::link(std::string_view target) { links_.add(target); }
 
 void BodyFields::finish() {
   sink_.number(body_capitals, capitals_.share());
-  sink_.number(url_count, static_cast<double>(links_));
+  links_.finish();
   sink_.number(attachment_count, static_cast<double>(attachments_));
 }
 

@@ -2,15 +2,17 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "mail/context.h"
 #include "mail/field.h"
+#include "mail/fields/link_fields.h"
 #include "mail/html/html_text.h"
 #include "mail/mime/part.h"
 #include "mail/text/capitals.h"
-#include "mail/text/url.h"
+#include "mail/text/link_finder.h"
 
 namespace riddle {
 
@@ -35,26 +37,27 @@ class BodyFields : private HtmlTextListener {
   void hidden_text(std::string_view text) override;
   void tag(std::string_view name) override;
   void link(std::string_view target) override;
+  void take_own_charset();
   void decoded(std::string_view text);
   void attachment(const Part& part);
 
   ParseContext& context_;
   FieldSink& sink_;
-  bool wants_links_;
+  LinkFields links_;
   bool wants_capitals_;
   bool wants_text_;
 
   CharsetDecoder charset_;
-  HtmlText html_;
-  UrlFinder url_finder_;
-  bool in_html_ = false;
+  /// The start of an HTML part with no charset in its header, until it is searched for one.
+  std::optional<std::string> undeclared_;
+  LineJoiner lines_;
+  std::optional<HtmlText> html_;
+  LinkFinder link_finder_;
 
   bool has_type_ = false;
   bool has_charset_ = false;
   Capitals capitals_;
-  std::size_t links_ = 0;
   std::size_t attachments_ = 0;
-  std::string last_host_;
 };
 
 }  // namespace riddle

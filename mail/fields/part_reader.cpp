@@ -16,7 +16,7 @@ void PartReader::begin_content(const Part& part, std::size_t depth) {
     attached_ = std::make_unique<PartReader>(context_, fields_);
     attached_->splitter_.begin_message(depth + kLevelsPerEncodedMessage);
     attached_line_ends_ = {};
-  } else if (part.is_text() && fields_.wants_text()) {
+  } else if (part.format != Format::other && fields_.wants_text()) {
     fields_.begin_text(part);
     in_text_ = true;
   }

@@ -10,11 +10,10 @@
 namespace riddle {
 namespace {
 
-constexpr std::size_t kMaxRead = 2048;
-
 constexpr ByteSet kInClauseWord([](char c) {
   return is_ascii(c) && c > ' ' && !is_one_of(c, "()[]<>=,");
 });
+constexpr ByteSet kInClaim([](char c) { return !is_blank(c) && c != '(' && c != ')'; });
 constexpr ByteSet kInHostName([](char c) { return is_alnum(c) || is_one_of(c, ".-_"); });
 
 std::string_view take_clause_word(std::string_view& text) {
@@ -31,34 +30,57 @@ bool is_address(std::string_view word) {
                      &ignored) == 1;
 }
 
-void add_to_sender(std::string_view word, Hop& hop) {
-  // An ident name may stand before the host.
+// An ident name may stand before a host, and a port after an address.
+std::string_view host_in(std::string_view word) {
   word.remove_prefix(word.rfind('@') + 1);
   if (word.starts_with("ipv6:")) word.remove_prefix(5);
-  if (is_address(word)) {
-    hop.from_address = word;
-  } else if (is_host_name(word)) {
-    hop.from_names.emplace_back(word);
+  return std::ranges::count(word, ':') == 1 ? word.substr(0, word.find(':')) : word;
+}
+
+// Takes what the client may have chosen, which can look like any keyword or address.
+std::string_view take_claim(std::string_view& text) {
+  if (text.starts_with('=')) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  const std::string_view claim = text.substr(0, kInClaim.span(text));
+  text.remove_prefix(claim.size());
+  return claim;
+}
+
+// Returns the word that ends the clause.
+std::string_view read_from_clause(std::string_view& rest, Hop& hop) {
+  const auto add = [&](std::string_view host) {
+    if (is_address(host)) hop.from_address = host;
+    if (is_host_name(host)) hop.from_names.emplace_back(host);
+  };
+  // This is the HELO, unless the server names that later. Its own findings follow, and win.
+  std::string_view first = take_claim(rest);
+  if (first == "by" && !trim(rest).starts_with('(')) return first;
+  while (!first.empty()) add(host_in(take_clause_word(first)));
+  while (true) {
+    const std::string_view word = take_clause_word(rest);
+    // Postfix goes on to describe the TLS session and the login.
+    if (word.empty() || word == "by" || word == "using" || word == "authenticated" ||
+        word == "with")
+      return word;
+    if (word == "helo" || word == "ehlo" || word == "lhlo") {
+      if (const std::string_view helo = take_claim(rest); is_host_name(helo)) add(helo);
+    } else if (word == "ident") {
+      take_claim(rest);
+    } else {
+      add(host_in(word));
+    }
   }
 }
 
 Hop read_hop(std::string_view value, bool only_sender) {
-  const std::string text = lower(value.substr(0, std::min(value.rfind(';'), kMaxRead)));
+  const std::string text = lower(value.substr(0, value.rfind(';')));
   std::string_view rest = text;
   Hop hop;
-  bool in_from = false;
-  for (std::string_view word; !(word = take_clause_word(rest)).empty();) {
-    // Postfix goes on to describe the TLS session and the login.
-    if (word == "by" || word == "using" || word == "authenticated" || word == "with")
-      in_from = false;
-    if (word == "from" && word.begin() == text.data()) {
-      in_from = true;
-      continue;
-    }
-    if (only_sender && !in_from) break;
+  std::string_view word = take_clause_word(rest);
+  if (word == "from" && word.begin() == text.data()) word = read_from_clause(rest, hop);
+  for (; !only_sender && !word.empty(); word = take_clause_word(rest)) {
     if (word == "by" && hop.by.empty()) hop.by = take_clause_word(rest);
     if (word == "for" && hop.recipient.empty()) hop.recipient = take_clause_word(rest);
-    if (in_from) add_to_sender(word, hop);
   }
   return hop;
 }

@@ -1,136 +1,136 @@
 #include "mail/html/html_text.h"
 
 #include <algorithm>
-#include <array>
-#include <utility>
 
-#include "base/hash.h"
 #include "base/strings.h"
+#include "mail/html/html_head.h"
+#include "mail/text/fold.h"
 
 namespace riddle {
 namespace {
 
-constexpr auto kBlocks = std::to_array<std::string_view>(
-    {"address", "article",  "aside", "blockquote", "br",      "button", "caption",  "center",
-     "dd",      "details",  "dir",   "div",        "dl",      "dt",     "fieldset", "figcaption",
-     "figure",  "footer",   "form",  "h1",         "h2",      "h3",     "h4",       "h5",
-     "h6",      "header",   "hr",    "legend",     "li",      "main",   "menu",     "nav",
-     "ol",      "option",   "p",     "pre",        "section", "select", "summary",  "table",
-     "td",      "textarea", "th",    "tr",         "ul"});
-constexpr auto kVoid = std::to_array<std::string_view>(
-    {"area", "base", "basefont", "bgsound", "br", "col", "embed", "frame", "hr", "image", "img",
-     "input", "keygen", "link", "meta", "param", "source", "track", "wbr"});
-// Elements that can hide text and that only an end tag closes. Browsers close or ignore others in
-// ways that need a full parser, and a wrong guess would keep shown text from the rules.
-constexpr auto kCanHide = std::to_array<std::string_view>(
-    {"b", "center", "div", "em", "font", "i", "section", "small", "span", "strong", "u"});
-
-constexpr std::size_t kMaxHiddenDepth = 64;
 constexpr std::size_t kMaxHiddenValue = 1 << 14;
-
-struct Element {
-  bool is_block = false;
-  bool is_void = false;
-  bool can_hide = false;
-};
-
-Element element_named(std::string_view name) {
-  static const StringTable<Element> kKnown = [] {
-    StringTable<Element> known;
-    for (const std::string_view one : kBlocks) known[one].is_block = true;
-    for (const std::string_view one : kVoid) known[one].is_void = true;
-    for (const std::string_view one : kCanHide) known[one].can_hide = true;
-    return known;
-  }();
-  const Element* found = kKnown.find(name);
-  return found == nullptr ? Element{} : *found;
-}
-
-// Browsers drop these from a link. `room` holds the result if it is not `url` itself.
-std::string_view without_line_breaks(std::string_view url, std::string& room) {
-  static constexpr ByteSet kKept([](char c) { return !is_one_of(c, "\t\n\r"); });
-  if (kKept.span(url) == url.size()) return url;
-  room = url;
-  std::erase_if(room, [](char c) { return !kKept.has(c); });
-  return room;
-}
-
-// Only a plain, single `display: none` counts.
-bool style_hides(std::string_view style) {
-  std::string packed = lower(style);
-  std::erase_if(packed, [](char c) { return is_space(c); });
-  const std::size_t last = packed.rfind("display:");
-  if (last == std::string::npos || (last > 0 && packed[last - 1] != ';')) return false;
-  const std::string_view value = std::string_view(packed).substr(last + 8);
-  return value.substr(0, value.find_first_of(";!")) == "none" && packed.find("display:") == last &&
-         !contains(packed, "/*");
-}
 
 }  // namespace
 
+HtmlText::HtmlText(HtmlTextListener& listener, Defects& defects)
+    : listener_(listener),
+      defects_(defects),
+      tokenizer_(*this),
+      links_([this](std::string_view url) {
+        // Keeps links in the order of the document, wherever the pieces were cut.
+        flush_visible();
+        listener_.link(url);
+      }) {}
+
 void HtmlText::feed(std::string_view html) {
+  if (!elements_) {
+    const std::string_view held = truncate(html, kHeldBytes - start_.size());
+    start_ += held;
+    html.remove_prefix(held.size());
+    if (html.empty()) return;
+    read_start();
+  }
   tokenizer_.feed(html);
   flush_visible();
 }
 
-bool HtmlText::finish() {
-  const bool complete = tokenizer_.finish();
+void HtmlText::read_start() {
+  sheet_ = read_style_sheets(start_);
+  elements_.emplace(sheet_, is_in_quirks_mode(start_));
+  tokenizer_.feed(start_);
+  std::string().swap(start_);
+  past_start_ = true;
+}
+
+void HtmlText::finish() {
+  if (!elements_) read_start();
+  if (!tokenizer_.finish()) defects_.add(Defect::unclosed_html);
+  if (elements_->has_given_up()) defects_.add(Defect::intricate_html);
   flush_visible();
-  end_hidden();
-  at_line_start_ = true;
-  next_tag_hides_ = false;
-  return complete;
+  flush_hidden();
 }
 
 void HtmlText::characters(std::string_view text) {
-  if (hiding_.empty()) {
-    visible_ += text;
-    at_line_start_ = text.back() == '\n';
-    return;
+  if (text.empty()) return;
+  const Look& look = elements_->look_of_text();
+  const Sight sight = look.sight();
+  if (sight == Sight::indented) {
+    const std::string_view first_line = truncate(text, room_in_indent_);
+    room_in_indent_ = first_line.size() < text.size() ? 0 : room_in_indent_ - text.size();
+    add_hidden(first_line, look);
+    text.remove_prefix(first_line.size());
+  } else if (sight != Sight::shown) {
+    return add_hidden(text, look);
+  }
+  visible_ += text;
+  at_line_start_ = text.empty() ? at_line_start_ : text.back() == '\n';
+}
+
+void HtmlText::add_hidden(std::string_view text, const Look& look) {
+  // A blank with spaces in it parts the words around it. Layouts set a block's size to 0 to close
+  // the gaps between its children, and their words are apart all the same.
+  const bool parts_words =
+      look.sight() == Sight::blank || (look.sight() == Sight::tiny && look.starts_line);
+  if (parts_words && !at_line_start_ && std::ranges::any_of(text, is_space)) {
+    visible_ += '\n';
+    at_line_start_ = true;
+  }
+  while (hidden_.empty() && !text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (hidden_.size() + text.size() > kMaxHiddenValue) {
+    const std::string_view rest = truncate(text, kMaxHiddenValue - hidden_.size());
+    hidden_ += rest;
+    text.remove_prefix(rest.size());
+    flush_hidden();
+    while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
   }
   hidden_ += text;
-  while (hidden_.size() > kMaxHiddenValue) {
-    const std::string_view full = truncate(hidden_, kMaxHiddenValue);
-    listener_.hidden_text(full);
-    hidden_.erase(0, full.size());
-  }
 }
 
-void HtmlText::attribute(std::string_view name, std::string_view value) {
-  if (name == "href" || name == "src" || name == "action" || name == "background") {
-    // Keeps links in the order of the document, wherever the pieces were cut.
-    flush_visible();
-    std::string room;
-    listener_.link(without_line_breaks(trim(value), room));
-  } else if (name == "style") {
-    next_tag_hides_ = style_hides(value);
-  } else if (name == "hidden") {
-    next_tag_hides_ = true;
-  }
+void HtmlText::attribute(std::string_view tag, std::string_view name, std::string_view value) {
+  links_.attribute(tag, name, value);
+  attributes_.add(tag, name, value);
 }
 
-void HtmlText::start_tag(std::string_view name) {
+bool HtmlText::start_tag(std::string_view name, bool closes_itself) {
   listener_.tag(name);
-  const auto [block, is_void, can_hide] = element_named(name);
-  const bool hides = std::exchange(next_tag_hides_, false) && can_hide;
-  // A block may close an element around the hidden one, and that ends the hiding.
-  const bool may_close_outer = block && name != "br" && name != "div" &&
-                               std::ranges::count(hiding_, "table") == 0 && name != "table";
-  if (may_close_outer || hiding_.size() == kMaxHiddenDepth) end_hidden();
-  if ((hides || !hiding_.empty()) && !is_void) hiding_.emplace_back(name);
-  if (block) break_line();
+  const Element element = element_named(name);
+  // Only XML lets a slash close an element.
+  const bool is_empty =
+      closes_itself && (element.tag == kSvg || element.tag == kMath || elements_->in_xml());
+  const bool is_raw = element.is(Element::kRawText) && !is_empty;
+  in_shown_raw_text_ = is_raw && element.is(Element::kBlock);
+  // It came too late to be followed.
+  if (element.tag == kStyle && past_start_) defects_.add(Defect::intricate_html);
+  if (element.tag == kBr && elements_->look().indented) room_in_indent_ = 0;
+  if (!is_empty && (!is_raw || in_shown_raw_text_)) {
+    after_tag(elements_->start(name, element, attributes_));
+  }
+  attributes_.clear();
+  return is_raw;
 }
 
 void HtmlText::end_tag(std::string_view name) {
-  const auto open = std::find(hiding_.rbegin(), hiding_.rend(), name);
-  const bool was_hidden = open != hiding_.rend();
-  hiding_.erase(was_hidden ? open.base() - 1 : hiding_.begin(), hiding_.end());
-  if (hiding_.empty()) end_hidden();
-  if (element_named(name).is_block && (!was_hidden || !hiding_.empty())) break_line();
+  after_tag(elements_->end(name, element_named(name)));
 }
 
-void HtmlText::break_line() {
-  if (!hiding_.empty() || !at_line_start_) characters("\n");
+void HtmlText::raw_text(std::string_view piece) {
+  if (in_shown_raw_text_) characters(piece);
+}
+
+void HtmlText::comment(std::string_view piece, bool last) { links_.take_comment(piece, last); }
+
+void HtmlText::after_tag(OpenElements::LineEnd line_end) {
+  if (line_end == OpenElements::LineEnd::shown && !at_line_start_) {
+    visible_ += '\n';
+    at_line_start_ = true;
+  }
+  if (hidden_.empty()) return;
+  if (elements_->look().sight() == Sight::shown || hidden_.size() == kMaxHiddenValue) {
+    flush_hidden();
+  } else if (line_end != OpenElements::LineEnd::none) {
+    hidden_ += '\n';
+  }
 }
 
 void HtmlText::flush_visible() {
@@ -138,10 +138,10 @@ void HtmlText::flush_visible() {
   visible_.clear();
 }
 
-void HtmlText::end_hidden() {
-  if (!trim(hidden_).empty()) listener_.hidden_text(trim(hidden_));
+// Layouts hide many no-break spaces and the like, which are no text.
+void HtmlText::flush_hidden() {
+  if (!hidden_.empty() && !fold(hidden_).empty()) listener_.hidden_text(trim(hidden_));
   hidden_.clear();
-  hiding_.clear();
 }
 
 }  // namespace riddle

@@ -2,11 +2,14 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include "mail/defect.h"
+#include "mail/html/html_links.h"
 #include "mail/html/html_tokenizer.h"
+#include "mail/html/open_elements.h"
 
 namespace riddle {
 
@@ -18,37 +21,50 @@ class HtmlTextListener {
   virtual void visible_text(std::string_view text) = 0;
   virtual void hidden_text(std::string_view text) = 0;
   virtual void tag(std::string_view name) = 0;
-  /// The target of an `href`, `src`, `action` or `background`.
   virtual void link(std::string_view url) = 0;
 };
 
-/// Reads one document after another.
+/// Reads one document. A style sheet also counts for the text before it, so the start of the
+/// document is held back.
 class HtmlText : private HtmlListener {
  public:
-  explicit HtmlText(HtmlTextListener& listener) : listener_(listener), tokenizer_(*this) {}
+  static constexpr std::size_t kHeldBytes = 256 << 10;
+
+  HtmlText(HtmlTextListener& listener, Defects& defects);
 
   /// Takes valid UTF-8, in any pieces that keep characters whole.
   void feed(std::string_view html);
-  /// Ends the document, and returns false if that is inside a tag, comment or script.
-  bool finish();
+  void finish();
 
  private:
   void characters(std::string_view text) override;
-  void attribute(std::string_view name, std::string_view value) override;
-  void start_tag(std::string_view name) override;
+  void attribute(std::string_view tag, std::string_view name, std::string_view value) override;
+  bool start_tag(std::string_view name, bool closes_itself) override;
   void end_tag(std::string_view name) override;
+  void raw_text(std::string_view piece) override;
+  void comment(std::string_view piece, bool last) override;
 
-  void break_line();
+  void read_start();
+  void add_hidden(std::string_view text, const Look& look);
+  void after_tag(OpenElements::LineEnd line_end);
   void flush_visible();
-  void end_hidden();
+  void flush_hidden();
 
   HtmlTextListener& listener_;
+  Defects& defects_;
   HtmlTokenizer tokenizer_;
+  HtmlLinks links_;
+  std::string start_;
+  bool past_start_ = false;
+  StyleSheet sheet_;
+  std::optional<OpenElements> elements_;
+  Attributes attributes_;
+
+  bool in_shown_raw_text_ = false;
+  /// How much more text may still be on a first line.
+  std::size_t room_in_indent_ = 1000;
   std::string visible_;
   bool at_line_start_ = true;
-  bool next_tag_hides_ = false;
-  /// The hidden element, and the elements open inside it.
-  std::vector<std::string> hiding_;
   std::string hidden_;
 };
 

@@ -1,6 +1,7 @@
 #include "mail/html/html_tokenizer.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/strings.h"
 #include "mail/text/byte_loops.h"
@@ -10,12 +11,6 @@ namespace riddle {
 namespace {
 
 constexpr std::size_t kMaxTagNameLength = 64;
-
-// Appends while there is room. The few bytes over `limit` let `truncate` find a clean cut later.
-void append_bounded(std::string& to, std::string_view text, std::size_t limit) {
-  const std::size_t room = limit + 4;
-  if (to.size() < room) to += text.substr(0, room - to.size());
-}
 
 constexpr ByteSet kInTagName([](char c) { return !is_space(c) && c != '/' && c != '>'; });
 constexpr ByteSet kInAttributeName([](char c) { return kInTagName.has(c) && c != '='; });
@@ -29,11 +24,6 @@ std::size_t append_name(std::string& name, std::string_view html, const ByteSet&
   return length;
 }
 
-// Elements whose content is neither markup nor shown.
-bool holds_raw_text(std::string_view tag) {
-  return tag == "script" || tag == "style" || tag == "title";
-}
-
 }  // namespace
 
 // Most steps take a few bytes, so a call for each would cost more than the step.
@@ -44,6 +34,7 @@ bool holds_raw_text(std::string_view tag) {
 bool HtmlTokenizer::finish() {
   if (state_ == State::entity) end_entity('\0');
   if (state_ == State::tag_open) listener_.characters("<");
+  if (state_ == State::raw_text) listener_.raw_text(std::exchange(held_, {}));
   const bool complete = state_ == State::text || state_ == State::tag_open;
   state_ = State::text;
   return complete;
@@ -108,7 +99,7 @@ void HtmlTokenizer::end_entity(char next) {
   std::string text;
   entity_.finish(next, in_value, text);
   if (in_value) {
-    append_bounded(value_, text, kMaxUrlLength);
+    add_to_value(text);
   } else {
     listener_.characters(text);
   }
@@ -119,6 +110,7 @@ std::size_t HtmlTokenizer::read_tag_open(char c) {
   closing_ = state_ == State::end_tag_open;
   if (is_alpha(c)) {
     tag_.clear();
+    after_slash_ = false;
     state_ = State::tag_name;
     return 0;
   }
@@ -153,7 +145,10 @@ std::size_t HtmlTokenizer::read_between_attributes(char c) {
   }
   if (c == '>') {
     end_of_tag();
-  } else if (c != '/') {
+    return 1;
+  }
+  after_slash_ = c == '/';
+  if (!after_slash_) {
     attribute_.clear();
     attribute_ += to_lower(c);
     value_.clear();
@@ -171,7 +166,7 @@ std::size_t HtmlTokenizer::read_attribute_name(std::string_view html) {
 std::size_t HtmlTokenizer::read_value(std::string_view html) {
   const std::size_t length =
       quote_ == '\0' ? kInBareValue.span(html) : fastest_loops().find_either(html, '&', quote_);
-  append_bounded(value_, html.substr(0, length), kMaxUrlLength);
+  add_to_value(html.substr(0, length));
   if (length == html.size()) return length;
   if (html[length] == '&') {
     entity_.begin();
@@ -182,22 +177,24 @@ std::size_t HtmlTokenizer::read_value(std::string_view html) {
   return quote_ == '\0' ? length : length + 1;
 }
 
+// The few bytes over the limit let `truncate` find a clean cut later.
+void HtmlTokenizer::add_to_value(std::string_view text) {
+  while (value_.empty() && !text.empty() && is_space(text.front())) text.remove_prefix(1);
+  value_ += text.substr(0, kMaxLinkBytes + 4 - value_.size());
+}
+
 void HtmlTokenizer::end_attribute() {
   if (!closing_) {
-    listener_.attribute(truncate(attribute_, kMaxTagNameLength), truncate(value_, kMaxUrlLength));
+    listener_.attribute(tag_, truncate(attribute_, kMaxTagNameLength),
+                        truncate(value_, kMaxLinkBytes));
   }
   state_ = State::before_attribute;
 }
 
 void HtmlTokenizer::end_of_tag() {
   const std::string_view name = truncate(tag_, kMaxTagNameLength);
-  if (closing_) {
-    listener_.end_tag(name);
-  } else {
-    listener_.start_tag(name);
-  }
-  state_ = !closing_ && holds_raw_text(name) ? State::raw_text : State::text;
-  matched_ = 0;
+  if (closing_) listener_.end_tag(name);
+  state_ = !closing_ && listener_.start_tag(name, after_slash_) ? State::raw_text : State::text;
 }
 
 std::size_t HtmlTokenizer::read_declaration(char c) {
@@ -216,6 +213,7 @@ std::size_t HtmlTokenizer::read_comment(std::string_view html) {
   for (std::size_t i = 0; i < html.size(); ++i) {
     const char c = html[i];
     if (c == '>' && matched_ >= 2) {
+      listener_.comment(html.substr(0, i + 1), true);
       state_ = State::text;
       return i + 1;
     }
@@ -226,25 +224,30 @@ std::size_t HtmlTokenizer::read_comment(std::string_view html) {
     }
     comment_is_new_ = false;
   }
+  listener_.comment(html, false);
   return html.size();
 }
 
 std::size_t HtmlTokenizer::read_raw_text(std::string_view html) {
-  const std::string end = "</" + tag_;
-  for (std::size_t i = 0; i < html.size(); ++i) {
-    const char c = to_lower(html[i]);
-    if (matched_ == end.size() && (is_space(c) || c == '/' || c == '>')) {
-      closing_ = true;
-      state_ = State::before_attribute;
-      return i;
-    }
-    if (matched_ < end.size() && c == end[matched_]) {
-      ++matched_;
-    } else {
-      matched_ = c == '<' ? 1 : 0;
-    }
+  const char c = html.front();
+  if (held_.empty()) {
+    const std::size_t length = std::min(html.find('<'), html.size());
+    listener_.raw_text(html.substr(0, length));
+    if (length < html.size()) held_ = "<";
+    return length + held_.size();
   }
-  return html.size();
+  const bool has_name = held_.size() == tag_.size() + 2;
+  if (has_name && (is_space(c) || c == '/' || c == '>')) {
+    held_.clear();
+    closing_ = true;
+    state_ = State::before_attribute;
+  } else if (!has_name && to_lower(c) == (held_.size() == 1 ? '/' : tag_[held_.size() - 2])) {
+    held_ += c;
+    return 1;
+  } else {
+    listener_.raw_text(std::exchange(held_, {}));
+  }
+  return 0;
 }
 
 }  // namespace riddle

@@ -14,12 +14,17 @@ class HtmlListener {
  public:
   virtual ~HtmlListener() = default;
 
-  /// References are decoded. Comments, scripts and style sheets are left out.
-  virtual void characters(std::string_view text) = 0;
+  /// References are decoded.
+  virtual void characters(std::string_view /*text*/) {}
   /// Comes before the start tag that it is in. Names are in lower case.
-  virtual void attribute(std::string_view name, std::string_view value) = 0;
-  virtual void start_tag(std::string_view name) = 0;
-  virtual void end_tag(std::string_view name) = 0;
+  virtual void attribute(std::string_view /*tag*/, std::string_view /*name*/,
+                         std::string_view /*value*/) {}
+  /// Returns whether what follows is raw text, up to the end tag.
+  virtual bool start_tag(std::string_view name, bool closes_itself) = 0;
+  virtual void end_tag(std::string_view /*name*/) {}
+  virtual void raw_text(std::string_view /*piece*/) {}
+  /// What follows `<!--`, with the mark that closes it.
+  virtual void comment(std::string_view /*piece*/, bool /*last*/) {}
 };
 
 /// Takes valid UTF-8, in any pieces that keep characters whole.
@@ -53,6 +58,7 @@ class HtmlTokenizer {
   std::size_t read_comment(std::string_view html);
   std::size_t read_raw_text(std::string_view html);
 
+  void add_to_value(std::string_view text);
   void end_entity(char next);
   void end_attribute();
   void end_of_tag();
@@ -62,11 +68,14 @@ class HtmlTokenizer {
   EntityReader entity_;
   std::string tag_;
   bool closing_ = false;
+  bool after_slash_ = false;
   std::string attribute_;
   std::string value_;
   /// The quote that opened the value, or 0.
   char quote_ = 0;
-  /// How much of what ends a comment or raw text has been seen.
+  /// In raw text, what may be the start of its end tag.
+  std::string held_;
+  /// How much of what ends a comment has been seen.
   std::size_t matched_ = 0;
   bool comment_is_new_ = false;
 };

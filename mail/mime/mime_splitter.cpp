@@ -32,7 +32,7 @@ void MimeSplitter::begin_body(Part part, std::size_t depth) {
   if (depth > limits.mime_depth) {
     context_.on_limit(
         fmt::format("MIME nesting is deeper than the limit of {} levels", limits.mime_depth));
-    if (part.is_multipart() || part.is_message()) part.type = "text/plain";
+    if (part.is_multipart() || part.is_message()) part = {.encoding = part.encoding};
   }
   at_line_start_ = true;
   newline_held_ = false;

@@ -1,6 +1,7 @@
 #include "mail/mime/part.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <map>
 #include <vector>
@@ -22,14 +23,30 @@ struct Structured {
   std::vector<Parameter> parameters;
 };
 
+// `a (1).doc` keeps its brackets.
+std::string_view without_last_comment(std::string_view value) {
+  while (value.ends_with(')') && value.rfind('(') != std::string_view::npos &&
+         value.rfind('(') > 0) {
+    value = trim(value.substr(0, value.rfind('(')));
+  }
+  return value;
+}
+
 // Senders leave out the quotes around names with spaces or brackets, and the semicolon before the
-// next parameter.
-std::string take_value(std::string_view& text, bool may_have_spaces) {
-  text = trim(text);
-  if (text.starts_with('"')) return take_enclosed(text);
-  const std::string_view value = text.substr(0, text.find_first_of(may_have_spaces ? ";" : "; \t"));
+// next parameter. Some boundaries have brackets too.
+std::string take_value(std::string_view& text, std::string_view name) {
+  const bool is_file_name = contains(name, "name");
+  std::string_view rest = text = trim(text);
+  if (rest.starts_with('(')) {
+    const std::size_t close = rest.find_first_of(");");
+    if (close != std::string_view::npos && rest[close] == ')') rest = trim(rest.substr(close + 1));
+  }
+  if (rest.starts_with('"')) return take_enclosed(text = rest);
+  if (!is_file_name) text = rest;
+  const std::string_view ends = is_file_name ? ";" : (name == "boundary" ? "; \t" : "; \t(");
+  const std::string_view value = text.substr(0, text.find_first_of(ends));
   text.remove_prefix(value.size());
-  return std::string(trim(value));
+  return std::string(is_file_name ? without_last_comment(trim(value)) : value);
 }
 
 Structured parse_structured(std::string_view text) {
@@ -37,9 +54,11 @@ Structured parse_structured(std::string_view text) {
   const std::string_view whole = text;
   header.value = take_until(text, ";=");
   if (text.starts_with('=')) {
-    // The semicolon is missing, as in `text/html charset=utf-8`.
-    text = whole.substr(std::min(whole.find_first_of(" \t"), whole.size()));
-    header.value = whole.substr(0, whole.size() - text.size());
+    // The semicolon is missing, as in `text/html charset=utf-8`, or the value is too.
+    const std::string_view start = trim(whole.substr(0, whole.size() - text.size()));
+    const std::size_t gap = start.find_first_of(" \t");
+    header.value = gap == std::string_view::npos ? "" : start.substr(0, gap);
+    text = trim(whole).substr(header.value.size());
   }
   header.value = lower(trim(header.value));
   while (!text.empty()) {
@@ -48,7 +67,7 @@ Structured parse_structured(std::string_view text) {
     const bool has_value = text.front() == '=';
     text.remove_prefix(1);
     if (!has_value) continue;
-    std::string value = take_value(text, contains(name, "name"));
+    std::string value = take_value(text, name);
     header.parameters.push_back({std::move(name), std::move(value)});
   }
   return header;
@@ -116,6 +135,42 @@ Encoding parse_encoding(std::string_view value, Defects& defects) {
   return Encoding::identity;
 }
 
+struct KnownFormat {
+  Format format;
+  /// Each with a space before and after it.
+  std::string_view types;
+  std::string_view extensions;
+};
+
+constexpr auto kFormats = std::to_array<KnownFormat>({
+    {Format::html, " text/html application/xhtml+xml image/svg+xml ",
+     " html htm shtml shtm xhtml xht svg hta "},
+    {Format::message, " message/rfc822 message/global ", " eml mht mhtml "},
+    {Format::calendar, " text/calendar application/ics text/x-vcalendar text/vcard text/x-vcard ",
+     " ics vcs vcf "},
+});
+
+// A client shows text as its type says, and opens any other file as its name says.
+Format format_of(const Part& part) {
+  const std::string type = " " + part.type + " ";
+  for (const KnownFormat& known : kFormats) {
+    if (contains(known.types, type)) return known.format;
+  }
+  if (part.is_text()) return Format::plain;
+  if (part.is_multipart()) return Format::other;
+  const std::string extension = " " + lower(extension_of(part.file_name)) + " ";
+  for (const KnownFormat& known : kFormats) {
+    if (contains(known.extensions, extension)) return known.format;
+  }
+  return extension == " txt " ? Format::plain : Format::other;
+}
+
+Wrapping wrapping_of(const Structured& type) {
+  if (lower(find_parameter(type, "format").bytes) != "flowed") return Wrapping::none;
+  return lower(find_parameter(type, "delsp").bytes) == "yes" ? Wrapping::flowed_without_space
+                                                             : Wrapping::flowed;
+}
+
 }  // namespace
 
 // Windows drops dots and spaces from the end of a name, so `a.exe.` runs as `a.exe`.
@@ -152,12 +207,15 @@ Part PartHeaders::describe(std::string_view default_type, HeaderDecoder& decoder
       part.type = "text/plain";
     }
     part.charset = valid_utf8(lower(trim(find_parameter(header, "charset").bytes)));
+    if (part.type == "text/plain") part.wrapping = wrapping_of(header);
     part.boundary = find_parameter(header, "boundary").bytes;
     part.boundary.erase(part.boundary.find_last_not_of(" \t") + 1);
     if (part.file_name.empty()) {
       part.file_name = decode_name(find_parameter(header, "name"), decoder);
     }
   }
+  part.format = format_of(part);
+  if (part.format == Format::calendar) part.wrapping = Wrapping::folded;
   return part;
 }
 

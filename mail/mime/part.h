@@ -1,13 +1,18 @@
 // What the headers of a MIME entity say about its content.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "mail/mime/encoded_words.h"
+#include "mail/text/line_joiner.h"
 
 namespace riddle {
+
+/// How the content is read.
+enum class Format : std::uint8_t { plain, html, calendar, message, other };
 
 struct Part {
   /// `type/subtype` in lower case.
@@ -16,13 +21,16 @@ struct Part {
   std::string boundary;
   std::string file_name;
   Encoding encoding = Encoding::identity;
+  Format format = Format::plain;
+  Wrapping wrapping = Wrapping::none;
   bool marked_attached = false;
 
   bool is_multipart() const { return type.starts_with("multipart/"); }
-  bool is_message() const { return type == "message/rfc822" || type == "message/global"; }
-  /// Delivery reports and the like are text too.
+  bool is_message() const { return format == Format::message; }
+  /// By its type. Delivery reports and the like are text too.
   bool is_text() const {
-    return type.starts_with("text/") || (type.starts_with("message/") && !is_message());
+    return type.starts_with("text/") ||
+           (type.starts_with("message/") && type != "message/rfc822" && type != "message/global");
   }
 };
 

@@ -72,9 +72,7 @@ std::size_t find_pair(std::string_view text, char a, char b) {
 
 std::size_t find_link_mark(std::string_view text) {
   for (std::size_t i = 1; i < text.size(); ++i) {
-    if (text[i] != ':' && text[i] != '.') continue;
-    const char before = to_lower(text[i - 1]);
-    if (text[i] == ':' ? before == 'p' || before == 's' : before == 'w') return i;
+    if (text[i] == '/' || (text[i] == '.' && to_lower(text[i - 1]) == 'w')) return i;
   }
   return text.size();
 }

@@ -40,7 +40,7 @@ struct ByteLoops {
   std::size_t (*find_either)(std::string_view text, char a, char b);
   /// The place of the first `a` that `b` follows, or the size. `b` is not NUL.
   std::size_t (*find_pair)(std::string_view text, char a, char b);
-  /// The place of the first colon after a `p` or `s`, or dot after a `w`, in either case; or the
+  /// The place of the first slash, or dot after a `w` or `W`, that is not the first byte; or the
   /// size.
   std::size_t (*find_link_mark)(std::string_view text);
   /// Decodes groups of four digits, up to the first that is not one. Returns the bytes read.

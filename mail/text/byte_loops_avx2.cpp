@@ -136,8 +136,7 @@ RIDDLE_AVX2 std::size_t find_link_mark(std::string_view text) {
   for (std::size_t at = 1; at < text.size(); at += kBlock) {
     const Block before = load(text, at - 1) | each(0x20);
     const Block bytes = load(text, at);
-    const Mask found = mask_of((equal(bytes, ':') & (equal(before, 'p') | equal(before, 's'))) |
-                               (equal(bytes, '.') & equal(before, 'w')));
+    const Mask found = mask_of(equal(bytes, '/') | (equal(bytes, '.') & equal(before, 'w')));
     if (found != 0) return at + std::countr_zero(found);
   }
   return text.size();

@@ -24,7 +24,8 @@ class CharsetDecoder {
   CharsetDecoder(const CharsetDecoder&) = delete;
   CharsetDecoder& operator=(const CharsetDecoder&) = delete;
 
-  /// Starts a text. An empty or unknown label stands for the default charset.
+  /// Starts a text. An empty or unknown label stands for the default charset. There, and in UTF-16,
+  /// a byte-order mark goes first.
   void begin(std::string_view label);
   /// The whole characters so far. The result lasts until the next call, and may point into `bytes`.
   std::string_view feed(std::string_view bytes);
@@ -39,6 +40,8 @@ class CharsetDecoder {
     void operator()(UConverter* converter) const;
   };
 
+  void use(const std::string& name);
+  std::string_view read_start(bool last);
   void open();
   std::string_view convert(std::string_view bytes, bool last);
 
@@ -49,6 +52,9 @@ class CharsetDecoder {
   std::unique_ptr<UConverter, Close> from_;
   std::unique_ptr<UConverter, Close> to_;
   bool fresh_ = true;
+  bool awaits_mark_ = false;
+  /// The first bytes, while they may be a byte-order mark.
+  std::string start_;
   std::array<char16_t, 512> pivot_{};
   char16_t* pivot_read_ = pivot_.data();
   char16_t* pivot_write_ = pivot_.data();

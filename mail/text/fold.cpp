@@ -43,7 +43,12 @@ std::string_view TextFolder::fold(std::string_view piece, bool last) {
       marks_ = 0;
     } else {
       const int character = next_character(piece, length);
-      hold(character, piece.substr(0, length));
+      if (is_sign_of_letters(static_cast<char32_t>(character))) {
+        release();
+        append_as_is(piece.substr(0, length));
+      } else {
+        hold(character, piece.substr(0, length));
+      }
     }
     piece.remove_prefix(length);
   }
@@ -86,10 +91,14 @@ void TextFolder::release() {
     } else if (u_isUWhiteSpace(character) != 0 || character == kBrailleBlank) {
       append_ascii(" ");
     } else if (character >= 0xa0) {
-      size_ += text.copy(make_room(next - start), next - start, start);
-      after_space_ = false;
+      append_as_is(text.substr(start, next - start));
     }
   }
+}
+
+void TextFolder::append_as_is(std::string_view character) {
+  size_ += character.copy(make_room(character.size()), character.size());
+  after_space_ = false;
 }
 
 void TextFolder::append_ascii(std::string_view text) {

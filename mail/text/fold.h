@@ -9,6 +9,12 @@
 
 namespace riddle {
 
+/// Signs such as ™ and №. They are not folded, since their letters would join the word beside them.
+constexpr bool is_sign_of_letters(char32_t character) {
+  return character == U'™' || character == U'℠' || character == U'№' || character == U'℡' ||
+         (character >= U'🅪' && character <= U'🅬');
+}
+
 /// Folds one text after another. The result does not depend on how a text is cut into pieces.
 class TextFolder {
  public:
@@ -21,6 +27,7 @@ class TextFolder {
   std::string_view fold(std::string_view piece, bool last);
   void hold(int character, std::string_view bytes);
   void release();
+  void append_as_is(std::string_view character);
   void append_ascii(std::string_view text);
   char* make_room(std::size_t bytes);
 

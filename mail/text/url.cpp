@@ -1,54 +1,25 @@
 #include "mail/text/url.h"
 
 #include <arpa/inet.h>
-#include <unicode/uchar.h>
 
 #include <algorithm>
 #include <array>
 
 #include "base/strings.h"
-#include "mail/text/byte_loops.h"
 #include "mail/text/charset.h"
 
 namespace riddle {
 namespace {
 
-constexpr auto kStarts = std::to_array<std::string_view>({"https:", "http:", "ftp:", "www."});
+// A redirector may lead to a redirector, and each encodes the next link once more.
+constexpr int kMaxEncodings = 4;
 
-// How many of the `recent` bytes are the start of a link.
-std::size_t start_length(std::uint64_t recent) {
-  const auto back = [&](std::size_t count) { return static_cast<char>(recent >> (8 * count)); };
-  for (const std::string_view start : kStarts) {
-    std::size_t same = 0;
-    while (same < start.size() && to_lower(back(same)) == start[start.size() - 1 - same]) ++same;
-    if (same < start.size()) continue;
-    const bool inside_name = is_alnum(back(same)) || is_one_of(back(same), "@.-");
-    return start == "www." && inside_name ? 0 : same;
-  }
-  return 0;
-}
-
-constexpr ByteSet kAsciiInLink([](char c) { return is_graphic(c) && !is_one_of(c, "<>\""); });
 constexpr ByteSet kInAuthority([](char c) { return !is_one_of(c, "/\\?#"); });
 constexpr ByteSet kInHost([](char c) {
   return !is_ascii(c) || is_alnum(c) || is_one_of(c, ".-_");
 });
-
-bool ends_link(int character) {
-  return (U_GET_GC_MASK(character) & (U_GC_Z_MASK | U_GC_P_MASK | U_GC_CC_MASK)) != 0;
-}
-
-// Leaves out the punctuation of the sentence around a link, but not a bracket that it opened.
-std::string_view without_closing_punctuation(std::string_view url) {
-  const bool opens_round = contains(url, "(");
-  const bool opens_square = contains(url, "[");
-  while (!url.empty() &&
-         (is_one_of(url.back(), ".,;:!?'*}") || (url.back() == ')' && !opens_round) ||
-          (url.back() == ']' && !opens_square))) {
-    url.remove_suffix(1);
-  }
-  return url;
-}
+constexpr ByteSet kInScheme([](char c) { return is_alnum(c) || is_one_of(c, "+-."); });
+constexpr ByteSet kSlash([](char c) { return c == '/' || c == '\\'; });
 
 // Browsers read `0x7f.1` and `2130706433` as IPv4 addresses.
 std::string canonical_address(std::string host) {
@@ -60,63 +31,106 @@ std::string canonical_address(std::string host) {
   return ::inet_ntop(AF_INET, &address, dotted.data(), dotted.size());
 }
 
+// `bad.example:8080/` has a port, and no scheme.
+bool has_other_scheme(std::string_view url) {
+  const std::string_view name = url.substr(0, kInScheme.span(url));
+  return url.substr(name.size()).starts_with(':') && !contains(name, ".");
+}
+
+// Where the user name or the host starts.
+std::size_t start_of_authority(std::string_view url) {
+  const std::size_t scheme = scheme_length(url);
+  return scheme + kSlash.span(url.substr(scheme));
+}
+
+std::size_t end_of_authority(std::string_view url) {
+  const std::size_t start = start_of_authority(url);
+  return start + kInAuthority.span(url.substr(start));
+}
+
+// Where the next link starts in the path or query of another.
+std::size_t find_inner_link(std::string_view text, std::size_t from) {
+  for (std::size_t at = from; at < text.size(); ++at) {
+    const std::string_view rest = text.substr(at);
+    const std::size_t scheme = scheme_length(rest);
+    if (scheme > 0 && kSlash.span(rest.substr(scheme, 1)) > 0) return at;
+    const bool is_value = at > 0 && text[at - 1] == '=';
+    if (is_value && (rest.starts_with("//") || rest.starts_with("www."))) return at;
+  }
+  return text.size();
+}
+
 }  // namespace
 
-std::string host_of(std::string_view url) {
-  const auto starts = [&](std::string_view start) {
-    return equals_ignoring_case(url.substr(0, start.size()), start);
-  };
-  if (starts("http:") || starts("https:") || starts("ftp:")) {
-    url.remove_prefix(url.find(':') + 1);
-  } else if (!starts("www.") && !starts("//")) {
-    return {};
+std::size_t scheme_length(std::string_view text) {
+  if (text.empty() || !is_one_of(text.front(), "hHfF")) return 0;
+  for (const std::string_view scheme : {"https:", "http:", "ftp:"}) {
+    if (equals_ignoring_case(text.substr(0, scheme.size()), scheme)) return scheme.size();
   }
-  url.remove_prefix(std::min(url.find_first_not_of("/\\"), url.size()));
+  return 0;
+}
+
+std::string_view from_host_on(std::string_view url) {
+  url.remove_prefix(start_of_authority(url));
+  return url.substr(url.substr(0, kInAuthority.span(url)).rfind('@') + 1);
+}
+
+std::string host_of(std::string_view url) {
+  if (scheme_length(url) == 0 && has_other_scheme(url)) return {};
+  url = from_host_on(url);
   url = url.substr(0, kInAuthority.span(url));
-  url.remove_prefix(url.rfind('@') + 1);
   if (url.starts_with('[')) return lower(url.substr(0, url.find(']') + 1));
 
   const bool is_plain = is_ascii(url) && !contains(url, "%");
   std::string host = is_plain ? std::string(url) : valid_utf8(percent_decode(url));
-  host.resize(kInHost.span(host));
+  // No name has an empty label, or ends in these marks; they belong to the sentence.
+  host.resize(std::min(kInHost.span(host), host.find("..", host.find_first_not_of('.'))));
+  host.resize(host.find_last_not_of("._-") + 1);
   return canonical_address(std::move(host));
 }
 
-void UrlFinder::feed(std::string_view text) {
-  while (!text.empty()) text.remove_prefix(url_.empty() ? find_start(text) : collect(text));
+bool could_be_domain(std::string_view host) {
+  const std::size_t dot = host.rfind('.');
+  if (dot == std::string_view::npos || host.front() == '.') return false;
+  const std::string_view last = host.substr(dot + 1);
+  const auto is_letter = [](char c) { return is_alpha(c) || !is_ascii(c); };
+  return last.size() > 1 && kInHost.span(host) == host.size() &&
+         (std::ranges::all_of(last, is_letter) || equals_ignoring_case(last.substr(0, 4), "xn--"));
 }
 
-std::size_t UrlFinder::find_start(std::string_view text) {
-  // The first byte may complete a start that the last piece began.
-  const bool at_mark = text.front() == ':' || text.front() == '.';
-  const std::size_t used =
-      at_mark ? 1 : std::min(fastest_loops().find_link_mark(text) + 1, text.size());
-  for (std::size_t i = used - std::min(used, sizeof recent_); i < used; ++i) {
-    recent_ = recent_ << 8 | static_cast<unsigned char>(text[i]);
+bool is_relative(std::string_view url) {
+  return scheme_length(url) == 0 && !has_other_scheme(url) && kSlash.span(url.substr(0, 2)) < 2;
+}
+
+std::string resolve(std::string_view relative, std::string_view base) {
+  const std::size_t root = end_of_authority(base);
+  std::string_view path = base.substr(root, base.find_first_of("?#", root) - root);
+  std::string link(base.substr(0, root));
+  if (relative.starts_with('?')) return link.append(path).append(relative);
+  path = kSlash.span(relative) > 0 ? "" : path.substr(0, path.rfind('/'));
+  relative.remove_prefix(kSlash.span(relative));
+  while (relative.starts_with("./") || relative.starts_with("../")) {
+    if (relative.starts_with("../")) path = path.substr(0, path.rfind('/'));
+    relative.remove_prefix(relative.find('/') + 1);
   }
-  for (std::size_t i = start_length(recent_); i-- > 0;) url_ += static_cast<char>(recent_ >> 8 * i);
-  return used;
+  return link.append(path).append("/").append(relative);
 }
 
-std::size_t UrlFinder::collect(std::string_view text) {
-  const std::size_t room = kMaxUrlLength - url_.size();
-  std::size_t used = 0;
-  while ((used += kAsciiInLink.span(text.substr(used, room - used))) < text.size()) {
-    std::size_t next = used;
-    if (is_ascii(text[used]) || ends_link(next_character(text, next)) || next > room) break;
-    used = next;
+std::vector<std::string> links_inside(std::string_view url) {
+  url.remove_prefix(end_of_authority(url));
+  std::vector<std::string> links;
+  if (url.find_first_of("%:=") == std::string_view::npos) return links;
+  std::string text(url);
+  for (int round = 0; round < kMaxEncodings && contains(text, "%"); ++round) {
+    text = percent_decode(text);
   }
-  url_ += text.substr(0, used);
-  if (used < text.size()) finish();
-  return used;
-}
-
-void UrlFinder::finish() {
-  const std::string_view url = without_closing_punctuation(url_);
-  const bool bare = !url.empty() && to_lower(url.front()) == 'w';
-  if (bare ? url.size() > 4 : contains(url.substr(0, 8), "://")) found_(url);
-  url_.clear();
-  recent_ = 0;
+  for (std::size_t at = find_inner_link(text, 0); at < text.size();) {
+    const std::size_t next = find_inner_link(text, at + 1);
+    const std::string_view link = std::string_view(text).substr(at, next - at);
+    links.push_back(valid_utf8(link.substr(0, link.find('&'))));
+    at = next;
+  }
+  return links;
 }
 
 }  // namespace riddle

@@ -1,36 +1,35 @@
-// Links: finding them in text, and reading their host as a browser would.
+// A link as a browser reads it: its host, and the links that it leads on to.
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace riddle {
 
-/// A longer link is cut to this many bytes.
-constexpr std::size_t kMaxUrlLength = 8192;
+/// Chromium opens no longer link, so no more than this is read of one.
+constexpr std::size_t kMaxLinkBytes = 2 << 20;
 
-/// The host of an http, https, ftp, `//` or `www.` link; empty for anything else.
+/// The length of the `http:`, `https:` or `ftp:` that `text` starts with, or 0.
+std::size_t scheme_length(std::string_view text);
+
+/// Without the scheme and any user name.
+std::string_view from_host_on(std::string_view url);
+
+/// The host of an http, https, ftp or `//` link, or of one that starts with its host. Empty for any
+/// other scheme.
 std::string host_of(std::string_view url);
 
-/// Finds what a mail client would make clickable in plain text, fed in any pieces.
-class UrlFinder {
- public:
-  explicit UrlFinder(std::function<void(std::string_view)> found) : found_(std::move(found)) {}
+/// Whether `host` has two or more labels, of which the last could be a top-level domain.
+bool could_be_domain(std::string_view host);
 
-  void feed(std::string_view text);
-  void finish();
+/// Whether `url` names no scheme and no host of its own.
+bool is_relative(std::string_view url);
+/// The link that `relative` stands for in a page with this base.
+std::string resolve(std::string_view relative, std::string_view base);
 
- private:
-  std::size_t find_start(std::string_view text);
-  std::size_t collect(std::string_view text);
-
-  std::function<void(std::string_view)> found_;
-  /// The last eight bytes seen, the newest lowest.
-  std::uint64_t recent_ = 0;
-  std::string url_;
-};
+/// The links in the path and query of `url`, where a redirector carries its target.
+std::vector<std::string> links_inside(std::string_view url);
 
 }  // namespace riddle

@@ -23,8 +23,15 @@ class Search {
       for (const std::string& value : values_for(*tester, must_hold)) {
         if (fits(value, must_hold)) return Truth::yes;
       }
-      tried_all |= compares_whole_values(tester->condition().op) && field_.type != FieldType::ip;
+      tried_all |= compares_whole_values(tester->condition().op) && field_.type != FieldType::ip &&
+                   !tester->has_wildcards();
     }
+    // A value that was tried in lower case could have come in any other.
+    const auto sees_case = [](const ConditionTester* tester) {
+      return tester->condition().op == Operator::matches_verbatim;
+    };
+    tried_all &=
+        std::ranges::none_of(must_hold, sees_case) && std::ranges::none_of(must_fail_, sees_case);
     const auto ruled_out = [&](const ConditionTester* tester) { return is_ruled_out(*tester); };
     const bool impossible =
         tried_all || std::ranges::any_of(must_hold, ruled_out) || has_disjoint_pair(must_hold);
@@ -104,7 +111,7 @@ class Search {
     if (op == Operator::has && other_op == Operator::contains) {
       return std::ranges::all_of(operand, is_alnum) && holds(other, operand);
     }
-    return op == other_op && op != Operator::matches && holds(other, operand);
+    return op == other_op && !takes_regex(op) && !other.has_wildcards() && holds(other, operand);
   }
 
   bool is_ruled_out(const ConditionTester& tester) {

@@ -5,8 +5,14 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 
 #include "base/strings.h"
+#include "mail/text/url.h"
+#include "rules/check/regex_lint.h"
+#include "rules/operand.h"
+#include "rules/pasted_names.h"
+#include "rules/wildcard.h"
 
 namespace riddle {
 namespace {
@@ -76,23 +82,82 @@ std::string header_warning(const Field& field) {
   return {};
 }
 
-std::string operand_warning(const Condition& condition, const std::string& operand) {
-  if (operand.starts_with("“") || operand.starts_with("‘")) {
-    return in_quotes(operand) +
-           " starts with a curly quote, which is part of the text; use \" or '";
+std::string name_warning(const Condition& condition, const std::string& name) {
+  const FieldKind kind = condition.field.kind;
+  if (info(kind).type == FieldType::ip || name.empty()) return {};
+  if (!takes_wildcards(condition)) {
+    // An address literal is a host too.
+    const bool is_odd = name.find_first_of("[](){}<>|^'?:\\=!") != std::string::npos &&
+                        !(name.starts_with('[') && name.ends_with(']'));
+    return is_odd ? "is not a domain, and never matches; write one name, such as example.org" : "";
   }
-  if (condition.op == Operator::has && operand.find_first_of("*+|\\^!?[") != std::string::npos) {
-    return in_quotes(operand) + " has signs that \"has\" ignores; use \"contains\" or \"matches\"";
+  if (name.ends_with('@')) return "has no domain, and never matches; for any, add *";
+  if (name.find_first_of(" \t,;<>\"\\") != std::string::npos || name.starts_with('/') ||
+      name.starts_with('^')) {
+    return "is not one address, and never matches; write one to a line";
   }
-  if (condition.op == Operator::in && condition.typed.size() == 1 && contains(operand, ",")) {
-    return in_quotes(operand) + " is one value; for several, write [a, b]";
+  if (contains(name, "@") || has_wildcard(name)) return {};
+  if (could_be_domain(name)) {
+    return fmt::format("is a domain, and no address equals it; write *@{}, or use \"under\"", name);
   }
-  if (condition.op == Operator::matches && operand.size() > 2 && operand.starts_with('/') &&
-      (operand.ends_with('/') || operand.ends_with("/i")) &&
-      condition.field.kind != FieldKind::url) {
-    return in_quotes(operand) + " has slashes around it, which must then be in the text too";
+  // Local mail may go to a bare name.
+  return info(kind).in_envelope() ? "" : "is not an address, and never matches";
+}
+
+std::string names_warning(const Condition& condition, const std::string& operand, bool is_mixed) {
+  if (is_mixed && map_action_of(operand) != MapAction::none) {
+    return "is ignored, since this map both allows and stops; put each kind in a list of its own";
+  }
+  for (const std::string& name : names_meant(condition, operand)) {
+    if (std::string warning = name_warning(condition, name); !warning.empty()) return warning;
   }
   return {};
+}
+
+std::string regex_warning(const Condition& condition, const std::string& operand) {
+  const std::string lost =
+      regex_input_of(condition) == RegexInput::folded ? lost_by_folding(operand) : "";
+  if (!lost.empty()) {
+    return fmt::format("looks at {}, which \"matches\" does not see; use \"matches_verbatim\"{}",
+                       lost, contains(lost, "case") ? ", or start it with (?i)" : "");
+  }
+  const bool has_slashes = operand.size() > 2 && operand.starts_with('/') &&
+                           (operand.ends_with('/') || operand.ends_with("/i"));
+  return has_slashes && condition.field.kind != FieldKind::url
+             ? "has slashes around it, which must then be in the text too"
+             : "";
+}
+
+std::string operand_warning(const Condition& condition, const std::string& operand) {
+  if (operand.starts_with("“") || operand.starts_with("‘")) {
+    return "starts with a curly quote, which is part of the text; use \" or '";
+  }
+  if (condition.op == Operator::has && operand.find_first_of("*+|\\^!?[") != std::string::npos) {
+    return "has signs that \"has\" ignores; use \"contains\" or \"matches\"";
+  }
+  if (condition.op == Operator::in && condition.typed.size() == 1 && contains(operand, ",")) {
+    return "is one value; for several, write [a, b]";
+  }
+  const bool is_file_name = condition.field.kind == FieldKind::attachment_name ||
+                            condition.field.kind == FieldKind::url ||
+                            condition.field.kind == FieldKind::helo;
+  if (is_file_name && !takes_regex(condition.op) && contains(operand, "*")) {
+    return "has a *, which is a wildcard only in an address; use \"matches\"";
+  }
+  return takes_regex(condition.op) ? regex_warning(condition, operand) : "";
+}
+
+void warn_of_operands(const RuleSet& set, const Condition& condition, Diagnostics& diagnostics) {
+  const bool is_mixed = mixes_map_actions(condition);
+  for (std::size_t i = 0; i < condition.operands().size(); ++i) {
+    const std::string& operand = condition.operands()[i];
+    const std::string warning = lists_names(condition) ? names_warning(condition, operand, is_mixed)
+                                                       : operand_warning(condition, operand);
+    if (warning.empty()) continue;
+    diagnostics.warning(condition.list ? condition.list->path : set.path,
+                        condition.list ? Location{condition.list->lines[i], 1} : condition.where,
+                        in_quotes(operand) + " " + warning);
+  }
 }
 
 std::string label_warning(const std::string& label) {
@@ -107,7 +172,8 @@ std::string label_warning(const std::string& label) {
   return {};
 }
 
-void warn_of_rule(const RuleSet& set, const Rule& rule, Diagnostics& diagnostics) {
+void warn_of_rule(const RuleSet& set, const Rule& rule, std::set<std::string>& lists_seen,
+                  Diagnostics& diagnostics) {
   const auto warn = [&](Location where, const std::string& warning) {
     if (!warning.empty()) diagnostics.warning(set.path, where, warning);
   };
@@ -117,8 +183,8 @@ void warn_of_rule(const RuleSet& set, const Rule& rule, Diagnostics& diagnostics
   }
   for (const Condition* condition : conditions_in(rule.when)) {
     warn(condition->where, header_warning(condition->field));
-    for (const std::string& operand : condition->typed) {
-      warn(condition->where, operand_warning(*condition, operand));
+    if (!condition->list || lists_seen.insert(condition->key()).second) {
+      warn_of_operands(set, *condition, diagnostics);
     }
   }
 }
@@ -127,6 +193,7 @@ void warn_of_rule(const RuleSet& set, const Rule& rule, Diagnostics& diagnostics
 
 void lint_rules(std::span<const RuleSet> sets, Diagnostics& diagnostics) {
   std::map<std::string_view, const RuleSet*> file_of_id;
+  std::set<std::string> lists_seen;
   for (const RuleSet& set : sets) {
     const auto warn = [&](const std::string& warning) {
       if (!warning.empty()) diagnostics.warning(set.path, {1, 1}, warning);
@@ -134,7 +201,7 @@ void lint_rules(std::span<const RuleSet> sets, Diagnostics& diagnostics) {
     warn(label_warning(set.default_label));
     for (const auto& [label, head_start] : set.bias) warn(label_warning(label));
     for (const Rule& rule : set.rules) {
-      warn_of_rule(set, rule, diagnostics);
+      warn_of_rule(set, rule, lists_seen, diagnostics);
       if (const auto [first, added] = file_of_id.emplace(rule.id, &set); !added) {
         diagnostics.warning(
             set.path, rule.where,

@@ -87,7 +87,7 @@ bool Solver::assign(ConditionId condition, bool holds) {
   const Condition& source = *matcher_.conditions()[condition];
   if (!testers_[condition]) {
     testers_[condition] = std::make_unique<ConditionTester>(source);
-    if (source.op == Operator::matches) steps_ += kStepsPerRegex;
+    if (takes_regex(source.op)) steps_ += kStepsPerRegex;
   }
   assigned_[condition] = wanted;
   trail_.push_back(condition);

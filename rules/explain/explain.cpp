@@ -48,7 +48,7 @@ Finding Explainer::explain(NodeId id) {
   if (node.kind != Expression::Kind::condition) return finding;
 
   const Condition& condition = node.source->condition;
-  const std::vector<std::string>& values = comparable_values(condition.field);
+  const std::vector<std::string>& values = comparable_values(condition);
   if (finding.truth == Truth::yes) finding.evidence = find_evidence(condition, values);
   if (finding.truth == Truth::no) {
     for (std::size_t i = 0; i < std::min(values.size(), kValuesShown); ++i) {
@@ -58,11 +58,11 @@ Finding Explainer::explain(NodeId id) {
   return finding;
 }
 
-const std::vector<std::string>& Explainer::comparable_values(const Field& field) {
-  const auto [known, is_new] = comparable_.try_emplace(field);
+const std::vector<std::string>& Explainer::comparable_values(const Condition& condition) {
+  const auto [known, is_new] = comparable_.try_emplace({condition.field, condition.op});
   if (is_new) {
-    for (const std::string& value : values_.of(field)) {
-      known->second.push_back(comparable(info(field.kind).type, value));
+    for (const std::string& value : values_.of(condition.field)) {
+      known->second.push_back(comparable(condition, value));
     }
   }
   return known->second;

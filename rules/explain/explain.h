@@ -39,12 +39,12 @@ class Explainer {
 
  private:
   Finding explain(NodeId id);
-  const std::vector<std::string>& comparable_values(const Field& field);
+  const std::vector<std::string>& comparable_values(const Condition& condition);
 
   const Matcher& matcher_;
   const Scan& scan_;
   const FieldValues& values_;
-  std::map<Field, std::vector<std::string>> comparable_;
+  std::map<std::pair<Field, Operator>, std::vector<std::string>> comparable_;
 };
 
 }  // namespace riddle

@@ -154,7 +154,7 @@ void ConditionLoader::load_operands(const YamlNode& node, Condition& condition) 
   for (const YamlNode* item : is_list ? node.items : std::vector{&node}) {
     std::optional<std::string> operand = reader_.text(item, what);
     if (!operand) continue;
-    if (is_list && condition.op == Operator::matches && !item->quoted) {
+    if (is_list && takes_regex(condition.op) && !item->quoted) {
       reader_.error(*item, "YAML reads […] as a list; put each regex in 'single quotes'");
     } else if (const std::string problem = operand_problem(condition, *operand); !problem.empty()) {
       reader_.error(*item, "{} {}", in_quotes(*operand), problem);

@@ -51,7 +51,7 @@ std::string operand_yaml(const Condition& condition) {
   }
   std::vector<std::string> items;
   for (const std::string& operand : condition.typed) {
-    const bool needs_quotes = condition.op == Operator::matches && can_stand_plain(operand);
+    const bool needs_quotes = takes_regex(condition.op) && can_stand_plain(operand);
     items.push_back(needs_quotes ? '"' + operand + '"' : yaml_scalar(operand));
   }
   return flow_list(items);

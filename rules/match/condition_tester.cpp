@@ -5,6 +5,7 @@
 #include "base/strings.h"
 #include "mail/text/words.h"
 #include "rules/operand.h"
+#include "rules/wildcard.h"
 
 namespace riddle {
 
@@ -16,15 +17,20 @@ ConditionTester::ConditionTester(const Condition& condition)
     if (condition.op == Operator::has) {
       const std::vector<std::string> words = words_of(operand);
       if (!words.empty()) by_start_[words.front()].push_back(words);
-    } else if (condition.op == Operator::matches) {
+      if (words.empty()) substrings_.push_back(operand);
+    } else if (condition.op == Operator::contains) {
+      substrings_.push_back(operand);
+    } else if (takes_regex(condition.op)) {
       patterns.push_back({0, operand, true});
+    } else if (takes_wildcards(condition) && has_wildcard(operand)) {
+      wildcards_.push_back(operand);
     } else if (const auto network = type == FieldType::ip ? parse_network(operand) : std::nullopt) {
       networks_.push_back(*network);
     } else {
       by_start_.try_emplace(operand);
     }
   }
-  if (!patterns.empty()) regexes_.emplace(patterns, type == FieldType::raw, false);
+  if (!patterns.empty()) regexes_.emplace(patterns, regex_input_of(condition), false);
 }
 
 bool ConditionTester::holds(std::string_view value) const {
@@ -32,15 +38,13 @@ bool ConditionTester::holds(std::string_view value) const {
 }
 
 std::optional<Span> ConditionTester::find(std::string_view value) const {
-  if (condition_.op == Operator::has) return find_phrase(value);
-  if (condition_.op == Operator::matches) return find_regex(value);
-  if (condition_.op == Operator::contains) {
-    for (const std::string& operand : operands_) {
-      const std::size_t begin = value.find(operand);
-      if (begin != std::string_view::npos) return Span{begin, begin + operand.size()};
-    }
-    return std::nullopt;
+  for (const std::string& operand : substrings_) {
+    const std::size_t begin = value.find(operand);
+    if (begin != std::string_view::npos) return Span{begin, begin + operand.size()};
   }
+  if (condition_.op == Operator::contains) return std::nullopt;
+  if (condition_.op == Operator::has) return find_phrase(value);
+  if (takes_regex(condition_.op)) return find_regex(value);
   return holds_for_whole(value) ? std::optional(Span{0, value.size()}) : std::nullopt;
 }
 
@@ -59,7 +63,10 @@ bool ConditionTester::holds_for_whole(std::string_view value) const {
     return std::ranges::any_of(networks_,
                                [&](const Network& net) { return net.includes(*address); });
   }
-  return by_start_.contains(value);
+  return by_start_.contains(value) ||
+         std::ranges::any_of(wildcards_, [&](const std::string& pattern) {
+           return fits_wildcards(pattern, value);
+         });
 }
 
 std::optional<Span> ConditionTester::find_phrase(std::string_view value) const {

@@ -27,6 +27,7 @@ class ConditionTester {
   const Condition& condition() const { return condition_; }
   /// In comparable form.
   const std::vector<std::string>& operands() const { return operands_; }
+  bool has_wildcards() const { return !wildcards_.empty(); }
 
   /// The part of a value in comparable form that satisfies the condition.
   std::optional<Span> find(std::string_view value) const;
@@ -42,6 +43,8 @@ class ConditionTester {
   std::vector<std::string> operands_;
   /// For `has`, the phrases by their first word; otherwise the operands, as a set.
   StringMap<std::vector<std::vector<std::string>>> by_start_;
+  std::vector<std::string> substrings_;
+  std::vector<std::string> wildcards_;
   std::vector<Network> networks_;
   std::optional<PatternSet> regexes_;
 };

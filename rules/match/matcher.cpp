@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "mail/text/fold.h"
 #include "rules/operand.h"
 
 namespace riddle {
@@ -53,25 +54,31 @@ void Matcher::flatten(const Expression& expression, NodeId id, StringMap<Conditi
 }
 
 void Matcher::index_conditions() {
-  std::map<Field, std::vector<Pattern>> patterns;
+  std::map<std::pair<Field, RegexInput>, std::vector<Pattern>> patterns;
   for (ConditionId id = 0; id < conditions_.size(); ++id) {
     const Condition& condition = *conditions_[id];
     FieldIndex& index = index_for(condition.field);
+    const auto add_pattern = [&](std::string text) {
+      patterns[{condition.field, regex_input_of(condition)}].push_back(
+          {id, std::move(text), takes_regex(condition.op)});
+    };
     if (condition.op == Operator::has) {
-      for (const std::string& phrase : condition.operands())
-        index.phrases.add(words_of(phrase), id);
-    } else if (condition.op == Operator::contains || condition.op == Operator::matches) {
-      for (std::string& text : comparable_operands(condition)) {
-        patterns[condition.field].push_back(
-            {id, std::move(text), condition.op == Operator::matches});
+      for (const std::string& phrase : condition.operands()) {
+        const std::vector<std::string> words = words_of(phrase);
+        // A sign such as ™ is no word, but may be asked for as one.
+        words.empty() ? add_pattern(fold(phrase)) : index.phrases.add(words, id);
       }
+    } else if (condition.op == Operator::contains || takes_regex(condition.op)) {
+      for (std::string& text : comparable_operands(condition)) add_pattern(std::move(text));
     } else {
       index.values.add(condition, id);
     }
   }
-  for (const auto& [field, of_field] : patterns) {
-    const FieldInfo& about = info(field.kind);
-    index_for(field).patterns.emplace(of_field, about.type == FieldType::raw, about.streamed());
+  for (const auto& [key, of_field] : patterns) {
+    const auto& [field, input] = key;
+    FieldIndex& index = index_for(field);
+    (input == RegexInput::verbatim ? index.verbatim : index.patterns)
+        .emplace(of_field, input, info(field.kind).streamed());
   }
 }
 

@@ -22,6 +22,8 @@ struct FieldIndex {
   PhraseIndex phrases;
   ValueIndex values;
   std::optional<PatternSet> patterns;
+  /// For `matches_verbatim`.
+  std::optional<PatternSet> verbatim;
 };
 
 /// The number of a rule within a Matcher. Rules are numbered in file order, shadow rules last.

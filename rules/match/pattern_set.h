@@ -10,37 +10,19 @@
 #include <string_view>
 #include <vector>
 
-#include "base/error.h"
+#include "rules/match/pattern_compiler.h"
 #include "rules/match/short_literals.h"
 
-struct hs_database;
 struct hs_stream;
 
 namespace riddle {
 
-struct Pattern {
-  ConditionId condition;
-  std::string text;
-  bool is_regex;
-};
-
-class PatternRefused : public Error {
- public:
-  PatternRefused(ConditionId condition, const std::string& reason)
-      : Error(reason), condition_(condition) {}
-  ConditionId condition() const { return condition_; }
-
- private:
-  ConditionId condition_;
-};
-
 /// Immutable, and safe to share between threads.
 class PatternSet {
  public:
-  /// Regexes see `raw` values as bytes, and others as UTF-8 in which case does not count.
   /// A `streamed` set serves only a PatternStream, and any other only `match` and `end_of_match`.
   /// Throws PatternRefused.
-  PatternSet(const std::vector<Pattern>& patterns, bool raw, bool streamed);
+  PatternSet(const std::vector<Pattern>& patterns, RegexInput input, bool streamed);
 
   void match(std::string_view value, Hits& hits) const;
   /// The offset at which the first match ends. Only for a set with a regex.
@@ -49,9 +31,14 @@ class PatternSet {
  private:
   friend class PatternStream;
 
+  /// Turns the patterns in `hits`, from that place on, into their conditions.
+  void name_conditions(Hits& hits, std::size_t from) const;
+
   /// One of the two is null.
   std::unique_ptr<const ShortLiterals> literals_;
-  std::unique_ptr<hs_database, int (*)(hs_database*)> database_;
+  PatternDatabase database_;
+  /// By pattern. Hyperscan takes quadratic time over patterns that share an id.
+  std::vector<ConditionId> conditions_;
   std::uint64_t serial_;
 };
 
@@ -69,8 +56,5 @@ class PatternStream {
   ShortLiterals::Progress progress_ = 0;
   std::unique_ptr<hs_stream, void (*)(hs_stream*)> stream_;
 };
-
-/// Why Hyperscan refuses a regex, with the way out; empty if it does not.
-std::string why_refused(const std::string& regex, bool raw);
 
 }  // namespace riddle

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/strings.h"
+#include "rules/operand.h"
 
 namespace riddle {
 
@@ -12,7 +13,7 @@ bool Scan::wants_part_of(FieldKind kind, std::string_view domain) const {
   // Any other name may have a second spelling.
   const bool is_plain =
       is_folded_word(domain) && !contains(domain, "xn--") && !domain.ends_with('.');
-  return !is_plain || !index->phrases.empty() || index->patterns ||
+  return !is_plain || !index->phrases.empty() || index->patterns || index->verbatim ||
          index->values.may_match_part_of(domain);
 }
 
@@ -24,14 +25,19 @@ void Scan::text(FieldRef field, std::string_view value) {
     feed_stream(field.kind, value, true);
     return;
   }
-  if (about.type != FieldType::raw && !is_folded_word(value)) value = folder_.finish(value);
+  if (index->verbatim) index->verbatim->match(value, hits_);
+  const bool is_plain = about.type == FieldType::raw || is_folded_word(value);
+  const bool has_other_spelling =
+      is_name(about.type) && (!is_plain || contains(value, "xn--") || value.ends_with('.'));
+  if (has_other_spelling) index->values.match(comparable_name(about.type, value), hits_);
+  if (!is_plain) value = folder_.finish(value);
   if (!index->phrases.empty()) {
     progress_.clear();
     splitter_.feed(value, true,
                    [this, index](Words words) { index->phrases.match(words, progress_, hits_); });
   }
   if (index->patterns) index->patterns->match(value, hits_);
-  index->values.match(value, hits_);
+  if (!has_other_spelling) index->values.match(value, hits_);
   if (field.kind == FieldKind::rcpt_every) keep_common_hits();
   record_hits();
 }
@@ -49,6 +55,7 @@ void Scan::feed_stream(FieldKind kind, std::string_view piece, bool last) {
   const FieldIndex* index = matcher_->index_of(kind);
   if (index == nullptr) return;
   Stream& stream = kind == FieldKind::body ? body_ : raw_body_;
+  if (index->verbatim) feed_verbatim(*index->verbatim, piece, last);
   if (kind == FieldKind::body)
     piece = last ? stream.folder.finish(piece) : stream.folder.feed(piece);
   stream.start += piece.substr(0, index->values.longest_operand() + 1 - stream.start.size());
@@ -74,6 +81,17 @@ void Scan::feed_stream(FieldKind kind, std::string_view piece, bool last) {
     stream.progress.clear();
     stream.patterns.reset();
     stream.start.clear();
+  }
+  record_hits();
+}
+
+void Scan::feed_verbatim(const PatternSet& patterns, std::string_view piece, bool last) {
+  if (!verbatim_body_) verbatim_body_.emplace(patterns);
+  verbatim_body_->feed(body_line_ends_.feed(piece), hits_);
+  if (last) {
+    verbatim_body_->finish(hits_);
+    verbatim_body_.reset();
+    body_line_ends_ = {};
   }
   record_hits();
 }

@@ -6,15 +6,16 @@
 #include <vector>
 
 #include "mail/text/fold.h"
+#include "mail/text/line_ends.h"
 #include "mail/text/words.h"
-#include "rules/match/findings.h"
+#include "rules/match/truths.h"
 
 namespace riddle {
 
 /// Takes the fields of a message, and finds the conditions that they satisfy.
-class Scan : public FieldSink, public Findings {
+class Scan : public FieldSink, public Truths {
  public:
-  explicit Scan(const Matcher& matcher) : Findings(matcher) {}
+  explicit Scan(const Matcher& matcher) : Truths(matcher) {}
 
   bool wants(FieldRef field) const override { return matcher_->index_of(field) != nullptr; }
   bool wants_part_of(FieldKind kind, std::string_view domain) const override;
@@ -38,6 +39,7 @@ class Scan : public FieldSink, public Findings {
   };
 
   void feed_stream(FieldKind kind, std::string_view piece, bool last);
+  void feed_verbatim(const PatternSet& patterns, std::string_view piece, bool last);
   void keep_common_hits();
   void record_hits();
 
@@ -50,6 +52,9 @@ class Scan : public FieldSink, public Findings {
   PhraseIndex::Progress progress_;
   Stream body_;
   Stream raw_body_;
+  /// Text that was encoded may still have CRLF.
+  LineEnds body_line_ends_;
+  std::optional<PatternStream> verbatim_body_;
 };
 
 }  // namespace riddle

@@ -6,6 +6,7 @@
 
 #include "base/net/network.h"
 #include "rules/operand.h"
+#include "rules/wildcard.h"
 
 namespace riddle {
 namespace {
@@ -26,7 +27,9 @@ void ValueIndex::add(const Condition& condition, ConditionId id) {
   if (condition.op == Operator::exists) exists_.push_back(id);
   if (compares_numbers(condition.op)) comparisons_.push_back({condition.op, condition.bound, id});
   for (const std::string& operand : comparable_operands(condition)) {
-    if (info(condition.field.kind).type != FieldType::ip) {
+    if (takes_wildcards(condition) && has_wildcard(operand)) {
+      wildcards_[domain_around(operand)].push_back({operand, id});
+    } else if (info(condition.field.kind).type != FieldType::ip) {
       longest_operand_ = std::max(longest_operand_, operand.size());
       (condition.op == Operator::under ? domains_ : values_)[operand].push_back(id);
     } else if (const auto network = parse_network(operand)) {
@@ -51,9 +54,22 @@ void ValueIndex::match(std::string_view value, Hits& hits) const {
     for_each_parent_domain(value,
                            [&](std::string_view domain) { look_up(domains_, domain, hits); });
   }
+  if (!wildcards_.empty()) match_wildcards(value, hits);
   if (const auto address = prefixes_.empty() ? std::nullopt : parse_network(value)) {
     for (const unsigned bits : prefixes_) look_up(networks_, key_of(address->widened(bits)), hits);
   }
+}
+
+void ValueIndex::match_wildcards(std::string_view address, Hits& hits) const {
+  const auto try_those_under = [&](std::string_view domain) {
+    const std::vector<Wildcard>* patterns = wildcards_.find(domain);
+    if (patterns == nullptr) return;
+    for (const auto& [pattern, id] : *patterns) {
+      if (fits_wildcards(pattern, address)) hits.push_back(id);
+    }
+  };
+  try_those_under("");
+  for_each_parent_domain(address, try_those_under);
 }
 
 void ValueIndex::match(double value, Hits& hits) const {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <set>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -34,9 +35,18 @@ class ValueIndex {
     ConditionId id;
   };
 
+  struct Wildcard {
+    std::string pattern;
+    ConditionId id;
+  };
+
+  void match_wildcards(std::string_view address, Hits& hits) const;
+
   Hits exists_;
   StringTable<Hits> values_;
   StringTable<Hits> domains_;
+  /// By `domain_around`.
+  StringTable<std::vector<Wildcard>> wildcards_;
   StringTable<Hits> networks_;
   std::set<unsigned> prefixes_;
   std::vector<Comparison> comparisons_;

@@ -1,19 +1,12 @@
 """The report, in a real browser."""
 
-import os
-import shutil
-
 import pytest
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
 
 from harness import message, riddle, rule_file, word_rule
 
 # One browser serves them all.
 pytestmark = pytest.mark.xdist_group("browser")
 
-QUIET = "headless disable-gpu disable-quic no-first-run disable-background-networking"
-QUIET += " disable-component-update disable-sync"
 MARKUP = "</script><img src=x onerror=alert(1)><b id=injected>\"'&lt;"
 RULES = [
     word_rule("prize", "prize", more=", weight: 10"),
@@ -21,17 +14,6 @@ RULES = [
     word_rule("unused", "nowhere", more=", weight: 2"),
 ]
 VOTE = rule_file(*RULES, heading="mode: vote\ndefault: ham\n")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    for flag in QUIET.split() + ["no-sandbox"] * (os.geteuid() == 0):
-        options.add_argument("--" + flag)
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
-        yield driver
 
 
 class Page:

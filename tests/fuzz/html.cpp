@@ -16,6 +16,7 @@ struct Page : HtmlTextListener {
   std::string visible;
   std::string hidden;
   std::string markup;
+  Defects defects;
 };
 
 }  // namespace
@@ -23,17 +24,23 @@ struct Page : HtmlTextListener {
 void fuzz(std::string_view input) {
   const std::string_view html = input.substr(0, utf8_prefix(input));
   Page whole;
-  HtmlText at_once(whole);
+  HtmlText at_once(whole, whole.defects);
+  // With this before it, the input is past the start that is held back.
+  const std::string filler(html.starts_with('!') ? HtmlText::kHeldBytes : 0, 'x');
+  at_once.feed(filler);
   at_once.feed(html);
 
   Page pieces;
-  HtmlText by_character(pieces);
+  HtmlText by_character(pieces, pieces.defects);
+  by_character.feed(filler);
   for (std::size_t end = 0; end < html.size();) {
     const std::size_t start = end;
     next_character(html, end);
     by_character.feed(html.substr(start, end - start));
   }
-  require(at_once.finish() == by_character.finish(), "the defect does not depend on the chunks");
+  at_once.finish();
+  by_character.finish();
+  require(whole.defects == pieces.defects, "the defects do not depend on the chunks");
   require(whole.all() == pieces.all(), "the text does not depend on the chunks");
   require(utf8_prefix(whole.all()) == whole.all().size(), "the text is UTF-8");
 }

@@ -43,10 +43,11 @@ class MessageMaker {
 
   std::string leaf() {
     return "Content-Type: " +
-           random_.pick(Strings{"text/plain", "text/html", "text/html", "image/x; name=a.b"}) +
+           random_.pick(Strings{"text/plain", "text/html", "text/html", "image/x; name=a.b",
+                                "text/calendar", "text/plain; format=flowed; delsp=yes"}) +
            "; charset=" +
-           random_.pick(
-               Strings{"utf-8", "latin1", "shift_jis", "iso-2022-jp", "utf-16", "utf-7", "gbk"}) +
+           random_.pick(Strings{"utf-8", "latin1", "shift_jis", "iso-2022-jp", "utf-16", "utf-7",
+                                "gbk", ""}) +
            "\nContent-Transfer-Encoding: " +
            random_.pick(Strings{"8bit", "8bit", "base64", "quoted-printable"}) + "\n\n" +
            some({"Word ",
@@ -83,6 +84,13 @@ class MessageMaker {
                  "<div hidden>",
                  "</div>",
                  "YWJj",
+                 "/",
+                 "\n ",
+                 "\\",
+                 "\xef\xbb\xbf",
+                 "<meta charset=gbk>",
+                 "<!--[if ",
+                 "<i style=font-size:0>",
                  std::string(1, '\0'),
                  std::string(1100, 'x')},
                 25);

@@ -64,7 +64,7 @@ TEST_F(VectorLoops, MarkWordsAndCountCaseAsThePlainOnesDo) {
 }
 
 TEST_F(VectorLoops, FindWhatThePlainOnesFind) {
-  expect_same("abcdefghijklmnopPsSwW:.", 256, [](const ByteLoops& loops, std::string_view text) {
+  expect_same("abcdefghijklmnopPsSwW/.", 256, [](const ByteLoops& loops, std::string_view text) {
     return std::tuple(loops.find_either(text, '<', '\xe9'), loops.find_pair(text, 'a', 'b'),
                       loops.find_link_mark(text));
   });

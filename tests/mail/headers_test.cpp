@@ -132,5 +132,30 @@ TEST(Shape, IsCounted) {
   EXPECT_THAT(values_of(message, "size"), ElementsAre("36"));
 }
 
+TEST(Addresses, SurviveAStrayBracketInTheNameAndLoseAFinalDot) {
+  for (const char* value : {"Sad :( <a@b.example>", "Sam <3 <a@b.example>", ":( <a@b.example> :)",
+                            "a < b <a@b.example>", "[x <a@b.example> ]", "a@b.example."}) {
+    EXPECT_THAT(values_of("From: " + std::string(value) + "\n\n", "from"),
+                ElementsAre("a@b.example"))
+        << value;
+  }
+  EXPECT_THAT(values_of("To: c@d, :( <a@b>\n\n", "to"), ElementsAre("c@d", "a@b"));
+}
+
+TEST(Relays, AreWhatTheServerSawWhateverTheClientClaimed) {
+  for (const std::string& clause :
+       Strings{"with (a.example [192.0.2.9])", "by (a.example [192.0.2.9])",
+               "helo (unknown [192.0.2.9])", "[198.51.100.1] (a.example [192.0.2.9])",
+               "a.example ([192.0.2.9] helo=[198.51.100.1])",
+               "[192.0.2.9] (port=25 helo=198.51.100.1 ident=198.51.100.2)",
+               "unknown (HELO by) (192.0.2.9)", "192.0.2.9 (EHLO 198.51.100.1)",
+               "a.example (192.0.2.9:2525)", "a.example[192.0.2.9]",
+               std::string(3000, 'x') + " (a.example [192.0.2.9])"}) {
+    EXPECT_THAT(values_of("Received: from " + clause + " by mx (203.0.113.1); now\n\n", "relay.ip"),
+                ElementsAre("192.0.2.9"))
+        << clause;
+  }
+}
+
 }  // namespace
 }  // namespace riddle

@@ -1,5 +1,4 @@
 #include "mail/text/fold.h"
-#include "mail/text/url.h"
 #include "tests/support.h"
 
 namespace riddle {
@@ -53,34 +52,119 @@ TEST(Html, TextThatMayBeShownIsNeverTakenForHidden) {
   EXPECT_EQ(seen("<b style='display:none;display:block'>shown</b>"), "shown");
 }
 
+TEST(Html, TextIsHiddenInEveryUsualWay) {
+  for (const char* opening : {
+           "<div hidden style='color:red'><p>",
+           "<table><tr style='display: none;'><td><h1>",
+           "<ul style='/* x */ DISPLAY : NONE !important; display:block'><li>",
+           "<span style='font-size:0'>",
+           "<div style='font-size:1pt'><b>",
+           "<div style='font:0/0 a'>",
+           "<div style='font-size:10px'><i style='font-size:0.1em'>",
+           "<font color=#FEFEFE>",
+           "<font color=ffffff>",
+           "<span style='color:rgb(255, 255, 255)'>",
+           "<span style='color:hsl(0,0%,100%)'>",
+           "<span style='color:rgba(0,0,0,0)'>",
+           "<table bgcolor=navy><td style='color:#000080'>",
+           "<p style='background:#000'>",
+           "<p style='opacity:.0'><b style='opacity:1'>",
+           "<p style='visibility:hidden'>",
+           "<div style='max-height:0;overflow:hidden'>",
+           "<span style='position:absolute;left:-9999px'>",
+           "<div style='text-indent:-9999px'>",
+           "<template>",
+           "<style>.a, #b {display:none}</style><div class='x a'>",
+           "<style><!-- @import 'x'; /* } */ div > p.a b {color:white} --></style><div><p "
+           "class=a><i><b>",
+           "<style>@media screen {#b {font-size:0}} p {font-size:9px}</style><p id=b>",
+           "<p><font color=white>\n</p><p>",
+       }) {
+    EXPECT_EQ(seen(std::string("shown ") + opening + "secret"), "shown") << opening;
+    EXPECT_THAT(html_field(opening + std::string("secret"), "html.hidden"), ElementsAre("secret"))
+        << opening;
+  }
+}
+
+TEST(Html, LayoutIsNotTakenForHiding) {
+  for (const char* opening : {
+           "<table><td style='font-size:0'><div style='font-size:14px'>",
+           "<div style='font-size:0'><font size=1>",
+           "<div style='font-size:0'><table><td>",
+           "<body bgcolor=black text=white>",
+           "<table style='background:#246'><td><font color=white>",
+           "<table><td background=x.png style='color:white'>",
+           "<div style='background:url(a;b.png) #fff;color:#fff'>",
+           "<div "
+           "style='background-color:#fff;background-image:linear-gradient(red,blue);color:#fff'>",
+           "<div style='color:white'><a href=x>",
+           "<div style='color:white;text-shadow:0 0 2px black'>",
+           "<div bgcolor=black>",
+           "<div style='visibility:hidden'><b style='visibility:visible'>",
+           "<div style='height:0'>",
+           "<div style='height:0;overflow:hidden;padding-bottom:50%'>",
+           "<table><td style='height:1px;overflow:hidden'>",
+           "<span style='max-height:0;overflow:hidden'>",
+           "<div style='text-indent:-9999px'><br>",
+           "<div style='content:\";display:none;\"'>",
+           "<div style='color:red' style='display:none'>",
+           "<div hidden style='display:block'>",
+           "<table hidden>",
+           "<td hidden>",
+           "<style>.a {display:block !important}</style><div class=a style='display:none'>",
+           "<style>.a {display:none} @media (max-width:600px) {*[class=a] "
+           "{display:block!important}}"
+           "</style><div class=a>",
+           "<style>@media (max-width:600px) {.a {display:none}}</style><div class=a>",
+           "<style media=print>.a {display:none}</style><div class=a>",
+           "<style>.a:hover, .b p, .a::before {display:none}</style><div class=a>",
+           "<!-- <style>div {display:none}</style> --><div>",
+           "<textarea><!--</textarea>",
+           "<svg><title/></svg>",
+       }) {
+    EXPECT_THAT(seen(opening + std::string("shown")), testing::EndsWith("shown")) << opening;
+  }
+}
+
+TEST(Html, StyleSheetCountsForTheTextBeforeIt) {
+  EXPECT_EQ(seen("<p class=a>x</p><p class=b hidden>y</p><style>.a{opacity:0}.b{display:block}"),
+            "y");
+}
+
+TEST(Html, HiddenTextLeavesWordsAsTheReaderSeesThem) {
+  EXPECT_EQ(seen("pass<b style=font-size:0> z </b>wo<i style=color:white>q</i>rd"), "password");
+  EXPECT_EQ(seen("buy<i style=color:white> x </i>now"), "buy now");
+  EXPECT_EQ(seen("<p style=font-size:0><b style=font-size:9px>a</b> <b style=font-size:9px>b"),
+            "a b");
+  EXPECT_EQ(seen("<p style=display:inline>vi</p>a</div>gra<b style=display:block>x"), "viagra x");
+}
+
+TEST(Html, PastALimitAllTextIsShownAndADefectSaysSo) {
+  for (const std::string& start :
+       {repeated("<div>", 600), "<style>" + repeated("p{color:red}", 9000) + "</style>",
+        "<style>" + repeated("*{color:red}", 5000) + "</style>" + repeated("<p>", 100)}) {
+    EXPECT_EQ(seen(start + "<b hidden>x"), "x");
+    EXPECT_THAT(html_field(start, "defect"), ElementsAre("intricate-html"));
+  }
+  EXPECT_THAT(html_field(repeated(" ", 300'000) + "<style></style>", "defect"),
+              ElementsAre("intricate-html"));
+}
+
+TEST(Html, OwnCharsetCountsWhereTheHeaderHasNone) {
+  for (const char* meta :
+       {"<meta charset=KOI8-R>", "<!-- <meta charset=gbk> --><meta charset='koi8-r'/>",
+        "<meta content='text/html; charset=koi8-r' http-equiv=content-type>"}) {
+    EXPECT_EQ(seen(meta + std::string("\xc4\xc1")), "да") << meta;
+  }
+  EXPECT_EQ(seen("\xef\xbb\xbf<meta charset=koi8-r>да"), "да");
+  EXPECT_EQ(seen("<meta charset=utf-16>да"), "да");
+  EXPECT_THAT(
+      values_of("Content-Type: text/html; charset=utf-8\n\n<meta charset=koi8-r>да", "body"),
+      ElementsAre("да\n"));
+}
+
 TEST(Html, DeepNestingNeedsNoStack) {
   EXPECT_EQ(seen(repeated("<div><b hidden></b>", 50'000) + "x"), "x");
-}
-
-TEST(Links, AreFoundInTextWithoutTheSentenceAroundThem) {
-  EXPECT_THAT(values_of("To: a\n\nSee (HTTP://a.example/x). www.b.example, <ftp://c.example/a_(b)> "
-                        "https://d.example。 not awww.e or x@www.f or http: g\n",
-                        "url"),
-              ElementsAre("HTTP://a.example/x", "www.b.example", "ftp://c.example/a_(b)",
-                          "https://d.example"));
-}
-
-TEST(Links, GiveTheRegisteredDomainAndTheHost) {
-  const std::string html =
-      "<a href=' https://u:p@WWW.Shop.co.uk.:8/x'>x</a><a href=mailto:a@b><img "
-      "src=//bücher.example>";
-  EXPECT_THAT(
-      html_field(html, "url.domain"),
-      ElementsAre("shop.co.uk", "www.shop.co.uk", "bücher.example", "xn--bcher-kva.example"));
-  EXPECT_THAT(html_field(html, "url.count"), ElementsAre("2"));
-}
-
-TEST(Links, HaveTheHostThatABrowserWouldOpen) {
-  EXPECT_EQ(host_of("http://bank.example@evil.example/"), "evil.example");
-  EXPECT_EQ(host_of("http:\\\\evil.example\\@bank.example"), "evil.example");
-  EXPECT_EQ(host_of("http://%65vil.example"), "evil.example");
-  EXPECT_EQ(host_of("http://3221225985/"), "192.0.2.1");
-  EXPECT_EQ(host_of("http://[2001:DB8::1]:80/"), "[2001:db8::1]");
 }
 
 }  // namespace

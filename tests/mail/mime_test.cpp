@@ -128,5 +128,83 @@ TEST(Limits, AreNamedWhenPassedAndNotBefore) {
               ElementsAre("2097153"));
 }
 
+Strings body_of(const std::string& type, const std::string& content) {
+  return values_of("Content-Type: " + type + "\n\n" + content, "body");
+}
+
+TEST(Charset, LabelsAreThoseOfBrowsers) {
+  for (const auto& [labels, bytes, text] : std::vector<std::array<std::string, 3>>{
+           {"dos-874 tis-620 iso885911", "\xc3\x80", "ร€"},
+           {"l1 cp819 ascii iso_8859-1:1987 x-cp1252", "\x80", "€"},
+           {"latin5 csisolatin5", "\x80\xfd", "€ı"},
+           {"visual logical csiso88598i", "\xe0", "א"},
+           {"koi koi8-ru", "\xc4", "д"},
+           {"csgb2312 iso-ir-58 x-gbk", "\xb7\xa2\x81\x40", "发丂"},
+           {"cseuckr korean", "\x81\x41", "갂"},
+       }) {
+    for (const std::string_view label : split(labels, ' ')) {
+      EXPECT_THAT(body_of("text/plain; charset=" + std::string(label), bytes),
+                  ElementsAre(text + "\n"))
+          << label;
+    }
+  }
+}
+
+TEST(Charset, ThatNoClientKnowsIsUnknown) {
+  for (const std::string label : {"cp037", "ibm500", "bocu-1", "utf-32"}) {
+    const std::string message = "Content-Type: text/plain; charset=" + label + "\n\nbuy\n";
+    EXPECT_THAT(values_of(message, "body"), ElementsAre("buy\n")) << label;
+    EXPECT_THAT(values_of(message, "defect"), ElementsAre("unknown-charset")) << label;
+  }
+}
+
+TEST(Charset, ByteOrderMarkCountsOnlyWhereTheLabelLeavesRoom) {
+  const auto read = [](const std::string& type, const char* base64) {
+    return values_of("Content-Type: " + type + "\n" + encoded("base64", base64), "body");
+  };
+  EXPECT_THAT(read("text/plain; charset=utf-16", "aABpAA=="), ElementsAre("hi"));
+  EXPECT_THAT(read("text/plain; charset=utf-16", "/v8AaABp"), ElementsAre("hi"));
+  EXPECT_THAT(read("text/html", "//5oAGkA"), ElementsAre("hi"));
+  EXPECT_THAT(read("text/plain; charset=latin1", "//5oaQ=="), ElementsAre("ÿþhi"));
+}
+
+TEST(FlowedText, IsJoinedAsItIsShown) {
+  const std::string text = "pass \nword\n From\n> a \n> b \nc\n-- \nsig \n";
+  EXPECT_THAT(body_of("text/plain; format=Flowed; delsp=yes", text),
+              ElementsAre("password\nFrom\n> ab\nc\n-- \nsig\n"));
+  EXPECT_THAT(body_of("text/plain; format=flowed", text),
+              ElementsAre("pass word\nFrom\n> a b \nc\n-- \nsig \n"));
+}
+
+TEST(Calendar, IsUnfoldedAndUnescaped) {
+  for (const char* type : {"text/calendar", "application/ics", "text/vcard", "a/b; name=c.ICS"}) {
+    EXPECT_THAT(body_of(type, "SUMMARY:over\n due\\,\\\n\tnpay\nEND\n"),
+                ElementsAre("SUMMARY:overdue,\npay\nEND\n"));
+  }
+}
+
+TEST(Attachment, IsReadAsItsNameWouldOpenIt) {
+  for (const char* type :
+       {"image/svg+xml", "application/xhtml+xml", "application/pdf; name=a.HTM."}) {
+    EXPECT_THAT(body_of(type, "<b>x</b>"), ElementsAre("x\n")) << type;
+  }
+  const std::string generic = "application/octet-stream; name=a.";
+  EXPECT_THAT(body_of(generic + "eml", "To: a\n\nx"), ElementsAre("x\n"));
+  EXPECT_THAT(body_of(generic + "txt", "<b>"), ElementsAre("<b>\n"));
+  EXPECT_THAT(body_of(generic + "zip", "x"), IsEmpty());
+}
+
+TEST(Parameters, AreReadPastCommentsAndWithoutAValueBeforeThem) {
+  for (const char* header :
+       {"Content-Disposition: filename=a.exe", "Content-Disposition: filename = \"a.exe\"",
+        "Content-Type: name=a.exe", "Content-Disposition: inline; filename=a.exe (program)",
+        "Content-Disposition: inline; filename=(program) \"a.exe\""}) {
+    EXPECT_THAT(names_in(header), ElementsAre("a.exe")) << header;
+  }
+  EXPECT_THAT(body_of("text/plain; charset=(a)koi8-r(b)", "\xc4"), ElementsAre("д\n"));
+  EXPECT_THAT(body_of("multipart/mixed; boundary=a_(b) (c)", "--a_(b)\n\nx\n--a_(b)--"),
+              ElementsAre("x"));
+}
+
 }  // namespace
 }  // namespace riddle

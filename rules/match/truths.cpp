@@ -1,4 +1,4 @@
-#include "rules/match/findings.h"
+#include "rules/match/truths.h"
 
 namespace riddle {
 namespace {
@@ -7,26 +7,26 @@ constexpr std::size_t kUsualVoters = 120;
 
 }  // namespace
 
-Hits Findings::true_conditions() const {
+Hits Truths::true_conditions() const {
   Hits all;
   true_conditions_.for_each([&](std::size_t id) { all.push_back(static_cast<ConditionId>(id)); });
   return all;
 }
 
-Findings Findings::with(const Hits& conditions) const {
-  Findings more = *this;
+Truths Truths::with(const Hits& conditions) const {
+  Truths more = *this;
   for (const ConditionId id : conditions) more.true_conditions_.add(id);
   return more;
 }
 
-Truth Findings::truth_of(NodeId node) const {
+Truth Truths::truth_of(NodeId node) const {
   return matcher_->evaluate(node, [this](const Matcher::Node& condition) {
     if (true_conditions_.has(condition.first)) return Truth::yes;
     return closed_.has(condition.field) ? Truth::no : Truth::unknown;
   });
 }
 
-std::size_t Findings::closed_stages() const {
+std::size_t Truths::closed_stages() const {
   std::size_t count = 0;
   while (count < kStageCount && closed_.has_all(fields_closing_at(static_cast<Stage>(count)))) {
     ++count;
@@ -34,7 +34,7 @@ std::size_t Findings::closed_stages() const {
   return count;
 }
 
-Bits Findings::candidates(std::size_t closed_stages) const {
+Bits Truths::candidates(std::size_t closed_stages) const {
   Bits rules = matcher_->open_without_hits(closed_stages);
   true_conditions_.for_each([&](std::size_t condition) {
     for (const RuleId rule : matcher_->rules_using(static_cast<ConditionId>(condition)))
@@ -43,9 +43,9 @@ Bits Findings::candidates(std::size_t closed_stages) const {
   return rules;
 }
 
-std::optional<std::vector<const Rule*>> Findings::true_rules(const Bits& among,
-                                                             Matcher::RuleRange range,
-                                                             bool first_only, bool wait) const {
+std::optional<std::vector<const Rule*>> Truths::true_rules(const Bits& among,
+                                                           Matcher::RuleRange range,
+                                                           bool first_only, bool wait) const {
   std::vector<const Rule*> found;
   for (std::size_t id = among.next(range.begin, range.end); id < range.end;
        id = among.next(id + 1, range.end)) {
@@ -60,7 +60,7 @@ std::optional<std::vector<const Rule*>> Findings::true_rules(const Bits& among,
   return found;
 }
 
-std::optional<Verdict> Findings::decide(bool wait) const {
+std::optional<Verdict> Truths::decide(bool wait) const {
   // A rule that is true with some fields unknown stays true with all closed, so without waiting
   // the candidates of the last stage will do.
   const Bits among = candidates(wait ? closed_stages() : kStageCount);
@@ -81,15 +81,15 @@ std::optional<Verdict> Findings::decide(bool wait) const {
   return verdict;
 }
 
-std::optional<Verdict> Findings::early_verdict() const { return decide(true); }
+std::optional<Verdict> Truths::early_verdict() const { return decide(true); }
 
-Verdict Findings::final_verdict() const { return decide(false).value_or(Verdict{}); }
+Verdict Truths::final_verdict() const { return decide(false).value_or(Verdict{}); }
 
-bool Findings::has_unknown_shadow_rules() const {
+bool Truths::has_unknown_shadow_rules() const {
   return !true_rules(candidates(closed_stages()), matcher_->shadow_rules(), false, true);
 }
 
-std::vector<RuleId> Findings::triggered() const {
+std::vector<RuleId> Truths::triggered() const {
   const Bits among = candidates(kStageCount);
   const std::size_t end = matcher_->rules().size();
   std::vector<RuleId> found;

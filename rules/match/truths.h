@@ -11,16 +11,16 @@
 namespace riddle {
 
 /// A condition is true once a value satisfies it, false once its field is closed, and unknown
-/// until then. The matcher must outlive the findings and their verdicts.
-class Findings {
+/// until then. The matcher must outlive the truths and their verdicts.
+class Truths {
  public:
-  explicit Findings(const Matcher& matcher)
+  explicit Truths(const Matcher& matcher)
       : matcher_(&matcher), true_conditions_(matcher.conditions().size()) {}
 
   /// In rising order.
   Hits true_conditions() const;
   /// A copy in which `conditions` are true as well.
-  Findings with(const Hits& conditions) const;
+  Truths with(const Hits& conditions) const;
 
   /// The verdict, once nothing that is still unknown can change it.
   std::optional<Verdict> early_verdict() const;
