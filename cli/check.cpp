@@ -3,6 +3,7 @@
 #include "cli/output/json.h"
 #include "cli/output/output.h"
 #include "config/site_rules.h"
+#include "learner/retrain/pins.h"
 #include "learner/retrain/plan.h"
 #include "rules/check/examples.h"
 #include "rules/check/lint.h"
@@ -41,6 +42,7 @@ class Check : public Command {
       const std::size_t errors = report_.diagnostics.errors();
       const Settings settings = load_settings(path, report_.diagnostics);
       if (report_.diagnostics.errors() == errors) check_retrain_settings(path, settings.retrain);
+      check_ids(settings);
       if (settings.fleet && !settings.retrain.output.empty() && !uses_learned_file(settings)) {
         report_.diagnostics.warning(path, {}, std::string(kLearnedFileUnused));
       }
@@ -57,6 +59,17 @@ class Check : public Command {
       if (!retrain.mailboxes.empty()) plan_of(retrain);
     } catch (const Error& error) {
       report_.diagnostics.error(path, {}, error);
+    }
+  }
+
+  void check_ids(const Settings& settings) {
+    if (settings.retrain.places_of_ids.empty() || settings.retrain.output.empty()) return;
+    try {
+      warn_of_unknown_ids(settings.retrain, History(settings.state, settings.retrain.output),
+                          report_.diagnostics);
+    } catch (const Error& error) {
+      text_ +=
+          fmt::format("the ids of pinned and vetoed rules were not checked: {}\n", error.what());
     }
   }
 

@@ -5,6 +5,7 @@
 #include "cli/options/options.h"
 #include "cli/output/json.h"
 #include "cli/output/output.h"
+#include "rules/explain/reasons.h"
 #include "rules/file/rule_writer.h"
 
 namespace riddle {
@@ -61,16 +62,21 @@ Json finding_json(const Finding& finding) {
 // One message's explanation, in both forms.
 class Explanation {
  public:
-  Explanation(const Matcher& matcher, const Scan& scan, const FieldValues& values)
-      : matcher_(matcher), explainer_(matcher, scan, values), verdict_(scan.final_verdict()) {}
+  Explanation(const Matcher& matcher, const Scan& scan, const FieldValues& values,
+              std::string tagged)
+      : matcher_(matcher),
+        explainer_(matcher, scan, values),
+        verdict_(scan.final_verdict()),
+        tagged_(std::move(tagged)) {}
 
   void add_triggered(bool all) {
-    for (const auto* rules : {&verdict_.rules, &verdict_.against, &verdict_.shadow}) {
-      const std::size_t shown = all ? rules->size() : std::min(rules->size(), kVotesShown);
-      for (std::size_t i = 0; i < shown; ++i) add(*(*rules)[i]);
-      if (shown < rules->size())
-        text_ += fmt::format("  … and {} weaker; see --all\n", rules->size() - shown);
+    for (const Side& side : sides_of(verdict_, all ? SIZE_MAX : kVotesShown)) {
+      for (const Rule* rule : side.strongest) add(*rule);
+      if (side.weaker_rules == 0) continue;
+      text_ += fmt::format("  … and {} weaker; see --all. They vote {} for {}.\n",
+                           side.weaker_rules, votes_text(side.weaker_votes), side.label);
     }
+    for (const Rule* rule : verdict_.shadow) add(*rule);
   }
 
   void add(const Rule& rule) {
@@ -95,39 +101,41 @@ class Explanation {
   }
 
   std::string text(const std::string& source, const Settings& settings) const {
-    return fmt::format("{}: {}, action {}\n{}{}", printable(source), verdict_.label,
-                       to_string(disposition_of(verdict_, settings).action), summary(), text_);
+    return fmt::format("{}: {}, action {}\n{}{}{}", printable(source), verdict_.label,
+                       to_string(disposition_of(verdict_, settings).action), note_on_tag(),
+                       summary(), text_);
   }
 
   std::string json(const std::string& source, const Settings& settings) const {
     Json all = verdict_json(source, verdict_, settings);
     all["file"] = verdict_.set == nullptr ? Json() : Json(verdict_.set->path);
+    if (!tagged_.empty()) all["tagged"] = tagged_;
     all["explanation"] = entries_;
     return json_line(all);
   }
 
  private:
+  std::string note_on_tag() const {
+    if (tagged_.empty() || tagged_ == verdict_.label) return {};
+    return fmt::format(
+        "  note: its {} header says {}. The rules have changed since, or the envelope or another "
+        "recipient decided then.\n",
+        kVerdictHeader, printable(truncate(tagged_, 64)));
+  }
+
   std::string summary() const {
-    if (verdict_.set == nullptr) return "  no file decides, so it is ham\n";
-    const std::string path = printable(verdict_.set->path);
-    std::string text;
-    if (verdict_.set->mode == Mode::vote && !verdict_.scores.empty()) {
-      std::vector<std::string> totals;
-      for (const auto& [label, total] : verdict_.scores) {
-        const auto bias = verdict_.set->bias.find(std::string(label));
-        totals.push_back(fmt::format(
-            "{} {}{}", label, total,
-            bias == verdict_.set->bias.end() ? "" : fmt::format(" (bias {})", bias->second)));
-      }
-      text = fmt::format("  vote in {}: {}\n", path, join(totals, ", "));
+    std::vector<std::string> totals;
+    for (const Side& side : sides_of(verdict_, 0)) {
+      if (!side.total) continue;
+      totals.push_back(fmt::format("{} {}{}", side.label, *side.total,
+                                   side.bias ? fmt::format(" (bias {})", *side.bias) : ""));
     }
-    if (!verdict_.rules.empty()) return text;
-    if (!verdict_.against.empty() && verdict_.lead() > 0) {
-      return fmt::format("{}  the rules that trigger do not outweigh the bias for {}\n", text,
-                         verdict_.label);
-    }
-    return fmt::format("{}  {}, so the default rule of {} decides\n", text,
-                       verdict_.against.empty() ? "no rule triggers" : "the vote is tied", path);
+    const std::string vote =
+        totals.empty()
+            ? ""
+            : fmt::format("  vote in {}: {}\n", printable(verdict_.set->path), join(totals, ", "));
+    const std::string why = why_no_rule_decides(verdict_);
+    return why.empty() ? vote : fmt::format("{}  {}\n", vote, why);
   }
 
   std::string role_of(const Rule& rule, const RuleSet& set, const Finding& finding) const {
@@ -151,6 +159,7 @@ class Explanation {
   const Matcher& matcher_;
   Explainer explainer_;
   Verdict verdict_;
+  std::string tagged_;
   std::string text_;
   Json entries_ = Json::array();
 };
@@ -177,7 +186,7 @@ class Explain : public Command {
     const auto handle = [&](const StoredMessage& message) -> Delivery {
       const Scan scan = filter.scan(message.bytes);
       const FieldValues values = read_fields(message.bytes, filter.reading);
-      Explanation explanation(filter.matcher, scan, values);
+      Explanation explanation(filter.matcher, scan, values, tagged_label(message.bytes));
       for (const Rule* rule : asked) explanation.add(*rule);
       if (asked.empty()) explanation.add_triggered(all_ || json_);
       return [text = json_ ? explanation.json(message.source, filter.settings)

@@ -39,7 +39,9 @@ class HistoryCommand : public Command {
   int run() override {
     const Settings settings = config_.settings_with_learned_file();
     const History history(settings.state, settings.retrain.output);
+    for (const std::string& warning : history.warnings()) tell("warning: " + warning);
     const Generation* current = history.current();
+    const std::optional<Hold> hold = history.hold();
     std::vector<std::vector<std::string>> rows{
         {"", "Generation", "Stored", "Origin", "Rules", "Learned from", "Ham lost", "Spam missed"}};
     for (const Generation& generation : history.generations()) {
@@ -47,6 +49,7 @@ class HistoryCommand : public Command {
       if (!json_) continue;
       Json json = to_record(generation);
       json["in_use"] = &generation == current;
+      json["held"] = hold && &generation == current;
       print(json_line(json));
     }
     if (json_) return kSuccess;
@@ -55,6 +58,7 @@ class HistoryCommand : public Command {
     if (current == nullptr && !is_missing(settings.retrain.output)) {
       print("The file in use was learned or edited elsewhere. It is kept when it is replaced.\n");
     }
+    if (hold) print(fmt::format("Held: {}; {}.\n", describe(*hold), kWayToLiftHold));
     if (const auto last = read_last_run(settings.state)) {
       print(fmt::format("Last retraining: {}, {}\n", local_time(last->time),
                         printable(last->result)));

@@ -4,6 +4,7 @@
 #include "cli/options/options.h"
 #include "cli/output/json.h"
 #include "cli/output/output.h"
+#include "mail/parser.h"
 #include "rules/match/classify.h"
 
 namespace riddle {
@@ -58,7 +59,11 @@ class Inspect : public Command {
   int run() override {
     const Reading reading{site_.settings().parser, envelope_};
     const auto handle = [&](const StoredMessage& message) -> Delivery {
-      return [text = render(message.source, read_fields(message.bytes, reading))] { print(text); };
+      // As it is stored, with any tags.
+      FieldValues values;
+      emit_envelope(reading.envelope, values);
+      parse_message(message.bytes, reading.options, values);
+      return [text = render(message.source, values)] { print(text); };
     };
     return tell_of_skipped(read_mailboxes(mail_.mailboxes(), mail_.threads(), handle));
   }

@@ -32,7 +32,12 @@ EarlierRules last_generation(const Filter& filter) {
   for (RuleSet& set : sets) {
     if (!is_learned_file(settings, set.path)) continue;
     LoadReport report;
-    set = parse_rules(history.text_of(*earlier), set.path, report);
+    try {
+      set = parse_rules(history.text_of(*earlier), set.path, report);
+    } catch (const Error& damage) {
+      tell(std::string("warning: ") + damage.what());
+      return {};
+    }
     if (report.diagnostics.errors() == 0)
       return {fmt::format("generation {}", earlier->number), sets};
   }

@@ -7,6 +7,7 @@
 #include "cli/output/publishing.h"
 #include "config/site_rules.h"
 #include "console/report/report.h"
+#include "learner/retrain/pins.h"
 #include "learner/retrain/plan.h"
 #include "learner/retrain/proposal.h"
 #include "store/generations/last_run.h"
@@ -63,11 +64,18 @@ class Retrain : public Command {
       throw;
     }
     record(lock, outcome);
-    return conclude(outcome) == kSuccess ? publish_change(lock, settings_) : kFailure;
+    if (conclude(outcome) != kSuccess) return kFailure;
+    // Only a warning: the run itself went well.
+    daemon_can_load(settings_);
+    return publish_change(lock, settings_);
   }
 
  private:
   Proposal make_proposal(const History& history) const {
+    for (const std::string& warning : history.warnings()) tell("warning: " + warning);
+    Diagnostics diagnostics;
+    warn_of_unknown_ids(settings_.retrain, history, diagnostics);
+    for (const Diagnostic& one : diagnostics.sorted()) tell(to_string(one));
     Progress progress;
     return propose(settings_, history, threads_.count(),
                    {.begin = [&](const std::string& task) { progress.begin(task); },
@@ -100,6 +108,7 @@ class Retrain : public Command {
       proposal_.generation =
           history.install(lock, proposal_.yaml, proposal_.generation, settings_.retrain.keep);
     }
+    if (outcome.succeeded()) history.lift_hold(lock);
     return outcome;
   }
 

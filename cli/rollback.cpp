@@ -17,10 +17,14 @@ class Rollback : public Command {
     arguments.count({"GENERATION", "N", "Its number; else the one that the running rules replaced"},
                     1, SIZE_MAX, wanted_);
     arguments.count({"--to,--generation", "N", "The same as GENERATION"}, 1, SIZE_MAX, wanted_);
+    arguments.flag("--lift", "Restore nothing, and let retraining replace the rules again", lift_);
     arguments.flag("--json", "Print the restored generation as JSON", json_);
     arguments.examples(
         "  riddle rollback --config riddle.yaml\n"
-        "  riddle rollback --config riddle.yaml 7    # see `riddle history`");
+        "  riddle rollback --config riddle.yaml 7    # see `riddle history`\n"
+        "  riddle rollback --config riddle.yaml --lift\n\n"
+        "A rollback holds until it is lifted. The exit code is 1 if the daemon cannot load the "
+        "rules.");
   }
 
   int run() override {
@@ -29,6 +33,8 @@ class Rollback : public Command {
     act_as_owner(settings.state, settings.process.user);
     const StateLock lock(settings.state);
     History history(settings.state, output);
+    for (const std::string& warning : history.warnings()) tell("warning: " + warning);
+    if (lift_) return lift(history, lock);
     history.adopt_current(lock);
     const Generation& target = find_target(history);
     try {
@@ -37,14 +43,28 @@ class Rollback : public Command {
       tell(error.what());
       fail("generation {} cannot be loaded; name another", target.number);
     }
+    // First, so that a crash in between cannot leave a rollback that the next night undoes.
+    history.hold_at(lock, target);
     history.restore(lock, target);
     print(json_ ? json_line(to_record(target))
                 : fmt::format("Restored generation {}, of {}, to {}.\n", target.number,
                               local_time(target.created), printable(output)));
-    return publish_change(lock, settings);
+    tell(fmt::format("This holds until it is lifted: {}.", kWayToLiftHold));
+    const int status = publish_change(lock, settings);
+    return daemon_can_load(settings) ? status : kFailure;
   }
 
  private:
+  int lift(History& history, const StateLock& lock) const {
+    if (wanted_ != 0) throw UsageError("--lift takes no generation");
+    const bool was_held = history.hold().has_value();
+    history.lift_hold(lock);
+    const char* text =
+        was_held ? "The next retraining may replace the rules.\n" : "No rollback holds.\n";
+    print(json_ ? json_line({{"lifted", was_held}}) : text);
+    return kSuccess;
+  }
+
   const Generation& find_target(const History& history) const {
     if (history.generations().empty()) fail("there are no generations yet");
     const Generation* current = history.current();
@@ -59,6 +79,7 @@ class Rollback : public Command {
 
   ConfigOption config_;
   std::size_t wanted_ = 0;
+  bool lift_ = false;
   bool json_ = false;
 };
 

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/error.h"
+
 namespace riddle {
 
 struct RetrainSettings {
@@ -30,6 +32,8 @@ struct RetrainSettings {
   std::map<std::string, std::string> options;
   std::vector<std::string> pinned_rules;
   std::vector<std::string> veto_rules;
+  /// Where each id of those two stands.
+  std::map<std::string, Fault> places_of_ids;
   std::vector<std::string> veto_words;
   std::vector<std::string> ignore_fields;
   std::vector<std::string> own_domains;

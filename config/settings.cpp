@@ -62,11 +62,33 @@ void fill_in_dependent_defaults(Settings& settings) {
   }
 }
 
+void note_places_of_ids(const YamlReader& reader, const YamlNode* section,
+                        RetrainSettings& retrain) {
+  for (const char* key : {"pinned_rules", "veto_rules"}) {
+    const YamlNode* ids = section == nullptr ? nullptr : section->find(key);
+    if (ids == nullptr) continue;
+    for (const YamlNode* id : ids->kind == YamlNode::Kind::scalar ? std::vector{ids} : ids->items) {
+      retrain.places_of_ids[id->text] = {reader.path(), id->where};
+    }
+  }
+}
+
+// So that stored mail can be judged as it arrived.
+void note_own_tags(Settings& settings) {
+  for (const auto& [name, label] : settings.actions) {
+    OwnTags& tags = settings.parser.own_tags[name];
+    tags.subject_prefix = label.subject_prefix;
+    for (const auto& [header, value] : label.headers) tags.headers.push_back(lower(header));
+  }
+}
+
 Settings read_settings(const YamlReader& reader, const YamlNode& root) {
   Settings settings;
   as_section(setting_table(settings)).read(reader, root, "the settings");
   check_together(reader, root, settings);
   fill_in_dependent_defaults(settings);
+  note_places_of_ids(reader, root.find("retrain"), settings.retrain);
+  note_own_tags(settings);
   return settings;
 }
 

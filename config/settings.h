@@ -15,12 +15,10 @@
 #include "config/process_settings.h"
 #include "config/retrain_settings.h"
 #include "mail/options.h"
+#include "mail/own_tags.h"
 #include "rules/action.h"
 
 namespace riddle {
-
-/// The header that carries the verdict.
-constexpr std::string_view kVerdictHeader = "X-Riddle";
 
 /// What is done with mail of one label, unless the rule says otherwise.
 struct LabelSettings {

@@ -18,6 +18,12 @@ std::vector<std::size_t> label_sizes(const Corpus& corpus) {
 
 }  // namespace
 
+void require_most_of(std::string_view label, Share still_there) {
+  if (2 * still_there.count >= still_there.of) return;
+  fail<TooLittleMail>("the {} collapsed while it was being read: only {} of {} are still there",
+                      label, still_there.count, count_of(still_there.of, "message"));
+}
+
 std::vector<RuleSet> as_written(const RuleSet& rules) {
   std::vector<RuleSet> sets;
   sets.push_back(
@@ -40,8 +46,8 @@ Trainer::Trainer(const LabelledMail& mail, CorpusOptions options)
 Trained Trainer::measure(const RuleSet& rules) const {
   const Matcher matcher(as_written(rules));
   Evaluator of_all(matcher, {options_.parser});
-  evaluate(corpus_.all_rows(), of_all);
-  return {std::move(of_all.measured_rules().front()), of_all.scorecard()};
+  const Bits read = evaluate(corpus_.all_rows(), of_all);
+  return {std::move(of_all.measured_rules().front()), of_all.scorecard(), read};
 }
 
 Scorecard Trainer::cross_validate(const TrainingSetup& setup, std::size_t folds) const {
@@ -72,13 +78,13 @@ Scorecard Trainer::cross_validate(const TrainingSetup& setup, std::size_t folds)
   return scorecard;
 }
 
-void Trainer::evaluate(std::span<const Row> rows, Evaluator& evaluator) const {
-  read_again(rows, [&](Row row, const StoredMessage& message) {
+Bits Trainer::evaluate(std::span<const Row> rows, Evaluator& evaluator) const {
+  return read_again(rows, [&](Row row, const StoredMessage& message) {
     return evaluator.judge(message, corpus_.labels[corpus_.samples[row].label]);
   });
 }
 
-void Trainer::read_again(std::span<const Row> rows,
+Bits Trainer::read_again(std::span<const Row> rows,
                          const std::function<Delivery(Row, const StoredMessage&)>& handle) const {
   StringMap<Row> row_of;
   for (const Row row : rows) row_of.emplace(corpus_.samples[row].source, row);
@@ -93,6 +99,15 @@ void Trainer::read_again(std::span<const Row> rows,
       options_.progress();
     };
   });
+  std::vector<Share> found(corpus_.labels.size());
+  for (const Row row : rows) {
+    Share& of_label = found[corpus_.samples[row].label];
+    of_label = {of_label.count + (delivered.has(row) ? 1 : 0), of_label.of + 1};
+  }
+  for (std::size_t label = 0; label < found.size(); ++label) {
+    require_most_of(corpus_.labels[label], found[label]);
+  }
+  return delivered;
 }
 
 }  // namespace riddle

@@ -20,7 +20,12 @@ struct Trained {
   RuleSet rules;
   /// On the mail that it was learned from.
   Scorecard scorecard;
+  /// The rows behind that.
+  Bits rows_read;
 };
+
+/// Mail may be moved or purged during a run. Throws TooLittleMail if under half of a label is left.
+void require_most_of(std::string_view label, Share still_there);
 
 /// The rules as a file would give them back.
 std::vector<RuleSet> as_written(const RuleSet& rules);
@@ -36,11 +41,13 @@ class Trainer {
   Trained measure(const RuleSet& rules) const;
   /// The verdict on each message from rules that saw neither it nor its near-copies.
   Scorecard cross_validate(const TrainingSetup& setup, std::size_t folds) const;
-  void evaluate(std::span<const Row> rows, Evaluator& evaluator) const;
+  /// Returns the rows that could still be read.
+  Bits evaluate(std::span<const Row> rows, Evaluator& evaluator) const;
 
  private:
-  /// Reads the messages of these rows again. `handle` works as a MessageHandler does.
-  void read_again(std::span<const Row> rows,
+  /// Reads the messages of these rows again. `handle` works as a MessageHandler does. Throws
+  /// TooLittleMail if most of a label is gone.
+  Bits read_again(std::span<const Row> rows,
                   const std::function<Delivery(Row, const StoredMessage&)>& handle) const;
 
   const LabelledMail& mail_;

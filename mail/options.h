@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -29,12 +30,21 @@ using LimitHandler = std::function<void(const std::string&)>;
 
 [[noreturn]] inline void refuse_past_limit(const std::string& limit) { throw LimitExceeded(limit); }
 
+/// What the daemon adds to mail of one label.
+struct OwnTags {
+  std::string subject_prefix;
+  /// Their names, in lower case.
+  std::vector<std::string> headers;
+};
+
 /// The settings that change how a message is read.
 struct ParserOptions {
   /// For text that declares no charset, or one that is not known.
   std::string default_charset = "utf-8";
   std::vector<std::string> trusted_authserv_ids;
   MessageLimits limits;
+  /// By label.
+  std::map<std::string, OwnTags> own_tags;
 };
 
 }  // namespace riddle

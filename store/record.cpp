@@ -25,7 +25,7 @@ void decode_record(std::string_view text, std::string_view name,
     }
     read(record);
   } catch (const Record::exception& error) {
-    fail_at<UnreadableRecord>(name, "it is damaged: {}", error.what());
+    fail_at<DamagedRecord>(name, "it is damaged: {}", error.what());
   }
 }
 

@@ -23,6 +23,11 @@ class UnreadableRecord : public Error {
   using Error::Error;
 };
 
+class DamagedRecord : public UnreadableRecord {
+ public:
+  using UnreadableRecord::UnreadableRecord;
+};
+
 std::string encode_record(const Record& record);
 
 /// Calls `read` with the record. `name` is what errors call it, also those that a missing or

@@ -160,7 +160,9 @@ std::vector<std::string> MailOptions::labels() const {
 LabelledMail MailOptions::labelled_mail(bool read_again) const {
   LabelledMail mail;
   for (const auto& [label, path] : labelled_) {
-    Mailbox mailbox = find_labelled_mailbox(label, path, subfolders_, read_again);
+    MailboxOptions options = options_for_label(label, labelled_, subfolders_);
+    options.read_again = read_again;
+    Mailbox mailbox = find_mailbox(path, options);
     if (!mailbox.left_out.empty()) {
       tell(fmt::format("Not taken as {}: {}, such as {}; name one to have it read.", label,
                        count_of(mailbox.left_out.size(), "folder"),

@@ -24,7 +24,9 @@ Json changes_json(const std::vector<Change>& changes) {
 }  // namespace
 
 std::string diff_text(const RuleDiff& diff) {
-  std::string text = changes_text(diff.settings, "");
+  std::string text;
+  for (const std::string& line : file_changes(diff)) text += line + "\n";
+  text += changes_text(diff.settings, "");
   for (const auto& [word, rules] : {std::pair{"added", &diff.added}, {"removed", &diff.removed}}) {
     for (const Rule* rule : *rules) {
       text += fmt::format("{} {}: if {} then {}\n", word, rule->id, to_sentence(rule->when),
@@ -47,10 +49,9 @@ Json diff_json(const RuleDiff& diff) {
   Json changed = Json::array();
   for (const auto& [rule, changes] : diff.changed)
     changed.push_back({{"id", rule->id}, {"changes", changes_json(changes)}});
-  return {{"settings", changes_json(diff.settings)},
-          {"added", ids_of(diff.added)},
-          {"removed", ids_of(diff.removed)},
-          {"changed", changed}};
+  return {{"settings", changes_json(diff.settings)}, {"added", ids_of(diff.added)},
+          {"removed", ids_of(diff.removed)},         {"changed", changed},
+          {"files_added", diff.files_added},         {"files_removed", diff.files_removed}};
 }
 
 }  // namespace riddle

@@ -56,6 +56,14 @@ int tell_of_skipped(const ReadReport& report) {
     tell(fmt::format("Skipped {} with no mail:", count_of(report.not_mail.size(), "file")));
     tell_of_each(report.not_mail, ": not mail");
   }
+  if (report.deleted > 0) {
+    tell(fmt::format("Passed over {} flagged as deleted.", count_of(report.deleted, "message")));
+  }
+  if (!report.maybe_merged.empty()) {
+    tell(fmt::format("warning: {} may each be several, run together:",
+                     count_of(report.maybe_merged.size(), "message")));
+    tell_of_each(report.maybe_merged, ": a \"From \" line with no usual date was read as text");
+  }
   if (report.failures.empty()) return kSuccess;
   tell(fmt::format("Skipped {} that could not be read:", report.failures.size()));
   tell_of_each(report.failures, "");

@@ -3,6 +3,8 @@
 #include "base/strings.h"
 #include "cli/command.h"
 #include "cli/output/output.h"
+#include "config/site_rules.h"
+#include "rules/match/matcher.h"
 
 namespace riddle {
 
@@ -30,6 +32,17 @@ int publish_change(const StateLock& lock, const Settings& settings) {
                     "mend the cause and run `riddle publish`.",
                     error.what()));
     return kFailure;
+  }
+}
+
+bool daemon_can_load(const Settings& settings) {
+  try {
+    const Matcher matcher(load_site_rules(settings));
+    return true;
+  } catch (const Error& error) {
+    tell(error.what());
+    tell("The daemon cannot load these rules, and keeps those that it has until that is mended.");
+    return false;
   }
 }
 

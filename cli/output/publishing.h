@@ -15,4 +15,7 @@ std::string published_text(const PublishResult& published);
 /// Publishes, if there is a fleet, and tells how it went. Returns the exit code.
 int publish_change(const StateLock& lock, const Settings& settings);
 
+/// If not, says why: the daemon loads all of its rule files or none.
+bool daemon_can_load(const Settings& settings);
+
 }  // namespace riddle

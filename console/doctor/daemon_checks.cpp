@@ -24,7 +24,9 @@ void check_readable(const Settings& settings, const std::vector<std::string>& pa
                     const CheckReport& report) {
   const std::optional<User> user = owner_of_state(settings.state, settings.process.user);
   for (const std::string& path : paths) {
-    if (!user || may_access(*user, "/", std::filesystem::absolute(path), R_OK) != false) continue;
+    if (!user ||
+        first_denied(*user, "/", {std::filesystem::absolute(path)}, R_OK).value_or("").empty())
+      continue;
     report.problem(fmt::format("the daemon's user {} cannot read {}", user->name, path),
                    fmt::format("chgrp {0} {1} && chmod g+r {1}; and see to the folders above it",
                                user->group, path));

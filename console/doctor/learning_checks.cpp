@@ -27,17 +27,22 @@ void check_access_of_timer(const Settings& settings, const Selection& selection,
                            const CheckReport& report) {
   const std::optional<User> user = owner_of_state(settings.state, settings.process.user);
   if (!user || !is_missing(std::string(kDropIns))) return;
+  std::vector<std::string> one_of_each_folder;
+  std::filesystem::path last_folder;
   for (const Mailbox& mailbox : selection.mail.mailboxes) {
-    const std::string file = std::filesystem::absolute(mailbox.files.front().name);
-    if (may_access(*user, "/", file, R_OK) != false) continue;
-    report.warning(
-        fmt::format("the user {} cannot read {}, so neither can the timer", user->name,
-                    mailbox.path),
-        fmt::format("install -D -m 644 -t {} /usr/share/riddle/read-mail.conf && systemctl "
-                    "daemon-reload",
-                    kDropIns));
-    return;
+    for (const MailFile& file : mailbox.files) {
+      const std::filesystem::path path = std::filesystem::absolute(file.name);
+      if (std::exchange(last_folder, path.parent_path()) != path.parent_path() || !file.one_message)
+        one_of_each_folder.push_back(path);
+    }
   }
+  const std::string closed = first_denied(*user, "/", one_of_each_folder, R_OK).value_or("");
+  if (closed.empty()) return;
+  report.warning(
+      fmt::format("the user {} cannot read {}, so neither can the timer", user->name, closed),
+      fmt::format("install -D -m 644 -t {} /usr/share/riddle/read-mail.conf && systemctl "
+                  "daemon-reload",
+                  kDropIns));
 }
 
 void check_last_run(const LastRun& last, const CheckReport& report) {
@@ -75,7 +80,7 @@ void check_mailboxes(const Settings& settings, const CheckReport& report) {
   }
   if (!selection.failures.empty()) {
     report.warning(
-        fmt::format("{} cannot be read, such as {}", count_of(selection.failures.size(), "file"),
+        fmt::format("{} cannot be read, such as {}", count_of(selection.failures.size(), "path"),
                     selection.failures.front()),
         "correct the rights to read them; retraining goes on without");
   }
@@ -90,6 +95,11 @@ void check_retraining(const Settings& settings, const CheckReport& report) {
     report.problem(output + " is not among the rule files, so it is never used",
                    "add it to the end of \"rules\" in the settings");
   }
+  const History history(settings.state, output);
+  for (const std::string& warning : history.warnings()) report.warning(warning, "remove that file");
+  const std::optional<Hold> hold = history.hold();
+  if (hold)
+    report.warning(describe(*hold) + ", so nothing is learned", std::string(kWayToLiftHold));
   const std::optional<LastRun> last = read_last_run(settings.state);
   if (last) check_last_run(*last, report);
   const std::string where = is_fleet_node(settings) ? "on the trainer: " : "";
@@ -99,7 +109,7 @@ void check_retraining(const Settings& settings, const CheckReport& report) {
   }
   const std::time_t age = std::time(nullptr) - written_at(output);
   const std::string finding = fmt::format("the learned rules are {} old", rough_duration(age));
-  if (age < kStaleAfter ||
+  if (age < kStaleAfter || hold ||
       (last && last->succeeded() && std::time(nullptr) - last->time < kStaleAfter)) {
     report.ok(finding);
   } else {

@@ -13,9 +13,9 @@ namespace riddle {
 /// Throws Error if it fails.
 std::optional<std::string> output_of(std::vector<std::string> command);
 
-/// Whether `user`, standing in `folder`, has the rights `mode` of access(2) on `path`. Only root
-/// can tell for another user.
-std::optional<bool> may_access(const User& user, const std::string& folder, const std::string& path,
-                               int mode);
+/// The first of `paths` on which `user`, standing in `folder`, lacks the rights `mode` of
+/// access(2); empty if there is none. Only root can tell for another user.
+std::optional<std::string> first_denied(const User& user, const std::string& folder,
+                                        const std::vector<std::string>& paths, int mode);
 
 }  // namespace riddle

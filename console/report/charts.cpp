@@ -165,8 +165,9 @@ std::string score_histogram(const Scorecard& scorecard) {
   plot.text(Plot::x(0.01), kTop + 12, "start", "spam", kSpam);
   plot.text(Plot::x(0.99), Plot::y(0) - 6, "end", "other mail", kHam);
   return plot.figure("histogram",
-                     axis.has_votes() ? "spam's lead in votes"
-                                      : "the deciding rule's accuracy, negative if not for spam",
+                     axis.has_votes()
+                         ? "score: spam's lead in votes"
+                         : "score: the deciding rule's stated accuracy, negative if not for spam",
                      "Messages by score. Right of the cut, mail is called spam.");
 }
 

@@ -25,11 +25,16 @@ function sortBy(heading) {
 
   const text = (row) => row.cells[heading.cellIndex].textContent;
   const number = (row) => parseFloat(text(row)) || 0;
+  const blank = (row) => (text(row) === "" ? 1 : 0);
   const compare = (a, b) => (numeric ? number(a) - number(b) : text(a).localeCompare(text(b)));
-  rows.sort((a, b) => (order === "ascending" ? compare(a, b) : compare(b, a)));
+  const sign = order === "ascending" ? 1 : -1;
+  rows.sort((a, b) => blank(a) - blank(b) || sign * compare(a, b));
   rows.forEach((row) => table.tBodies[0].append(row));
+  table.parentElement.scrollTop = 0;
 }
 
 search.addEventListener("input", filter);
 headings.forEach((heading) => heading.addEventListener("click", () => sortBy(heading)));
+// Going back refills the box after the page is shown, and with no event.
+window.addEventListener("pageshow", () => setTimeout(filter));
 filter();

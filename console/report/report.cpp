@@ -1,18 +1,15 @@
 #include "console/report/report.h"
 
-#include <algorithm>
-
 #include "base/strings.h"
 #include "console/report/charts.h"
 #include "console/report/markup.h"
+#include "console/report/mistake_list.h"
 #include "console/report/rule_sections.h"
 
 namespace riddle {
 namespace {
 
 #include "report_assets.inc"
-
-constexpr std::size_t kMaxShownBytes = 200;
 
 std::string card(std::string_view title, const std::string& value, const std::string& detail) {
   return element("div", std::string(title) + element("b", value) + element("small", detail),
@@ -51,54 +48,7 @@ std::string confusion_matrix(const Scorecard& scorecard) {
     }
     rows += element("tr", cells);
   }
-  return element("table", element("tr", headings) + rows);
-}
-
-std::string reason_row(const Mistake::Reason& reason) {
-  std::vector<std::string> excerpts;
-  for (const auto& [before, match, after] : reason.evidence) {
-    excerpts.push_back(escaped(before) + element("mark", escaped(match)) + escaped(after));
-  }
-  const std::string vote = reason.vote ? fmt::format("{:.2f} for ", *reason.vote) : "";
-  return element("tr", element("td", vote + escaped(reason.label), colour_of(reason.label)) +
-                           element("td", escaped(reason.sentence) + "<br>" +
-                                             element("small", escaped(reason.rule))) +
-                           element("td", join(excerpts, "<br>")));
-}
-
-// bdi keeps text in a right-to-left script from turning the line around.
-std::string from_mail(std::string_view text) {
-  return element("bdi", escaped(truncate(text, kMaxShownBytes)));
-}
-
-std::string explained(const Mistake& mistake) {
-  const std::string summary =
-      element("b", escaped(mistake.truth + " called " + mistake.label), colour_of(mistake.label)) +
-      " " + from_mail(mistake.subject.empty() ? "(no subject)" : mistake.subject) + " " +
-      element("small", from_mail(mistake.from));
-  std::string rows;
-  for (const Mistake::Reason& reason : mistake.reasons) rows += reason_row(reason);
-  const std::string where = fmt::format("{}; score {:.2f}", mistake.source, mistake.lead);
-  return element("details",
-                 element("summary", summary) + element("p", escaped(where), "note") +
-                     (rows.empty() ? element("p", "No rule triggers, so the default decides.")
-                                   : element("table", rows)));
-}
-
-std::string mistake_list(const Report& report) {
-  const std::size_t all = report.scorecard.errors().count;
-  if (all == 0) return element("p", "None.");
-  std::vector<const Mistake*> mistakes;
-  for (const Mistake& mistake : report.mistakes) mistakes.push_back(&mistake);
-  std::ranges::stable_sort(mistakes, std::greater(), [](const Mistake* one) {
-    return std::pair(one->truth == kHam, one->lead);
-  });
-  std::string items;
-  for (const Mistake* mistake : mistakes) items += explained(*mistake) + "\n";
-  const std::string count = mistakes.size() == all ? count_of(all, "message")
-                                                   : fmt::format("{} of {}", mistakes.size(), all);
-  return element("p", count + "; lost ham first. Open one for its strongest rules.", "note") +
-         element("div", items, "scroll");
+  return element("div", element("table", element("tr", headings) + rows), "wide");
 }
 
 std::string body(const Report& report) {
@@ -109,7 +59,8 @@ std::string body(const Report& report) {
   html += headline(report.scorecard);
   html += section("confusion", "Confusion matrix", confusion_matrix(report.scorecard));
   html += section("all-rules", "Rules", rule_table(report.rules));
-  html += section("misfiled", "Misfiled messages", mistake_list(report));
+  html += section("misfiled", "Misfiled messages",
+                  mistake_list(report.mistakes, report.scorecard.errors().count));
   html += report.earlier.empty()
               ? section("changes", "Changes", element("p", "There are no earlier rules."))
               : section("changes", "Changes since " + escaped(report.earlier),

@@ -13,4 +13,8 @@ std::string rule_table(std::span<const RuleSet> sets);
 std::string rule_drawing(const RuleSet& set);
 std::string rule_changes(const RuleDiff& diff);
 
+/// Of many conditions, the last comes first and the others are folded: in a rule from a tree, it is
+/// the one that tells the leaf from its neighbour.
+std::string conditions_of(const Expression& when);
+
 }  // namespace riddle

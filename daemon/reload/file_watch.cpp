@@ -1,12 +1,15 @@
 #include "daemon/reload/file_watch.h"
 
+#include <fcntl.h>
 #include <sys/inotify.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 #include <filesystem>
+#include <optional>
 
 #include "base/error.h"
 
@@ -19,6 +22,22 @@ constexpr std::chrono::seconds kMaxPause{30};
 std::chrono::system_clock::time_point to_time(const timespec& time) {
   return std::chrono::system_clock::from_time_t(time.tv_sec) +
          std::chrono::nanoseconds(time.tv_nsec);
+}
+
+bool was_written_lately(const std::string& path) {
+  struct stat file{};
+  if (::stat(path.c_str(), &file) != 0 || !S_ISREG(file.st_mode)) return false;
+  const auto age = std::chrono::system_clock::now() - to_time(file.st_mtim);
+  return age > -kMaxPause && age < kMaxPause;
+}
+
+// The kernel gives no read lease on such a file. Nothing if it will not say.
+std::optional<bool> is_open_for_writing(const std::string& path) {
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  // A writer who comes meanwhile is announced by a signal, and this one is ignored.
+  ::fcntl(file.get(), F_SETSIG, SIGURG);
+  if (::fcntl(file.get(), F_SETLEASE, F_RDLCK) == 0) return false;
+  return errno == EAGAIN ? std::optional(true) : std::nullopt;
 }
 
 }  // namespace
@@ -37,10 +56,12 @@ bool FileWatch::watches_all(const std::vector<std::string>& paths) const {
   return std::ranges::all_of(paths, [&](const std::string& path) { return paths_.contains(path); });
 }
 
-void FileWatch::watch_folders() {
+std::vector<std::string> FileWatch::watch_folders() {
   read_events();
   std::set<int> unused;
-  for (const auto& [name, path] : std::exchange(names_, {})) unused.insert(name.first);
+  const auto before = std::exchange(names_, {});
+  for (const auto& [name, path] : before) unused.insert(name.first);
+  std::vector<std::string> moved;
   for (const std::string& path : paths_) {
     std::error_code ignored;
     const auto target =
@@ -49,14 +70,19 @@ void FileWatch::watch_folders() {
         ::inotify_add_watch(inotify_.get(), target.parent_path().c_str(),
                             IN_MODIFY | IN_CLOSE_WRITE | IN_MOVED_TO | IN_DELETE | IN_EXCL_UNLINK);
     if (folder >= 0) names_[{folder, target.filename()}] = path;
+    if (!before.contains({folder, target.filename()})) moved.push_back(path);
     unused.erase(folder);
   }
   for (const int folder : unused) ::inotify_rm_watch(inotify_.get(), folder);
+  return moved;
 }
 
 FileWatch::Snapshot FileWatch::snapshot() {
   // A link may lead to another folder by now.
-  watch_folders();
+  for (std::string& path : watch_folders()) {
+    last_writes_.erase(path);
+    unobserved_.insert(std::move(path));
+  }
   Snapshot states;
   for (const std::string& path : paths_) {
     struct stat file{};
@@ -81,16 +107,22 @@ void FileWatch::read_events() {
         ++writes_seen_;
       } else {
         last_writes_.erase(known->second);
+        unobserved_.erase(known->second);
       }
     }
   }
 }
 
 std::string FileWatch::half_written() {
-  read_events();
+  snapshot();
   for (const auto& [path, time] : last_writes_) {
     if (Clock::now() - time < kMaxPause) return path;
   }
+  for (const std::string& path : paths_) {
+    if (was_written_lately(path) && is_open_for_writing(path).value_or(unobserved_.contains(path)))
+      return path;
+  }
+  unobserved_.clear();
   return {};
 }
 

@@ -13,7 +13,8 @@
 namespace riddle {
 
 /// Changes are found by `stat`, which sees through links, renames and replaced folders. inotify
-/// adds what `stat` cannot tell: that a file has been written to and not closed yet.
+/// adds what `stat` cannot tell: that a file has been written to and not closed yet. For writes
+/// from before its folder was watched, a lease tells, but only of files that the process owns.
 class FileWatch {
  public:
   /// Zeros for a file that is missing.
@@ -43,7 +44,8 @@ class FileWatch {
  private:
   using Clock = std::chrono::steady_clock;
 
-  void watch_folders();
+  /// Returns the paths that now lead to another folder or name.
+  std::vector<std::string> watch_folders();
   void read_events();
 
   Descriptor inotify_;
@@ -51,6 +53,8 @@ class FileWatch {
   /// From a folder's watch and a name in it to the path as it was given.
   std::map<std::pair<int, std::string>, std::string> names_;
   std::map<std::string, Clock::time_point> last_writes_;
+  /// Those whose folder is a new one, and that nobody has been seen to close since.
+  std::set<std::string> unobserved_;
   std::uint64_t writes_seen_ = 0;
 };
 

@@ -1,7 +1,9 @@
 #include "daemon/reload/reloader.h"
 
 #include <algorithm>
+#include <array>
 
+#include "base/interruption.h"
 #include "base/strings.h"
 #include "config/site_rules.h"
 #include "daemon/systemd.h"
@@ -13,6 +15,18 @@ namespace {
 // A change is loaded once the files have been still for one poll, or after a few polls anyway.
 constexpr std::chrono::milliseconds kPollInterval{150};
 constexpr unsigned kMaxPolls = 4;
+// After so many, a load runs to its end; else files that never rest would never be loaded.
+constexpr unsigned kMaxTimesOvertaken = 5;
+constexpr std::chrono::seconds kRetryInterval{1};
+
+// Whether the machine was short of something, and the files may be sound.
+bool is_shortage(const Error& error) {
+  using enum std::errc;
+  return std::ranges::any_of(
+      std::array{too_many_files_open, too_many_files_open_in_system, not_enough_memory,
+                 resource_unavailable_try_again, io_error, static_cast<std::errc>(ESTALE)},
+      [&](std::errc code) { return error.is_caused_by(code); });
+}
 
 std::string describe(const LoadedConfig& config) {
   std::vector<std::string> paths;
@@ -53,6 +67,7 @@ Settings ConfigSource::load(Diagnostics& diagnostics) const {
 
 Reloader::Reloader(ConfigSource source, Settings at_start, Site& site, Log& log)
     : source_(std::move(source)), at_start_(std::move(at_start)), site_(site), log_(log) {
+  const Interruptible only_regular_files([] { return false; });
   site_.config.set(load());
   log_.note(Log::Level::info, "loaded " + describe(*site_.config.get()));
 }
@@ -94,6 +109,7 @@ void Reloader::run() {
 bool Reloader::is_due() {
   const FileWatch::Snapshot before = std::exchange(seen_, watch_.snapshot());
   polls_since_change_ = seen_ == loaded_ ? 0 : polls_since_change_ + 1;
+  if (retry_at_ && std::chrono::steady_clock::now() >= *retry_at_) return true;
   return polls_since_change_ > 0 && (seen_ == before || polls_since_change_ >= kMaxPolls);
 }
 
@@ -111,20 +127,40 @@ bool Reloader::reload() {
   notify_reloading();
   std::shared_ptr<const LoadedConfig> next;
   std::string fault;
+  bool passing = false;
+  bool overtaken = false;
   try {
+    const Interruptible while_loading([this] { return must_give_way(); });
     next = load();
+  } catch (const Interrupted&) {
+    overtaken = true;
+  } catch (const Error& error) {
+    fault = error.what();
+    passing = is_shortage(error);
   } catch (const std::exception& error) {
     fault = error.what();
+    passing = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
   }
-  const bool undisturbed = watch_.writes_seen() == writes;
+  times_overtaken_ = overtaken ? times_overtaken_ + 1 : 0;
+  // A list that was named just now has not been looked at before.
+  const bool undisturbed =
+      !overtaken && watch_.writes_seen() == writes && watch_.half_written().empty();
   if (undisturbed && next) install(next);
-  if (undisturbed && !next) keep_running(fault);
+  if (undisturbed && !next) keep_running(fault, passing);
   notify_ready(describe(*site_.config.get()) +
                (site_.last_reload_failed ? "; the last reload failed" : ""));
   return undisturbed;
 }
 
+bool Reloader::must_give_way() {
+  if (const std::scoped_lock lock(mutex_); stopping_) return true;
+  if (times_overtaken_ == kMaxTimesOvertaken || watch_.snapshot() == loaded_) return false;
+  log_.note(Log::Level::info, "a file has changed again; the reload starts over");
+  return true;
+}
+
 void Reloader::install(const std::shared_ptr<const LoadedConfig>& next) {
+  retry_at_.reset();
   site_.config.set(next);
   site_.last_reload_failed = false;
   log_.note(Log::Level::info, "reloaded " + describe(*next));
@@ -133,11 +169,15 @@ void Reloader::install(const std::shared_ptr<const LoadedConfig>& next) {
   }
 }
 
-void Reloader::keep_running(const std::string& fault) {
+void Reloader::keep_running(const std::string& fault, bool may_pass) {
+  const bool is_known = std::exchange(retry_at_, std::nullopt) && may_pass;
+  if (may_pass) retry_at_ = std::chrono::steady_clock::now() + kRetryInterval;
+  if (is_known) return;
   ++site_.failed_reloads;
   site_.last_reload_failed = true;
-  log_.note(Log::Level::error, fmt::format("{}\nreload failed; generation {} keeps running", fault,
-                                           site_.config.get()->load_number));
+  log_.note(Log::Level::error, fmt::format("{}\nreload failed; generation {} keeps running{}",
+                                           fault, site_.config.get()->load_number,
+                                           may_pass ? ", and it is tried again" : ""));
 }
 
 std::shared_ptr<const LoadedConfig> Reloader::load() {

@@ -1,9 +1,11 @@
 // Keeps the config in step with its files, on a thread of its own so that mail never waits.
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <thread>
 
@@ -22,7 +24,8 @@ struct ConfigSource {
   Settings load(Diagnostics& diagnostics) const;
 };
 
-/// A load that fails, or that races with a writer, leaves the config as it was.
+/// A load that fails, or that races with a writer, leaves the config as it was. A newer edit
+/// overtakes a load that is still running.
 class Reloader {
  public:
   /// Loads the first config, or throws Error. `at_start` is what the process was set up with.
@@ -39,7 +42,8 @@ class Reloader {
   bool is_due();
   bool reload();
   void install(const std::shared_ptr<const LoadedConfig>& next);
-  void keep_running(const std::string& fault);
+  bool must_give_way();
+  void keep_running(const std::string& fault, bool may_pass);
   std::shared_ptr<const LoadedConfig> load();
 
   ConfigSource source_;
@@ -53,6 +57,9 @@ class Reloader {
   FileWatch::Snapshot seen_;
   unsigned polls_since_change_ = 0;
   bool told_of_writer_ = false;
+  unsigned times_overtaken_ = 0;
+  /// Set while the last load failed for a reason that may pass by itself.
+  std::optional<std::chrono::steady_clock::time_point> retry_at_;
 
   std::mutex mutex_;
   std::condition_variable wake_;

@@ -76,10 +76,10 @@ std::optional<double> Scorecard::area_above_roc() const {
   return misranked / (spam_below * others);
 }
 
-void RuleTally::add(const std::string& truth, const Judgement& judgement) {
+void RuleTally::add(const std::string& truth, const ScanResult& result) {
   ++messages_;
-  const Verdict& verdict = judgement.verdict;
-  for (const RuleId id : judgement.triggered) {
+  const Verdict& verdict = result.verdict;
+  for (const RuleId id : result.triggered) {
     const auto& [rule, set, root] = matcher_.rules()[id];
     Entry& entry = entries_[id];
     ++entry.triggered;

@@ -75,8 +75,8 @@ class Scorecard {
 };
 
 /// What one message did to a matcher's rules.
-struct Judgement {
-  explicit Judgement(const Scan& scan)
+struct ScanResult {
+  explicit ScanResult(const Scan& scan)
       : verdict(scan.final_verdict()), triggered(scan.triggered()) {}
 
   Verdict verdict;
@@ -97,7 +97,7 @@ class RuleTally {
   explicit RuleTally(const Matcher& matcher)
       : matcher_(matcher), entries_(matcher.rules().size()) {}
 
-  void add(const std::string& truth, const Judgement& judgement);
+  void add(const std::string& truth, const ScanResult& result);
   const Entry& of(RuleId rule) const { return entries_[rule]; }
   Share coverage(RuleId rule) const { return {entries_[rule].covered, messages_}; }
   Share accuracy(RuleId rule) const { return {entries_[rule].correct, entries_[rule].covered}; }

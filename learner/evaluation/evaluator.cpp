@@ -1,6 +1,6 @@
 #include "learner/evaluation/evaluator.h"
 
-#include "rules/file/rule_writer.h"
+#include "rules/explain/reasons.h"
 
 namespace riddle {
 namespace {
@@ -21,16 +21,16 @@ std::string first_value(const FieldValues& values, FieldKind kind) {
 
 Delivery Evaluator::judge(const StoredMessage& message, const std::string& truth) {
   const Scan scan = scan_message(matcher_, message.bytes, reading_);
-  Judgement judgement(scan);
+  ScanResult result(scan);
   std::atomic<std::size_t>& room = room_[truth == kHam ? 0 : 1];
   std::optional<Mistake> mistake;
-  if (judgement.verdict.label != truth && room > 0) {
-    mistake = explain(message, scan, judgement.verdict);
+  if (result.verdict.label != truth && room > 0) {
+    mistake = explain(message, scan, result.verdict);
     mistake->truth = truth;
   }
-  return [&, judgement = std::move(judgement), mistake = std::move(mistake)] {
-    scorecard_.add(message.source, truth, judgement.verdict);
-    tally_.add(truth, judgement);
+  return [&, result = std::move(result), mistake = std::move(mistake)] {
+    scorecard_.add(message.source, truth, result.verdict);
+    tally_.add(truth, result);
     if (!mistake || room == 0) return;
     --room;
     mistakes_.push_back(*mistake);
@@ -42,16 +42,19 @@ Mistake Evaluator::explain(const StoredMessage& message, const Scan& scan,
   const FieldValues values = read_fields(message.bytes, reading_);
   Mistake mistake{.source = message.source,
                   .label = std::string(verdict.label),
-                  .lead = verdict.lead(),
+                  .score = spam_score(verdict),
                   .from = first_value(values, FieldKind::from),
-                  .subject = first_value(values, FieldKind::subject)};
+                  .subject = first_value(values, FieldKind::subject),
+                  .why_no_rule_decides = why_no_rule_decides(verdict)};
   Explainer explainer(matcher_, scan, values);
-  for (const auto* side : {&verdict.rules, &verdict.against}) {
-    for (const Rule* rule : std::span(*side).first(std::min(side->size(), kReasonsOfASide))) {
-      Mistake::Reason reason{rule->id, rule->label, {}, to_sentence(rule->when)};
-      if (verdict.set->mode == Mode::vote) reason.vote = verdict.set->vote_of(*rule);
+  for (const Side& side : sides_of(verdict, kReasonsOfASide)) {
+    mistake.sides.push_back(
+        {std::string(side.label), {}, side.weaker_rules, side.weaker_votes, side.bias, side.total});
+    for (const Rule* rule : side.strongest) {
+      Mistake::Reason reason{rule->id, {}, rule->when};
+      if (side.total) reason.vote = verdict.set->vote_of(*rule);
       gather_evidence(explainer.explain(*rule), reason.evidence);
-      mistake.reasons.push_back(std::move(reason));
+      mistake.sides.back().strongest.push_back(std::move(reason));
     }
   }
   return mistake;

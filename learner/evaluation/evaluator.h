@@ -19,21 +19,31 @@ namespace riddle {
 struct Mistake {
   struct Reason {
     std::string rule;
-    std::string label;
     /// Unset in a list.
     std::optional<double> vote;
-    std::string sentence;
+    Expression when;
     std::vector<Excerpt> evidence;
+  };
+
+  /// As Side has them.
+  struct Reasons {
+    std::string label;
+    std::vector<Reason> strongest;
+    std::size_t weaker_rules = 0;
+    double weaker_votes = 0;
+    std::optional<double> bias;
+    std::optional<double> total;
   };
 
   std::string source;
   std::string truth;
   std::string label;
-  double lead = 0;
+  /// As `spam_score` gives it.
+  double score = 0;
   std::string from;
   std::string subject;
-  /// The strongest few of each side.
-  std::vector<Reason> reasons;
+  std::vector<Reasons> sides;
+  std::string why_no_rule_decides;
 };
 
 /// More would swell a report, and nobody would read them.

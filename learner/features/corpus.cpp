@@ -155,12 +155,14 @@ void LabelledMail::add(const std::string& label, Mailbox mailbox) {
   mailboxes.push_back(std::move(mailbox));
 }
 
-Mailbox find_labelled_mailbox(std::string_view label, const std::string& path, bool subfolders,
-                              bool read_again) {
-  return find_mailbox(path, {.subfolders = subfolders,
-                             .without_unsorted = true,
-                             .without_junk = label != kSpam,
-                             .read_again = read_again});
+MailboxOptions options_for_label(std::string_view label, const LabelledPaths& all,
+                                 bool subfolders) {
+  MailboxOptions options{
+      .subfolders = subfolders, .without_unsorted = true, .without_junk = label != kSpam};
+  for (const auto& [other, path] : all) {
+    if (other != label) add_claims(path, options.claimed);
+  }
+  return options;
 }
 
 std::vector<Row> Corpus::all_rows() const {
@@ -171,6 +173,7 @@ std::vector<Row> Corpus::all_rows() const {
 
 Corpus read_corpus(const LabelledMail& mail, const CorpusOptions& options) {
   CorpusBuilder builder(mail, options.exclusions);
+  std::vector<std::size_t> taken(mail.mailboxes.size());
   const auto handle = [&](const StoredMessage& message) -> Delivery {
     const double weight = options.weight_of(message.source);
     if (weight == 0) return nullptr;
@@ -178,10 +181,13 @@ Corpus read_corpus(const LabelledMail& mail, const CorpusOptions& options) {
         std::make_shared<Extract>(extract(message.bytes, options.parser, options.exclusions));
     return [&, found, weight] {
       builder.add(message.source, mail.label_of_mailbox[message.mailbox], weight, *found);
+      ++taken[message.mailbox];
       options.progress();
     };
   };
-  return builder.finish(read_mailboxes(mail.mailboxes, options.threads, handle));
+  Corpus corpus = builder.finish(read_mailboxes(mail.mailboxes, options.threads, handle));
+  corpus.taken = std::move(taken);
+  return corpus;
 }
 
 std::string describe_mail(const Corpus& corpus) {

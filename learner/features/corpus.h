@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "learner/core/dataset.h"
@@ -27,10 +28,12 @@ class TooLittleMail : public Error {
   using Error::Error;
 };
 
-/// As `find_mailbox`, but a wildcard leads to no trash, drafts or sent mail, and to junk only for
-/// spam.
-Mailbox find_labelled_mailbox(std::string_view label, const std::string& path, bool subfolders,
-                              bool read_again);
+/// Each label with a path.
+using LabelledPaths = std::vector<std::pair<std::string, std::string>>;
+
+/// How to find a label's mailboxes: a wildcard leads to no trash, drafts or sent mail, to junk only
+/// for spam, and to nothing that `all` names more exactly for another label.
+MailboxOptions options_for_label(std::string_view label, const LabelledPaths& all, bool subfolders);
 
 using TermId = std::uint32_t;
 
@@ -67,6 +70,8 @@ struct Corpus {
   Exclusions exclusions;
 
   ReadReport reading;
+  /// For each mailbox, how many messages were taken from it, duplicates included.
+  std::vector<std::size_t> taken;
   std::size_t duplicates = 0;
   /// For the admin: messages under two labels, and headers that were left out as leaks.
   std::vector<std::string> warnings;

@@ -1,11 +1,10 @@
 #include "learner/retrain/message_status.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "base/strings.h"
-#include "config/settings.h"
 #include "mail/mime/header_reader.h"
+#include "mail/own_tags.h"
 
 namespace riddle {
 
@@ -20,7 +19,7 @@ std::optional<std::time_t> parse_mail_date(std::string_view text) {
 }
 
 MessageStatus status_of(const StoredMessage& message) {
-  MessageStatus status;
+  MessageStatus status{.tagged = tagged_label(message.bytes)};
   std::optional<std::time_t> received;
   std::optional<std::time_t> dated;
   for_each_header(message.bytes, [&](std::string_view name, std::string_view value) {
@@ -28,21 +27,14 @@ MessageStatus status_of(const StoredMessage& message) {
       received = parse_mail_date(value.substr(value.rfind(';') + 1));
     } else if (name == "date") {
       dated = parse_mail_date(value);
-    } else if (equals_ignoring_case(name, kVerdictHeader)) {
-      status.tagged = trim(value.substr(0, value.find(';')));
     }
   });
 
-  const std::time_t written = written_at(message.file->name);
+  // A mail client may have renamed the file just now.
+  const std::string& file = message.file->name;
+  const std::time_t written = is_missing(file) ? std::time(nullptr) : written_at(file);
   status.arrived = std::min(written, received.value_or(dated.value_or(written)));
-  if (message.file->one_message) {
-    const std::filesystem::path path = message.file->name;
-    const std::string name = path.filename();
-    const std::string flags = name.substr(std::min(name.find(":2,"), name.size()));
-    status.is_new = path.parent_path().filename() == "new";
-    status.is_seen = contains(flags, "S");
-    status.is_deleted = contains(flags, "T");
-  }
+  status.is_seen = message.flags.seen;
   return status;
 }
 

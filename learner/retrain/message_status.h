@@ -16,11 +16,8 @@ struct MessageStatus {
   std::time_t arrived = 0;
   /// The label in our own header, if it has one.
   std::string tagged;
-  /// From the name of a Maildir file: no mail client has listed it, a user has read it, or it only
-  /// waits to be expunged.
-  bool is_new = false;
-  bool is_seen = false;
-  bool is_deleted = false;
+  /// Whether a user has read it, if the mailbox says.
+  std::optional<bool> is_seen;
 };
 
 /// Needs only the headers of the message.

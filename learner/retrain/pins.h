@@ -1,4 +1,4 @@
-// Rules that stay as they are, whatever is learned.
+// Learned rules that the settings name by id: pinned ones stay as they are, whatever is learned.
 #pragma once
 
 #include <span>
@@ -17,5 +17,13 @@ std::vector<Rule> find_pinned_rules(const RetrainSettings& settings,
 
 /// Puts them first, in place of any learned rules with their ids.
 void pin(std::span<const Rule> pinned, RuleSet& set);
+
+/// Those of `ids` that neither the running rules nor any generation knows.
+std::vector<std::string> unknown_ids(std::vector<std::string> ids, std::span<const RuleSet> running,
+                                     const History& history);
+
+/// For such ids under `pinned_rules` and `veto_rules`.
+void warn_of_unknown_ids(const RetrainSettings& settings, const History& history,
+                         Diagnostics& diagnostics);
 
 }  // namespace riddle

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
+#include <map>
 
 #include "base/strings.h"
 #include "learner/retrain/pins.h"
@@ -22,7 +24,12 @@ constexpr std::size_t kMostHeldOutIsOneIn = 5;
 // On mail that both have seen, the place of the cut alone makes small differences.
 constexpr double kSlackOnSeenMail = 0.01;
 
-// The label that a scorecard's rules gave each message.
+std::vector<Row> only(std::vector<Row> rows, const Bits& among) {
+  std::erase_if(rows, [&](Row row) { return !among.has(row); });
+  return rows;
+}
+
+// The label that a scorecard's rules gave each message that they were tried on.
 class Predictions {
  public:
   explicit Predictions(const Scorecard& scorecard) {
@@ -79,6 +86,8 @@ class Proposer {
         refuse(error.what());
       }
     }
+    if (const std::optional<Hold> hold = history_.hold())
+      refuse(describe(*hold) + "; " + std::string(kWayToLiftHold));
     return std::move(result_);
   }
 
@@ -102,14 +111,14 @@ class Proposer {
     const Trainer trainer(selection_.mail, options_);
     const Corpus& corpus = trainer.corpus();
     progress_.read(corpus);
-    const std::vector<Row> held_out = newest_rows(corpus);
-    run_trial(trainer, held_out);
+    count_only_what_was_read(corpus);
+    const std::vector<Row> held_out = run_trial(trainer, newest_rows(corpus));
 
     progress_.begin("Learning from all the mail");
     const Learned learned = learn(corpus, corpus.all_rows());
     result_.calibration = learned.calibration;
     const Trained trained = trainer.measure(learned.rules);
-    if (!result_.running.empty()) compare_with_running(trainer, held_out, trained.scorecard);
+    if (!result_.running.empty()) compare_with_running(trainer, held_out, trained);
     result_.candidate = {trained.rules};
     result_.yaml = to_learned_yaml(
         trained.rules, fmt::format("retrain with {}", plan_.setup.algorithm.name),
@@ -117,6 +126,24 @@ class Proposer {
                     "file, except for the rules in retrain.pinned_rules.",
                     describe_mail(corpus)));
     describe_generation(corpus);
+  }
+
+  // Users go on moving and purging mail while it is read.
+  void count_only_what_was_read(const Corpus& corpus) {
+    const LabelledMail& mail = selection_.mail;
+    std::map<std::string, Share> by_label;
+    for (std::size_t i = 0; i < mail.mailboxes.size(); ++i) {
+      const std::string& label = mail.labels[mail.label_of_mailbox[i]];
+      const std::string& path = mail.mailboxes[i].path;
+      const std::size_t picked = selection_.picks_in_mailbox[path];
+      const std::size_t gone = picked - std::min(picked, corpus.taken[i]);
+      by_label[label] = {by_label[label].count + picked - gone, by_label[label].of + picked};
+      selection_.mailbox_sizes[path] -= std::min(gone, selection_.mailbox_sizes[path]);
+      selection_.label_sizes[label] -= std::min(gone, selection_.label_sizes[label]);
+    }
+    for (const auto& [label, still_there] : by_label) require_most_of(label, still_there);
+    if (result_.refusal_reasons.empty())
+      result_.refusal_reasons = refusal_reasons_for(selection_, history_);
   }
 
   Learned learn(const Corpus& corpus, std::span<const Row> rows) const {
@@ -157,13 +184,14 @@ class Proposer {
     return newest;
   }
 
-  void run_trial(const Trainer& trainer, const std::vector<Row>& held_out) {
+  // Returns the rows that were tried.
+  std::vector<Row> run_trial(const Trainer& trainer, const std::vector<Row>& held_out) {
     progress_.begin("Learning without the newest mail");
     const Corpus& corpus = trainer.corpus();
     const std::vector<Row> training = without(corpus.all_rows(), held_out);
     const Matcher matcher(as_written(learn(corpus, training).rules));
     Evaluator evaluator(matcher, {options_.parser}, kMistakesToShow);
-    trainer.evaluate(held_out, evaluator);
+    const Bits read = trainer.evaluate(held_out, evaluator);
     result_.trial = evaluator.scorecard();
     result_.mistakes = evaluator.mistakes();
     if (const auto budget = plan_.setup.parameters.max_false_positives) {
@@ -171,15 +199,16 @@ class Proposer {
       refuse_if_over_budget(result_.trial.ham_lost(), *budget,
                             std::ranges::count_if(training, is_ham), result_.refusal_reasons);
     }
+    return only(held_out, read);
   }
 
   void compare_with_running(const Trainer& trainer, const std::vector<Row>& held_out,
-                            const Scorecard& of_candidate) {
+                            const Trained& candidate) {
     progress_.begin("Comparing with the running rules");
     const Corpus& corpus = trainer.corpus();
     const Matcher matcher(result_.running);
     Evaluator evaluator(matcher, {options_.parser});
-    trainer.evaluate(corpus.all_rows(), evaluator);
+    const Bits read = trainer.evaluate(corpus.all_rows(), evaluator);
     const Share missed = evaluator.scorecard().spam_missed();
     refuse_if_swapped("the running rules", evaluator.scorecard().ham_lost(),
                       {missed.of - missed.count, missed.of}, result_.refusal_reasons);
@@ -194,13 +223,14 @@ class Proposer {
       }
       return comparison;
     };
-    std::vector<Row> unseen = held_out;
+    std::vector<Row> unseen = only(held_out, read);
     std::erase_if(unseen,
                   [&](Row row) { return !is_new_to_running_rules(pick_of(corpus.samples[row])); });
     result_.comparison = compare(Predictions(result_.trial), unseen);
     refuse_if_worse(result_.comparison, "new messages", 0, result_.refusal_reasons);
     // This one needs no new mail, and tries the very rules that would be installed.
-    refuse_if_worse(compare(Predictions(of_candidate), corpus.all_rows()),
+    refuse_if_worse(compare(Predictions(candidate.scorecard),
+                            only(corpus.all_rows(), read & candidate.rows_read)),
                     "messages that it was learned from", kSlackOnSeenMail, result_.refusal_reasons);
     refuse_if_less_mail_than_learn_had();
   }
@@ -219,6 +249,11 @@ class Proposer {
     generation.rules = result_.candidate.front().rules.size();
     generation.mailbox_sizes = selection_.mailbox_sizes;
     generation.label_sizes = selection_.label_sizes;
+    const std::vector<std::string> unknown =
+        unknown_ids(settings_.veto_rules, result_.running, history_);
+    std::ranges::copy_if(
+        settings_.veto_rules, std::back_inserter(generation.vetoed),
+        [&](const std::string& id) { return std::ranges::count(unknown, id) == 0; });
     for (const Sample& sample : corpus.samples) {
       ++generation.learned_from[corpus.labels[sample.label]];
       const Pick& pick = pick_of(sample);

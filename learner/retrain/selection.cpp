@@ -16,6 +16,7 @@ constexpr std::size_t kMinUnfiled = 20;
 struct SurveyedMessage {
   std::string source;
   const MailFile* file;
+  const std::string* mailbox;
   MessageStatus status;
 };
 
@@ -27,13 +28,13 @@ class Selector {
     std::vector<SurveyedMessage>& messages = by_label_[label];
     const auto handle = [&](const StoredMessage& message) -> Delivery {
       return [&, status = status_of(message)] {
-        if (status.is_deleted) return;
         ++result_.mailbox_sizes[path];
-        messages.push_back({message.source, message.file, status});
+        messages.push_back({message.source, message.file, &path, status});
       };
     };
     try {
-      result_.mail.add(label, find_labelled_mailbox(label, path, settings_.subfolders, false));
+      result_.mail.add(label, find_mailbox(path, options_for_label(label, settings_.mailboxes,
+                                                                   settings_.subfolders)));
       const ReadReport report = read_mailboxes(std::span(result_.mail.mailboxes).last(1), threads,
                                                handle, Extent::headers);
       for (const std::string& failure : report.failures) result_.failures.push_back(failure);
@@ -81,10 +82,10 @@ class Selector {
       return "older than max_age_days";
     }
     const bool may_be_unsorted = pick.is_correction && label == kHam;
-    if (may_be_unsorted && (status.is_new || spam_is_not_filed())) {
+    if (may_be_unsorted && (status.is_seen == false || spam_is_not_filed())) {
       return "tagged, but still in the inbox";
     }
-    const bool was_sorted = pick.is_correction && (!may_be_unsorted || status.is_seen);
+    const bool was_sorted = pick.is_correction && (!may_be_unsorted || status.is_seen == true);
     return pick.is_fresh && !was_sorted ? "younger than min_age_days" : "";
   }
 
@@ -110,6 +111,7 @@ class Selector {
     for (const auto& [surveyed, pick] : eligible) {
       result_.picks.emplace(surveyed->source, pick);
       result_.corrections += pick.is_correction ? 1 : 0;
+      ++result_.picks_in_mailbox[*surveyed->mailbox];
       picked_files_.insert(surveyed->file);
     }
   }

@@ -27,6 +27,9 @@ struct Selection {
   /// By source.
   StringMap<Pick> picks;
 
+  /// By the path of each mailbox.
+  Sizes picks_in_mailbox;
+
   /// Of all messages, picked or not.
   Sizes mailbox_sizes;
   Sizes label_sizes;

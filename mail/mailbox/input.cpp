@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
 #include "base/error.h"
 #include "base/strings.h"
@@ -76,6 +77,8 @@ bool looks_like_mail(std::string_view head) {
   const auto is_text = [](char c) { return is_graphic(c) || is_space(c); };
   if (!std::ranges::all_of(head.substr(0, 4), is_text)) return false;
   while (!head.empty() && !head.starts_with('\n') && !head.starts_with("\r\n")) {
+    const std::string_view line = head.substr(0, head.find('\n'));
+    if (line.find('\0') != std::string_view::npos && header_name_in(line).empty()) return false;
     const std::string_view name = header_name_in(head);
     const auto is_name = [&](std::string_view known) { return equals_ignoring_case(known, name); };
     if (name.starts_with("X-") || name.starts_with("List-") ||
@@ -95,11 +98,32 @@ Input::Input(Descriptor file, std::string name) : file_(std::move(file)), name_(
     skip_lead_in();
     head = peek(kBlockSize);
   }
+  unwrap(head);
+  head = peek(kBlockSize);
   lines_end_in_cr_ = head.find('\n') == std::string_view::npos;
   if (lines_end_in_cr_) std::ranges::replace(buffer_, '\r', '\n');
 }
 
 Input::~Input() = default;
+
+// In these the headers stand in the clear, but after something else.
+void Input::unwrap(std::string_view head) {
+  const std::string_view line = head.substr(0, head.find('\n'));
+  const bool is_dbox =
+      line.starts_with("2 M") && head.substr(line.size()).starts_with("\n\x01\x02");
+  if (is_dbox || head.starts_with("Dovecot-LZ4") || head.starts_with("CRYPTED\x03\x07")) {
+    fail_at(name_, "this is not mail as it was sent, but Dovecot's {}; {}",
+            is_dbox ? "sdbox or mdbox" : "LZ4 or encrypted form", kWayOutOfDovecot);
+  }
+  // An .emlx file opens with the length of its message.
+  std::size_t length = 0;
+  const std::string_view digits = trim(line);
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), length);
+  if (error != std::errc() || end != digits.end() || line.size() == head.size()) return;
+  skip(line.size() + 1);
+  buffer_ = take_rest();
+  buffer_.resize(std::min(length, buffer_.size()));
+}
 
 void Input::skip_lead_in() {
   const std::string_view head = peek(kBlockSize);

@@ -13,13 +13,17 @@ namespace riddle {
 /// The largest stored message. It also bounds what a small compressed file can unpack to.
 constexpr std::size_t kMaxStoredMegabytes = 256;
 
+constexpr std::string_view kWayOutOfDovecot =
+    "have doveadm copy the mail to a Maildir: see \"Other formats\" in riddle-retraining(7)";
+
 /// Whether `head` has a header that only mail has, before its first empty line.
 bool looks_like_mail(std::string_view head);
 
 /// A window that slides over the content of a file. Failures throw Error.
 class Input {
  public:
-  /// `name` is what errors call the file. A byte-order mark and leading empty lines are skipped.
+  /// `name` is what errors call the file. A byte-order mark, leading empty lines and what
+  /// Apple Mail puts around a message are skipped.
   Input(Descriptor file, std::string name);
   Input(const Input&) = delete;
   Input& operator=(const Input&) = delete;
@@ -40,6 +44,7 @@ class Input {
   class Decompressor;
 
   void skip_lead_in();
+  void unwrap(std::string_view head);
 
   Descriptor file_;
   std::string name_;

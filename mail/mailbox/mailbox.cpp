@@ -1,29 +1,40 @@
 #include "mail/mailbox/mailbox.h"
 
 #include <fcntl.h>
-#include <glob.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 
 #include "base/error.h"
 #include "base/strings.h"
+#include "mail/mailbox/flags.h"
+#include "mail/mailbox/folder_names.h"
+#include "mail/mailbox/input.h"
+#include "mail/mailbox/mailbox_glob.h"
+#include "mail/text/charset.h"
+#include "mail/text/fold.h"
 
 namespace riddle {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto kUnsorted = std::to_array<std::string_view>(
-    {"trash", "deleted", "deleted items", "deleted messages", "bin", "drafts", "draft", "sent",
-     "sent items", "sent mail", "sent messages", "sent-mail", "outbox", "templates"});
-constexpr auto kJunk =
-    std::to_array<std::string_view>({"junk", "junk e-mail", "junk email", "spam"});
-
 std::string last_name(const fs::path& path) {
-  return lower((path.has_filename() ? path.filename() : path.parent_path().filename()).native());
+  const fs::path name = path.has_filename() ? path.filename() : path.parent_path().filename();
+  return fold(valid_utf8(as_shown_by_imap(name.native())));
+}
+
+std::string place_of(const std::string& path) {
+  std::error_code ignored;
+  return fs::weakly_canonical(path, ignored);
+}
+
+// `.Junk*` says more than `.*`, and a name in full says most.
+std::size_t exactness_of(const std::string& pattern) {
+  const std::string name = last_name(pattern);
+  const auto marks = std::ranges::count_if(name, [](char c) { return is_one_of(c, "*?["); });
+  return marks == 0 ? SIZE_MAX : name.size() - marks;
 }
 
 bool is_folder(const fs::path& path) {
@@ -70,20 +81,6 @@ Descriptor copy_to_temporary_file(int source, const std::string& name) {
   return copy;
 }
 
-std::vector<std::string> expand_glob(const std::string& pattern) {
-  glob_t found{};
-  std::vector<std::string> paths;
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): mailboxes are found before threads start.
-  if (::glob(pattern.c_str(), GLOB_BRACE | GLOB_TILDE, nullptr, &found) == 0) {
-    paths.assign(found.gl_pathv, found.gl_pathv + found.gl_pathc);
-  }
-  ::globfree(&found);
-  std::erase_if(paths, [](const std::string& path) {
-    return last_name(path) == "." || last_name(path) == "..";
-  });
-  return paths;
-}
-
 class Finder {
  public:
   explicit Finder(const MailboxOptions& options) : options_(options) {}
@@ -95,49 +92,71 @@ class Finder {
     } else if (is_folder(path)) {
       add_folder(path);
     } else if (fs::is_regular_file(path, ignored)) {
-      files_.push_back({.name = path});
+      mailbox_.files.push_back({.name = path});
     } else {
       add_stream(path, open_for_reading(path));
     }
   }
 
   /// True for `Trash`, `.Trash.2020` and `.INBOX.Sent`, unless `pattern` spells that word out.
-  bool leaves_out(const std::string& path, const std::string& pattern = "") {
+  bool leaves_out(const std::string& path, const std::string& pattern = "*") {
     const std::string name = last_name(path);
     const auto is_set_aside = [&](std::string_view word) {
-      return ((options_.without_unsorted && std::ranges::count(kUnsorted, word) != 0) ||
-              (options_.without_junk && std::ranges::count(kJunk, word) != 0)) &&
+      const FolderUse use = use_of_folder(word);
+      return ((options_.without_unsorted && use == FolderUse::unsorted) ||
+              (options_.without_junk && use == FolderUse::junk)) &&
              !contains(last_name(pattern), word);
     };
     // Thunderbird and mutt keep each folder as an mbox with no extension.
     const bool left_out = std::ranges::any_of(split(name, '.'), is_set_aside) &&
                           (!fs::path(name).has_extension() || is_folder(path));
-    if (left_out) left_out_.push_back(path);
-    return left_out;
+    if (left_out) mailbox_.left_out.push_back(path);
+    return left_out || is_claimed(path, pattern) || is_deleted(path);
   }
 
-  Mailbox take(const std::string& path) { return {path, std::move(files_), std::move(left_out_)}; }
+  Mailbox take() { return std::move(mailbox_); }
   bool passed_over_folders() const { return passed_over_folders_; }
 
  private:
+  bool is_deleted(const std::string& path) {
+    const bool deleted = flags_in_name(path).deleted;
+    mailbox_.deleted += deleted ? 1 : 0;
+    return deleted;
+  }
+
+  bool is_claimed(const std::string& path, const std::string& pattern) const {
+    if (options_.claimed.empty()) return false;
+    // In a Maildir, `.Junk.2020` is inside `.Junk`.
+    for (fs::path place = place_of(path);; place.replace_extension()) {
+      const auto claim = options_.claimed.find(place);
+      if (claim != options_.claimed.end()) return claim->second > exactness_of(pattern);
+      if (!place.has_extension() || !place.filename().native().starts_with('.')) return false;
+    }
+  }
+
   void add_stream(const std::string& name, Descriptor stream) {
     if (options_.read_again) stream = copy_to_temporary_file(stream.get(), name);
-    files_.push_back({.name = name,
-                      .stream = std::make_shared<Descriptor>(std::move(stream)),
-                      .rewind = options_.read_again});
+    mailbox_.files.push_back({.name = name,
+                              .stream = std::make_shared<Descriptor>(std::move(stream)),
+                              .rewind = options_.read_again});
   }
 
   void add_folder(const fs::path& folder) {
+    if (is_folder(folder / "dbox-Mails") || is_folder(folder / "mailboxes/INBOX/dbox-Mails")) {
+      fail_at(folder.native(), "this is Dovecot's sdbox or mdbox; {}", kWayOutOfDovecot);
+    }
     const Listing listing = list_folder(folder);
     const bool maildir = is_folder(folder / "cur") || is_folder(folder / "new");
     if (maildir) {
       for (const fs::path& half : {folder / "cur", folder / "new"}) {
         if (!is_folder(half)) continue;
-        for (std::string& file : list_folder(half).files) files_.push_back({std::move(file), true});
+        for (std::string& file : list_folder(half).files) {
+          if (!is_deleted(file)) mailbox_.files.push_back({std::move(file), true});
+        }
       }
     } else {
       for (const std::string& file : listing.files) {
-        if (!leaves_out(file)) files_.push_back({.name = file});
+        if (!leaves_out(file)) mailbox_.files.push_back({.name = file});
       }
     }
     for (const fs::path inner : listing.folders) {
@@ -148,9 +167,8 @@ class Finder {
     }
   }
 
-  MailboxOptions options_;
-  std::vector<MailFile> files_;
-  std::vector<std::string> left_out_;
+  const MailboxOptions& options_;
+  Mailbox mailbox_;
   bool passed_over_folders_ = false;
 };
 
@@ -164,18 +182,24 @@ Descriptor MailFile::open() const {
   return copy;
 }
 
+void add_claims(const std::string& path, Claims& claims) {
+  for (const std::string& match : expand_mailbox_path(path).paths) {
+    std::size_t& exactness = claims[place_of(match)];
+    exactness = std::max(exactness, exactness_of(path));
+  }
+}
+
 Mailbox find_mailbox(const std::string& path, const MailboxOptions& options) {
   Finder finder(options);
-  if (path == "-" || !is_missing(path)) {
-    finder.add(path);
-  } else {
-    const std::vector<std::string> matches = expand_glob(path);
-    if (matches.empty()) fail_at(path, "no such mailbox");
-    for (const std::string& match : matches) {
-      if (!finder.leaves_out(match, path)) finder.add(match);
-    }
+  GlobMatches matches = expand_mailbox_path(path);
+  if (matches.paths.empty() && !matches.failures.empty()) throw Error(matches.failures.front());
+  if (matches.paths.empty()) fail_at(path, "no such mailbox");
+  for (const std::string& match : matches.paths) {
+    if (!matches.by_wildcard || !finder.leaves_out(match, path)) finder.add(match);
   }
-  Mailbox mailbox = finder.take(path);
+  Mailbox mailbox = finder.take();
+  mailbox.path = path;
+  mailbox.failures = std::move(matches.failures);
   if (mailbox.files.empty()) {
     fail_at(path, "the mailbox is empty{}",
             finder.passed_over_folders() ? "; name a folder inside it, or use --subfolders" : "");

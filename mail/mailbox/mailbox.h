@@ -1,6 +1,8 @@
 // Finds the files behind a path that the user calls a mailbox. Nothing is ever written there.
 #pragma once
 
+#include <cstddef>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -21,6 +23,10 @@ struct MailFile {
   Descriptor open() const;
 };
 
+/// The folders and files that some paths lead to, each with how exactly it was named.
+using Claims = std::map<std::string, std::size_t>;
+void add_claims(const std::string& path, Claims& claims);
+
 struct MailboxOptions {
   bool subfolders = false;
   /// Of the folders that a wildcard or `subfolders` leads to, leave out trash, drafts and sent
@@ -30,6 +36,8 @@ struct MailboxOptions {
   bool without_junk = false;
   /// Copy a pipe to a temporary file, so that the mailbox can be read more than once.
   bool read_again = false;
+  /// Of what a wildcard or `subfolders` leads to, leave out what is named here more exactly.
+  Claims claimed;
 };
 
 struct Mailbox {
@@ -39,6 +47,10 @@ struct Mailbox {
   std::vector<MailFile> files;
   /// The folders that the options left out.
   std::vector<std::string> left_out;
+  /// The folders that a wildcard could not look into, each with the reason.
+  std::vector<std::string> failures;
+  /// How many files were passed over for their flags.
+  std::size_t deleted = 0;
 };
 
 /// `path` is a Maildir, an mbox, a folder of messages, a message, a glob of these, or `-`.

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/error.h"
+#include "base/strings.h"
 #include "mail/mailbox/input.h"
 #include "mail/mailbox/mbox.h"
 #include "mail/options.h"
@@ -19,6 +20,8 @@ constexpr std::size_t kHeadBytes = 1 << 16;
 struct Item {
   StoredMessage message;
   bool is_mail = true;
+  bool in_mbox = false;
+  bool maybe_merged = false;
   std::string failure;
   Delivery delivery;
 };
@@ -58,16 +61,22 @@ class Cursor {
       const std::string_view head = input->peek(kHeadBytes);
       item.is_mail = looks_like_mail(head);
       if (!item.is_mail) return;
-      if (!head.starts_with("From ")) {
+      if (!opens_mbox(head)) {
         item.message.bytes = input->take_rest();
         return;
       }
       mbox_ = std::move(input);
+      reader_.emplace(*mbox_);
       number_ = 0;
     }
-    item.message.bytes = take_mbox_message(*mbox_).value_or("");
+    item.message.bytes = reader_->next().value_or("");
+    item.maybe_merged = reader_->may_hold_another();
     if (mbox_->peek(1).empty()) mbox_.reset();
-    if (++number_ > 1 || mbox_) item.message.source += ":" + std::to_string(number_);
+    const bool is_one_of_several = ++number_ > 1 || mbox_;
+    if (is_one_of_several) item.message.source += ":" + std::to_string(number_);
+    // One message that was saved from an mbox is wanted, whatever its flags were.
+    item.in_mbox = is_one_of_several ||
+                   contains(std::string_view(item.message.bytes).substr(0, 1024), "X-IMAP: ");
   }
 
   std::span<const Mailbox> mailboxes_;
@@ -75,6 +84,7 @@ class Cursor {
   std::size_t next_file_ = 0;
   const MailFile* file_ = nullptr;
   std::unique_ptr<Input> mbox_;
+  std::optional<MboxReader> reader_;
   std::size_t number_ = 0;
 };
 
@@ -83,6 +93,7 @@ void process(Item& item, const MessageHandler& handle, Extent extent) {
     if (const MailFile& file = *item.message.file; file.one_message) {
       Input input(file.open(), file.name);
       const std::string_view head = input.peek(kHeadBytes);
+      item.message.flags = flags_in_name(file.name);
       item.is_mail = looks_like_mail(head);
       if (item.is_mail) {
         item.message.bytes = extent == Extent::whole ? input.take_rest() : std::string(head);
@@ -91,8 +102,10 @@ void process(Item& item, const MessageHandler& handle, Extent extent) {
   } catch (const Error& error) {
     item.failure = error.what();
   }
+  if (item.in_mbox) item.message.flags = flags_in_mbox(item.message.bytes);
   try {
-    if (item.is_mail && item.failure.empty()) item.delivery = handle(item.message);
+    if (item.is_mail && item.failure.empty() && !item.message.flags.deleted)
+      item.delivery = handle(item.message);
   } catch (const LimitExceeded& error) {
     item.failure = item.message.source + ": " + error.what();
   }
@@ -122,7 +135,10 @@ void deliver(Item& item, ReadReport& report, MailboxTally& tally) {
     report.failures.push_back(std::move(item.failure));
   } else if (!item.is_mail) {
     report.not_mail.push_back(std::move(item.message.source));
+  } else if (item.message.flags.deleted) {
+    ++report.deleted;
   } else {
+    if (item.maybe_merged) report.maybe_merged.push_back(item.message.source);
     ++report.messages;
     ++tally.messages;
     if (item.delivery) item.delivery();
@@ -135,6 +151,10 @@ ReadReport read_mailboxes(std::span<const Mailbox> mailboxes, unsigned threads,
                           const MessageHandler& handle, Extent extent) {
   ReadReport report;
   std::vector<MailboxTally> tallies(mailboxes.size());
+  for (const Mailbox& mailbox : mailboxes) {
+    report.failures.insert(report.failures.end(), mailbox.failures.begin(), mailbox.failures.end());
+    report.deleted += mailbox.deleted;
+  }
   Cursor cursor(mailboxes);
   run_in_order(threads, [&]() -> Job {
     const auto batch = std::make_shared<std::vector<Item>>(take_batch(cursor));

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/parallel.h"
+#include "mail/mailbox/flags.h"
 #include "mail/mailbox/mailbox.h"
 
 namespace riddle {
@@ -19,6 +20,7 @@ struct StoredMessage {
   /// The index of its mailbox.
   std::size_t mailbox = 0;
   const MailFile* file = nullptr;
+  MessageFlags flags;
   std::string bytes;
 };
 
@@ -28,6 +30,10 @@ struct ReadReport {
   std::vector<std::string> not_mail;
   /// What went wrong with each file or message that could not be read, its name first.
   std::vector<std::string> failures;
+  /// The messages of an mbox that may each be several.
+  std::vector<std::string> maybe_merged;
+  /// How many were passed over for their flags.
+  std::size_t deleted = 0;
 };
 
 /// Runs on any thread. What it returns runs alone, in the order of the messages, and may still use

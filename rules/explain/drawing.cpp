@@ -15,7 +15,8 @@ std::string figures_of(const RuleSet& set, const Rule& rule) {
   if (rule.shadow) parts.emplace_back("shadow");
   if (set.mode == Mode::vote) parts.push_back(fmt::format("votes {}", set.vote_of(rule)));
   if (rule.coverage) parts.push_back(fmt::format("covers {:.3g}%", 100 * *rule.coverage));
-  if (rule.accuracy) parts.push_back(fmt::format("{:.4g}% right", 100 * *rule.accuracy));
+  if (rule.accuracy && rule.covered != 0)
+    parts.push_back(fmt::format("{:.4g}% right", 100 * *rule.accuracy));
   return join(parts, ", ");
 }
 

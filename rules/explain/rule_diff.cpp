@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "base/strings.h"
 #include "rules/file/rule_writer.h"
@@ -30,9 +31,10 @@ Entries entries_of(const Rule& rule) {
   return entries;
 }
 
-Entries entries_of(std::span<const RuleSet> sets) {
+Entries entries_of(std::span<const RuleSet> sets, std::span<const std::string> left_out) {
   std::array<std::vector<std::string>, 4> values;
   for (const RuleSet& set : sets) {
+    if (std::ranges::count(left_out, set.path) != 0) continue;
     std::vector<std::string> bias;
     for (const auto& [label, votes] : set.bias) bias.push_back(fmt::format("{}: {}", label, votes));
     values[0].emplace_back(kModeNames[static_cast<std::size_t>(set.mode)]);
@@ -81,6 +83,27 @@ std::vector<Placed> all_rules(std::span<const RuleSet> sets) {
   return rules;
 }
 
+// The files by which `more` is longer: those that have least in common with `fewer`.
+std::vector<std::string> extra_files(std::span<const RuleSet> more,
+                                     std::span<const RuleSet> fewer) {
+  // The first rules of all are no change of files.
+  if (more.size() <= fewer.size() || fewer.empty()) return {};
+  std::set<std::string_view> ids;
+  for (const Placed& one : all_rules(fewer)) ids.insert(one.rule->id);
+  const auto likeness = [&](const RuleSet* set) {
+    const auto is_known = [&](const Rule& rule) { return ids.contains(rule.id); };
+    return std::tuple(std::ranges::count(fewer, set->path, &RuleSet::path),
+                      std::ranges::count_if(set->rules, is_known),
+                      std::ranges::count(fewer, set->default_label, &RuleSet::default_label));
+  };
+  std::vector<const RuleSet*> sets;
+  for (const RuleSet& set : more) sets.push_back(&set);
+  std::ranges::stable_sort(sets, {}, likeness);
+  std::vector<std::string> paths;
+  for (std::size_t i = 0; i < more.size() - fewer.size(); ++i) paths.push_back(sets[i]->path);
+  return paths;
+}
+
 // The longest rising subsequence: the most rules that can be said to have stayed in place.
 std::set<std::size_t> unmoved(const std::vector<std::size_t>& positions) {
   std::vector<std::size_t> ends;
@@ -102,7 +125,9 @@ std::set<std::size_t> unmoved(const std::vector<std::size_t>& positions) {
 }  // namespace
 
 RuleDiff diff_rules(std::span<const RuleSet> before, std::span<const RuleSet> after) {
-  RuleDiff diff{.settings = changes_between(entries_of(before), entries_of(after))};
+  RuleDiff diff{extra_files(after, before), extra_files(before, after)};
+  diff.settings =
+      changes_between(entries_of(before, diff.files_removed), entries_of(after, diff.files_added));
   const std::vector<Placed> old_rules = all_rules(before);
   std::multimap<std::string_view, Placed> unpaired;
   for (const Placed& old : old_rules) unpaired.emplace(old.rule->id, old);
@@ -134,6 +159,16 @@ RuleDiff diff_rules(std::span<const RuleSet> before, std::span<const RuleSet> af
     if (!changes.empty()) diff.changed.push_back({now.rule, std::move(changes)});
   }
   return diff;
+}
+
+std::vector<std::string> file_changes(const RuleDiff& diff) {
+  std::vector<std::string> lines;
+  for (const auto& [word, paths] :
+       {std::pair{"added", &diff.files_added}, {"removed", &diff.files_removed}}) {
+    for (const std::string& path : *paths)
+      lines.push_back(fmt::format("The file {} was {}.", printable(path), word));
+  }
+  return lines;
 }
 
 }  // namespace riddle

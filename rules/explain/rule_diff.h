@@ -23,19 +23,26 @@ struct ChangedRule {
 
 /// Points into the rule sets that were compared.
 struct RuleDiff {
-  /// Of mode, default, weights and bias.
+  /// By path, where there are more or fewer files than before.
+  std::vector<std::string> files_added;
+  std::vector<std::string> files_removed;
+  /// Of mode, default, weights and bias, in the other files.
   std::vector<Change> settings;
   std::vector<const Rule*> added;
   std::vector<const Rule*> removed;
   std::vector<ChangedRule> changed;
 
   bool empty() const {
-    return settings.empty() && added.empty() && removed.empty() && changed.empty();
+    return files_added.empty() && files_removed.empty() && settings.empty() && added.empty() &&
+           removed.empty() && changed.empty();
   }
 };
 
 /// A rule of a list that has moved past others counts as changed, in the key `position`.
 /// Counts and coverage decide nothing, and are not compared.
 RuleDiff diff_rules(std::span<const RuleSet> before, std::span<const RuleSet> after);
+
+/// A sentence for each file that was added or removed.
+std::vector<std::string> file_changes(const RuleDiff& diff);
 
 }  // namespace riddle

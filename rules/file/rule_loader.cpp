@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/hash.h"
+#include "base/interruption.h"
 #include "base/strings.h"
 #include "rules/file/condition_loader.h"
 
@@ -153,6 +154,7 @@ RuleSet parse_rules(const std::string& text, const std::string& path, LoadReport
 }
 
 RuleSet load_rules(const std::string& path, LoadReport& report) {
+  Interruptible::check();
   report.files.push_back(path);
   try {
     const std::string text = read_text_file(path, kMaxYamlMegabytes);

@@ -1,4 +1,4 @@
-// Runs stored mail through the parser and the matcher.
+// Runs stored mail through the parser and the matcher, without the tags that the daemon gave it.
 #pragma once
 
 #include <string_view>

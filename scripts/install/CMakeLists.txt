@@ -3,8 +3,10 @@ set(source ${PROJECT_SOURCE_DIR})
 
 install(TARGETS riddle)
 install(FILES ${source}/config/rules.schema.json ${source}/config/settings.schema.json
-              ${source}/systemd/read-mail.conf
+              ${source}/systemd/read-mail.conf ${source}/systemd/any-host.conf
+              ${source}/dovecot/junk.sieve
         DESTINATION ${CMAKE_INSTALL_DATADIR}/riddle)
+install(PROGRAMS ${source}/dovecot/export-mail DESTINATION ${CMAKE_INSTALL_DATADIR}/riddle)
 install(FILES riddle.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME riddle)
 install(FILES ${source}/README.md TYPE DOC)
 install(DIRECTORY ${source}/docs TYPE DOC)

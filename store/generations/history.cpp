@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "base/clock.h"
 #include "base/hash.h"
 #include "base/strings.h"
 
@@ -31,7 +32,8 @@ Generation read_generation(const std::string& path) {
                   record.at("label_sizes"),
                   record.at("learned_from"),
                   {trial.at("messages"), trial.at("errors"), trial.at("ham"), trial.at("ham_lost"),
-                   trial.at("spam"), trial.at("spam_missed")}};
+                   trial.at("spam"), trial.at("spam_missed")},
+                  record.value("vetoed", std::vector<std::string>())};
   });
   return generation;
 }
@@ -55,17 +57,27 @@ Record to_record(const Generation& generation) {
           {"mailbox_sizes", generation.mailbox_sizes},
           {"label_sizes", generation.label_sizes},
           {"learned_from", generation.learned_from},
-          {"trial", to_record(generation.trial)}};
+          {"trial", to_record(generation.trial)},
+          {"vetoed", generation.vetoed}};
 }
 
 History::History(const std::string& state_folder, std::string output)
-    : folder_(fs::path(state_folder) / "generations"), output_(std::move(output)) {
+    : folder_(fs::path(state_folder) / "generations"),
+      output_(std::move(output)),
+      hold_path_(fs::path(state_folder) / "hold.json") {
   if (is_missing(folder_)) return;
   std::error_code error;
   for (const auto& entry : fs::directory_iterator(folder_, error)) {
     const fs::path& path = entry.path();
-    if (path.extension() == ".json" && std::ranges::all_of(path.stem().native(), is_digit)) {
+    const std::optional<double> number = parse_number(path.stem().native());
+    if (path.extension() != ".json" || !number ||
+        !std::ranges::all_of(path.stem().native(), is_digit))
+      continue;
+    last_number_ = std::max(last_number_, static_cast<std::uint64_t>(std::min(*number, 1e15)));
+    try {
       generations_.push_back(read_generation(path));
+    } catch (const DamagedRecord& damage) {
+      warnings_.push_back(fmt::format("{}; that generation is passed over", damage.what()));
     }
   }
   if (error) fail_system(folder_, "cannot read", error);
@@ -128,13 +140,44 @@ void History::restore(const StateLock& /*lock*/, const Generation& generation) {
   replace_file(output_, text_of(generation), kPrivateFileMode);
 }
 
+std::string describe(const Hold& hold) {
+  if (hold.generation == 0) return "a rollback holds";
+  return fmt::format("the rollback to generation {}, of {}, holds", hold.generation,
+                     local_time(hold.since));
+}
+
+std::optional<Hold> History::hold() const {
+  if (is_missing(hold_path_)) return std::nullopt;
+  Hold hold;
+  try {
+    decode_record(read_file(hold_path_, 1), hold_path_, [&](const Record& record) {
+      hold = {record.at("since"), record.at("generation")};
+    });
+  } catch (const DamagedRecord&) {
+    // That it is there says enough.
+    return Hold{};
+  }
+  return hold;
+}
+
+void History::hold_at(const StateLock& /*lock*/, const Generation& generation) {
+  remove_drafts_of(hold_path_);
+  replace_file(hold_path_,
+               encode_record({{"since", std::time(nullptr)}, {"generation", generation.number}}),
+               kPrivateFileMode);
+}
+
+void History::lift_hold(const StateLock& /*lock*/) {
+  if (::unlink(hold_path_.c_str()) != 0 && errno != ENOENT) fail_errno(hold_path_, "cannot remove");
+}
+
 std::string History::path_of(std::uint64_t number, std::string_view extension) const {
   return fmt::format("{}/{}.{}", folder_, number, extension);
 }
 
 // The record is written last and removed first, so each one has its rules.
 void History::add(const std::string& text, Generation generation) {
-  generation.number = generations_.empty() ? 1 : generations_.back().number + 1;
+  generation.number = ++last_number_;
   generation.created = std::time(nullptr);
   generation.checksum = checksum_of(text);
   make_private_folder(folder_);

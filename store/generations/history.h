@@ -8,6 +8,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "store/record.h"
@@ -44,7 +45,18 @@ struct Generation {
   Sizes learned_from;
   /// On the newest mail, by rules that had not seen it.
   ErrorCounts trial;
+  /// The ids under `veto_rules` that were known by then, so that they stay known.
+  std::vector<std::string> vetoed;
 };
+
+/// A rollback, which retraining must not undo.
+struct Hold {
+  std::time_t since = 0;
+  std::uint64_t generation = 0;
+};
+
+std::string describe(const Hold& hold);
+constexpr std::string_view kWayToLiftHold = "`riddle rollback --lift` lets retraining go on";
 
 Record to_record(const ErrorCounts& figures);
 Record to_record(const Generation& generation);
@@ -54,6 +66,9 @@ class History {
   /// `output` is the rule file in use.
   History(const std::string& state_folder, std::string output);
 
+  const std::string& output() const { return output_; }
+  /// What is wrong with each damaged record. Its generation is passed over.
+  const std::vector<std::string>& warnings() const { return warnings_; }
   /// The oldest first.
   const std::vector<Generation>& generations() const { return generations_; }
   const Generation* find(std::uint64_t number) const;
@@ -69,6 +84,10 @@ class History {
                      std::size_t keep);
   void restore(const StateLock& lock, const Generation& generation);
 
+  std::optional<Hold> hold() const;
+  void hold_at(const StateLock& lock, const Generation& generation);
+  void lift_hold(const StateLock& lock);
+
  private:
   std::string path_of(std::uint64_t number, std::string_view extension) const;
   void add(const std::string& text, Generation generation);
@@ -76,7 +95,11 @@ class History {
 
   std::string folder_;
   std::string output_;
+  std::string hold_path_;
   std::vector<Generation> generations_;
+  /// Damaged ones included.
+  std::uint64_t last_number_ = 0;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace riddle

@@ -17,9 +17,13 @@ std::optional<LastRun> read_last_run(const std::string& state_folder) {
   const std::string path = last_run_path(state_folder);
   if (state_folder.empty() || is_missing(path)) return std::nullopt;
   LastRun run;
-  decode_record(read_file(path, 1), path, [&](const Record& record) {
-    run = {record.at("time"), record.at("result"), record.at("reasons")};
-  });
+  try {
+    decode_record(read_file(path, 1), path, [&](const Record& record) {
+      run = {record.at("time"), record.at("result"), record.at("reasons")};
+    });
+  } catch (const DamagedRecord& damage) {
+    return LastRun{written_at(path), "unfinished", {damage.what()}};
+  }
   return run;
 }
 

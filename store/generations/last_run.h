@@ -13,7 +13,7 @@
 
 namespace riddle {
 
-/// A run is `unfinished` while it lasts, and stays so if it is killed.
+/// A run is `unfinished` while it lasts, and stays so if it is killed or its record is damaged.
 constexpr auto kRunResults =
     std::to_array<std::string_view>({"installed", "unchanged", "refused", "failed", "unfinished"});
 

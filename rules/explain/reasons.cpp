@@ -1,0 +1,58 @@
+#include "rules/explain/reasons.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "base/strings.h"
+
+namespace riddle {
+namespace {
+
+void add_vote_to(Side& side, const Rule& rule, const RuleSet& set, std::size_t shown) {
+  if (side.strongest.size() < shown) {
+    side.strongest.push_back(&rule);
+  } else {
+    ++side.weaker_rules;
+    side.weaker_votes += set.vote_of(rule);
+  }
+}
+
+}  // namespace
+
+std::vector<Side> sides_of(const Verdict& verdict, std::size_t shown) {
+  if (verdict.set == nullptr) return {};
+  const RuleSet& set = *verdict.set;
+  if (set.mode != Mode::vote) {
+    return verdict.rules.empty() ? std::vector<Side>()
+                                 : std::vector{Side{verdict.label, verdict.rules}};
+  }
+  std::vector<Side> sides;
+  for (const auto& [label, total] : verdict.scores) {
+    Side& side = sides.emplace_back(Side{.label = label, .total = total});
+    if (const auto bias = set.bias.find(std::string(label)); bias != set.bias.end()) {
+      side.bias = bias->second;
+    }
+    for (const auto* rules : {&verdict.rules, &verdict.against}) {
+      for (const Rule* rule : *rules) {
+        if (rule->label == label) add_vote_to(side, *rule, set, shown);
+      }
+    }
+  }
+  return sides;
+}
+
+std::string why_no_rule_decides(const Verdict& verdict) {
+  if (verdict.set == nullptr) return "no file decides, so it is ham";
+  if (!verdict.rules.empty()) return {};
+  if (!verdict.against.empty() && verdict.lead() > 0) {
+    return fmt::format("the rules that trigger do not outweigh the bias for {}", verdict.label);
+  }
+  return fmt::format("{}, so the default rule of {} decides",
+                     verdict.against.empty() ? "no rule triggers" : "the vote is tied",
+                     printable(verdict.set->path));
+}
+
+std::string votes_text(double votes) { return fmt::format("{}", std::round(votes * 1e6) / 1e6); }
+
+}  // namespace riddle

@@ -1,0 +1,86 @@
+"""The shipped files for Dovecot, with a real one of whichever version Debian has."""
+
+import random
+import shutil
+
+import pytest
+
+from harness import block_in, message, riddle, riddle_json
+from made_up_mail import FILLER, KEYWORDS
+from rig.dovecot import Dovecot, run_with_dovecot
+
+USERS = ["ann@example.test", "bob@example.test"]
+
+
+@pytest.fixture
+def version(root, folder):
+    return run_with_dovecot(folder / "dovecot", "/usr/sbin/dovecot", "--version")[:3]
+
+
+@pytest.fixture
+def dovecot(folder, servers, installed, version):
+    def start(storage, settings=""):
+        original = installed / "share/riddle"
+        copy = shutil.copytree(original, folder / "share")
+        shipped = (copy / f"dovecot-{version}.conf").read_text()
+        own = folder / "dovecot/etc/dovecot/conf.d"
+        (own / "10-site.conf").write_text(settings)
+        (own / "99-riddle.conf").write_text(shipped.replace(str(original), str(copy)))
+        servers.append(Dovecot(folder / "dovecot", storage, USERS))
+        return servers[-1]
+
+    return start
+
+
+def tagged(label, body="hello"):
+    return message(body, headers=f"X-Riddle: {label}; score=1.00; rules=\n")
+
+
+@pytest.mark.parametrize("prefix", ["", "INBOX."])
+def test_spam_is_filed_into_a_subscribed_junk_with_no_error(dovecot, prefix):
+    server = dovecot("maildir", f"namespace inbox {{\n prefix = {prefix}\n separator = .\n}}\n")
+    for label in ["spam", "ham", "spam"]:
+        server.deliver(USERS[0], tagged(label))
+    found = server.run("doveadm", "fetch", "-u", USERS[0], "mailbox", "all").split()
+    assert sorted(found[1::2]) == ["INBOX", f"{prefix}Junk", f"{prefix}Junk"]
+    assert f"{prefix}Junk" in server.run("doveadm", "mailbox", "list", "-s", "-u", USERS[0]).split()
+    assert "Error" not in server.log()
+
+
+LZ4 = {
+    "2.3": "mail_plugins = zlib\nplugin {\n zlib_save = lz4\n}\n",
+    "2.4": "mail_plugins {\n mail_compress = yes\n}\nmail_compress_write_method = lz4\n",
+}
+
+
+@pytest.mark.parametrize("storage", ["mdbox", "sdbox", "maildir"])
+def test_mail_that_only_dovecot_can_read_is_refused_and_retrained_on_once_exported(
+    dovecot, folder, write, version, storage
+):
+    server = dovecot(storage, LZ4[version])
+    chance = random.Random(1)
+    for label in ["ham", "spam"] * 40:
+        words = chance.sample(FILLER, 15) + chance.sample(KEYWORDS[label].split(), 2)
+        server.deliver(chance.choice(USERS), tagged(label, " ".join(words)))
+    home = server.folder / "home" / USERS[0]
+    for path in [home / "mail", *home.glob("mail/**/[mu].1")]:
+        assert "doveadm" in riddle("inspect", "--subfolders", path, status=1).stderr
+
+    settings = block_in("retraining.md", "riddle-mail").replace("/var/lib/", f"{folder}/")
+    config = write("riddle.yaml", settings + "  min_age_days: 0\n")
+    write("local.yaml", "version: 1\nrules: []\n")
+    (folder / "riddle").mkdir()
+
+    def export_and_count():
+        server.run(folder / "share/export-mail", folder / "riddle-mail", "INBOX", "Junk")
+        return riddle_json("retrain", "--force", "--config", config)[0]["learned_from"]
+
+    assert export_and_count() == {"ham": 40, "spam": 40}
+    server.run("doveadm", "move", "-u", USERS[0], "Junk", "mailbox", "INBOX", "uid", "1")
+    flag = ["doveadm", "flags", "add", "-u", USERS[1], "\\Deleted"]
+    server.run(*flag, "mailbox", "Junk", "uid", "1")
+    assert export_and_count() == {"ham": 39, "spam": 40}
+    server.set_users(USERS[:1])
+    server.wait_until(lambda: USERS[1] not in server.run("doveadm", "user", "*"), "one user less")
+    assert sum(export_and_count().values()) < 60
+    assert not (folder / "riddle-mail" / USERS[1]).exists()

@@ -1,0 +1,40 @@
+"""A real Dovecot, which needs root."""
+
+import smtplib
+import subprocess
+from pathlib import Path
+from typing import Sequence
+
+from rig.common import ROOT, Server, text_of
+from rig.mta import on_the_wire
+
+SCRIPT = ROOT / "scripts/private-dovecot"
+
+
+class Dovecot(Server):
+    def __init__(self, folder: Path, storage: str, users: Sequence[str]):
+        """It also reads the files in `folder`/etc/dovecot/conf.d."""
+        self.folder = folder
+        self.set_users(users)
+        super().__init__(SCRIPT, folder, storage)
+        self.wait_until(lambda: "starting up" in self.log(), "the start of Dovecot")
+
+    def log(self) -> str:
+        return super().log() + text_of(self.folder / "log")
+
+    def set_users(self, users: Sequence[str]) -> None:
+        self.folder.mkdir(exist_ok=True)
+        lines = [f"{user}:x:65534:65534::{self.folder}/home/{user}\n" for user in users]
+        (self.folder / "users").write_text("".join(lines))
+
+    def deliver(self, user: str, text: str) -> None:
+        with smtplib.LMTP(str(self.folder / "run/lmtp"), local_hostname="mx.example.test") as lmtp:
+            lmtp.sendmail("a@sender.example", [user], on_the_wire(text))
+
+    def run(self, *command: str | Path) -> str:
+        return run_with_dovecot(self.folder, *command)
+
+
+def run_with_dovecot(folder: Path, *command: str | Path) -> str:
+    (folder / "etc/dovecot/conf.d").mkdir(parents=True, exist_ok=True)
+    return subprocess.check_output([SCRIPT, "--run", folder, *command], text=True, timeout=120)
