@@ -102,7 +102,7 @@ class Explanation {
 
   std::string text(const std::string& source, const Settings& settings) const {
     return fmt::format("{}: {}, action {}\n{}{}{}", printable(source), verdict_.label,
-                       to_string(disposition_of(verdict_, settings).action), note_on_tag(),
+                       to_string(disposition_of(verdict_, settings).action), note_on_tag(settings),
                        summary(), text_);
   }
 
@@ -115,12 +115,13 @@ class Explanation {
   }
 
  private:
-  std::string note_on_tag() const {
+  std::string note_on_tag(const Settings& settings) const {
     if (tagged_.empty() || tagged_ == verdict_.label) return {};
     return fmt::format(
         "  note: its {} header says {}. The rules have changed since, or the envelope or another "
-        "recipient decided then.\n",
-        kVerdictHeader, printable(truncate(tagged_, 64)));
+        "recipient decided then.{}\n",
+        kVerdictHeader, printable(truncate(tagged_, 64)),
+        settings.actions.empty() ? " A subject prefix is left out only with --config." : "");
   }
 
   std::string summary() const {

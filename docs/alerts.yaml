@@ -20,13 +20,25 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} failed on a message; see its log"
       - alert: RiddleRetrainingFails
-        expr: riddle_retrain_last_result{result=~"refused|failed|unfinished"} == 1
+        # Each run is "unfinished" at first, so the results count as one.
+        expr: max without (result) (riddle_retrain_last_result{result=~"refused|failed|unfinished"}) == 1
         for: 26h
         labels: {severity: warning}
         annotations:
-          summary: "Retraining on {{ $labels.instance }} is {{ $labels.result }}; see riddle history"
+          summary: "Retraining on {{ $labels.instance }} has not succeeded for two nights; see riddle history"
       - alert: RiddleRulesOld
-        expr: riddle_rules_age_seconds{file=~".*learned.*"} > 14 * 86400
+        # Rules that retraining has just confirmed, here or on a fleet's trainer, are not old.
+        expr: |
+          riddle_rules_age_seconds{file=~".*learned.*"} > 14 * 86400
+          unless on (job, instance) (
+            (max_over_time(riddle_retrain_last_result{result="unchanged"}[2d]) == 1)
+            and on (job, instance) (time() - riddle_retrain_last_run_timestamp_seconds < 14 * 86400)
+          )
+          unless on (job, instance) (
+            riddle_fleet_generation > 0
+            and on (job) (max_over_time(riddle_retrain_last_result{result="unchanged"}[2d]) == 1)
+            and on (job) (time() - riddle_retrain_last_run_timestamp_seconds < 14 * 86400)
+          )
         labels: {severity: warning}
         annotations:
           summary: "The learned rules on {{ $labels.instance }} are over two weeks old"

@@ -1,6 +1,14 @@
-# Files what riddle calls spam into the folder that is marked as Junk, whatever its name or prefix.
-require ["fileinto", "mailbox", "special-use"];
+# Files what riddle calls spam into Junk, also where all folders lie under INBOX.
+require ["fileinto", "mailbox"];
 if header :matches "X-Riddle" "spam;*" {
-  fileinto :specialuse "\\Junk" :create "Junk";
+  if mailboxexists "Junk" {
+    fileinto "Junk";
+  } elsif mailboxexists "INBOX.Junk" {
+    fileinto "INBOX.Junk";
+  } elsif mailboxexists "INBOX/Junk" {
+    fileinto "INBOX/Junk";
+  } else {
+    fileinto :create "Junk";
+  }
   stop;
 }

@@ -34,7 +34,7 @@ std::string_view without_prefix(std::string_view value, std::string_view prefix,
   for (std::size_t words = 0; words < kMaxWordsInPrefix && end < value.size(); ++words) {
     end = std::min(value.find_first_of(" \t\r\n", end + 1), value.size());
     const std::string start = decoder.decode(value.substr(0, end));
-    if (equals_ignoring_case(trim(start), trim(prefix))) return value.substr(end);
+    if (trim(start) == trim(prefix)) return value.substr(end);
   }
   return value;
 }
@@ -54,10 +54,10 @@ std::string tagged_label(std::string_view message) {
 
 std::optional<std::string> without_own_tags(std::string_view message,
                                             const ParserOptions& options) {
-  const std::string label = tagged_label(message);
-  const auto known = options.own_tags.find(label);
-  if (label.empty() || (known == options.own_tags.end() && !options.own_tags.empty())) return {};
-  const OwnTags tags = options.own_tags.empty() ? OwnTags{"[" + label + "]"} : known->second;
+  if (options.own_tags.empty()) return {};
+  const auto known = options.own_tags.find(tagged_label(message));
+  if (known == options.own_tags.end()) return {};
+  const OwnTags& tags = known->second;
   std::string untagged;
   for (std::string_view header; !message.empty() && !(header = take_header(message)).empty();) {
     const std::string name = lower(header_name_in(header));

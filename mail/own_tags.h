@@ -15,8 +15,7 @@ constexpr std::string_view kVerdictHeader = "X-Riddle";
 /// The label in that header; empty if there is none.
 std::string tagged_label(std::string_view message);
 
-/// The message without that label's subject prefix and headers; nothing if it has none. Where the
-/// options say nothing of any label, the prefix is taken to be the label in brackets.
+/// The message without that label's subject prefix and headers; nothing if it has none.
 std::optional<std::string> without_own_tags(std::string_view message, const ParserOptions& options);
 
 }  // namespace riddle

@@ -94,6 +94,36 @@ def test_whole_path_in_a_chroot_and_a_closed_socket_are_mended(serve, postfix, f
     assert tags_of(mta.take()[0])
 
 
+@pytest.mark.parametrize(
+    "edit, status, words",
+    [
+        ("-P SMTP/smtpd_milters=", "problem", "-o smtpd_milters lacks riddle"),
+        ("-P SMTP/receive_override_options=no_milters", "problem", "no_milters"),
+        ("-P pickup/unix/receive_override_options=no_milters", "warning", "pickup/unix"),
+        ("-P SMTP/milter_default_action=accept", "warning", "unfiltered"),
+        ("-e smtpd_milters={MILTER,default_action=accept}", "warning", "unfiltered"),
+        ("-e milter_default_action=reject", "warning", "bounces"),
+        ("-e smtpd_proxy_filter=127.0.0.1:10024", "problem", "smtpd_proxy_filter"),
+    ],
+)
+def test_setting_that_lets_mail_past_is_named(serve, postfix, edit, status, words):
+    daemon = serve(NO_RULES, listen=fixed_port())
+    mta = postfix(daemon)
+    edit = edit.replace("SMTP", f"127.0.0.1:{mta.port}/inet").replace("MILTER", daemon.address)
+    subprocess.run(["postconf", *edit.split()], env=mta.environment(), check=True)
+    [fault] = examine_with(mta, daemon, status=int(status == "problem"))["mta"]
+    assert fault["status"] == status and words in fault["finding"]
+
+
+def test_trusted_results_need_an_earlier_milter(serve, postfix):
+    daemon = serve(NO_RULES, "trusted_authserv_ids: [mx]", listen=fixed_port())
+    mta = postfix(daemon)
+    [fault] = examine_with(mta, daemon, status=1)["mta"]
+    assert "no milter runs before riddle" in fault["finding"]
+    apply(f"postconf -e smtpd_milters=unix:opendkim,{daemon.address}", mta)
+    assert "mta" not in examine_with(mta, daemon)
+
+
 def test_sendmail_must_name_our_socket(root, serve, servers, folder):
     daemon = serve(NO_RULES, listen=fixed_port())
     servers.append(Sendmail(folder / "sendmail", daemon.address))

@@ -1,8 +1,11 @@
 """The report, in a real browser."""
 
+from collections import Counter
+
 import pytest
 
 from harness import message, riddle, rule_file, word_rule
+from rig.common import wait_for
 
 # One browser serves them all.
 pytestmark = pytest.mark.xdist_group("browser")
@@ -126,3 +129,111 @@ def test_retraining_writes_a_report_and_report_knows_the_last_generation(browser
     assert page.texts("#changes h2") == ["Changes since generation 1"]
     # The two words always come together, and so count once.
     assert {'body has "crypto"', 'body has "wallet"'} & set(page.texts("#changes td"))
+
+
+def many_votes(weight_of=lambda number: 1 + number / 8):
+    rules = [
+        word_rule(f"r{number}", "prize", "spam" if number < 9 else "ham", f", weight: {weight}")
+        for number in range(29)
+        for weight in [weight_of(number) if number < 9 else 0.25]
+    ]
+    return rule_file(*rules, heading="mode: vote\ndefault: ham\nbias: {ham: 9.5}\n")
+
+
+def test_reasons_add_up_to_the_verdict_and_to_the_charts_score(report, folder):
+    page = report(many_votes())
+    page.unfold()
+    [details] = [one for one in page.all("#misfiled details") if "spam 0" in one.text]
+    sums, totals = Counter(), {}
+    for row in details.find_elements("css selector", "tr"):
+        votes, _, label = row.text.split()[:3]
+        if "In all" in row.text:
+            totals[label] = float(votes)
+        else:
+            sums[label] += float(votes)
+    assert sums == totals == {"ham": 14.5, "spam": 13.5}
+    assert "Score -1: spam's lead in votes" in details.text
+    assert "spam's lead in votes" in page.texts("#histogram")[0]
+    explained = riddle("explain", "-r", folder / "r.yaml", folder / "spam/0").stdout
+    assert "ham 14.5 (bias 9.5), spam 13.5" in explained and "vote 2.5 for ham" in explained
+
+
+def test_lists_score_is_named_and_a_rule_that_matches_nothing_is_blank_and_last(report):
+    page = report(rule_file(RULES[2], word_rule("wrong", "hello", "ham", ", accuracy: 0.9")))
+    page.unfold()
+    assert any("Score -0.90: the deciding rule's accuracy" in one for one in page.texts(".score"))
+    assert "(unused, covers 0%)" in page.texts("#drawing pre")[0]
+    for _ in range(2):
+        page.all("#rules th button")[-1].click()
+        assert page.texts("#rules td:last-child") == ["0.00%", ""]
+
+
+def test_changes_name_a_new_file_and_the_largest_first_with_their_conditions(report, write):
+    earlier = write("old.yaml", many_votes(lambda number: [1, 9, 1, 1, 5, 1, 1, 1, 1][number]))
+    page = report(rule_file(RULES[1]), "-r", write("new.yaml", many_votes()), "--since", earlier)
+    page.unfold()
+    changes = page.texts("#changes")[0]
+    assert "r.yaml was added" in changes and "default" not in changes
+    rows = page.texts("#changes details:last-of-type tr")
+    assert [row.split()[-1] for row in rows[:3]] == ["r1", "r4", "r8"]
+    assert rows[0].startswith('body has "prize"')
+
+
+def leaves_of_a_deep_tree():
+    def leaf(depth):
+        above = "".join(f"{{not: {{body: {{has: word{i}}}}}}}, " for i in range(depth))
+        return f"{{id: leaf{depth}, when: [{above}{{body: {{has: word{depth}}}}}], then: spam}}"
+
+    return rule_file(*map(leaf, range(42)), heading="default: ham\n")
+
+
+def test_long_rules_lead_with_their_last_condition_and_the_tree_comes_first(report):
+    page = report(leaves_of_a_deep_tree())
+    assert page.texts("#rules .condition")[-1] == 'body has "word41"\nand 41 more'
+    assert page.texts("#drawing pre") and not page.texts(".steps")
+    assert page.all("#drawing")[0].size["height"] < 1000
+
+
+FIND_BROKEN_WORDS = r"""
+    document.querySelectorAll("details").forEach((one) => (one.open = true));
+    const broken = [];
+    const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode()) {
+      for (const word of walker.currentNode.data.matchAll(/(?<= |^)\w{2,12}(?= |$)/g)) {
+        const range = document.createRange();
+        range.setStart(walker.currentNode, word.index);
+        range.setEnd(walker.currentNode, word.index + word[0].length);
+        if (range.getClientRects().length > 1) broken.push(word[0]);
+      }
+    }
+    return [document.documentElement.scrollWidth, broken];
+"""
+
+
+@pytest.mark.parametrize("rules", [many_votes(), leaves_of_a_deep_tree()], ids=["vote", "list"])
+def test_page_can_be_read_on_a_phone(report, browser, rules):
+    phone = {"width": 390, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
+    try:
+        report(rules)
+        page_width, broken_words = browser.execute_script(FIND_BROKEN_WORDS)
+    finally:
+        browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+    assert page_width <= 390 and broken_words == []
+
+
+def test_sorting_goes_to_the_top(report, browser):
+    page = report(many_votes())
+    box = page.all("#all-rules .scroll")[0]
+    browser.execute_script("arguments[0].scrollTop = 300", box)
+    assert box.get_property("scrollTop") == 300
+    page.all("#rules th button")[1].click()
+    assert box.get_property("scrollTop") == 0
+
+
+def test_going_back_keeps_the_search(report, browser, write):
+    page = report(many_votes())
+    page.all("#search")[0].send_keys("r28")
+    browser.get(write("other.html", "elsewhere").as_uri())
+    browser.back()
+    wait_for(lambda: page.texts("#shown") == ["1 of 29"], "the search")

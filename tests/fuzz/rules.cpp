@@ -1,4 +1,5 @@
 #include "base/strings.h"
+#include "rules/check/lint.h"
 #include "rules/file/rule_loader.h"
 #include "rules/file/rule_writer.h"
 #include "rules/match/classify.h"
@@ -18,9 +19,10 @@ void fuzz(std::string_view input) {
   const RuleSet set = parse_rules(text, path, report);
   if (report.diagnostics.errors() > 0) return;
   require(parse_rules(to_yaml(set), path) == set, "written rules load as they were");
+  lint_rules({&set, 1}, report.diagnostics);
   try {
     const Matcher matcher({set});
-    scan_message(matcher, "Subject: " + text, {}).final_verdict();
+    scan_message(matcher, "From: j@a.example\nSubject: " + text, {}).final_verdict();
   } catch (const Error& refusal) {
     require(refusal.faults().front().path == path, "a refused pattern has a place");
   }

@@ -11,9 +11,13 @@ HTML = (
     "<!DOCTYPE html><html><head><style>p{}</style><script>a<b</script><title>t</title></head>"
     '<p style="display:none">x</p><a href="http://a.example/?a&amp;b">f<!-- c -->ree&#233;&nbsp;'
     "</a><div hidden><img src=www.b.example/i alt='é'></div><![CDATA[x]]><br/></html>after"
+    "<style>@media (x){.a>b,#c[id=d]:link{font:0/0 a!important}}/**/p{color:rgb(0,0,0)}</style>"
+    "<base href=//e.example/f/><table bgcolor=fff><td class=a><b><font size=1><p>g</b><li><form>"
+    "<!--[if mso]><a href=../h><![endif]--><meta charset=gbk content='0;url=i.example/j'><svg/>"
 )
 MULTIPART = f"""Received: from a.example (b.example [192.0.2.1]) by mx; Thu, 1 Jan 2026
 Authentication-Results: mx; spf=pass; dkim=fail (why) header.d=a.example
+Authentication-Results: "mx/1" 1; dmarc=pass reason="a" header.from=a@b.example
 From: "=?utf-8?b?w5Zs?=" <a@xn--l-0ga.example>, group: (c) d@e;
 Subject: =?iso-8859-1?q?=D6l_a?= =?gb2312?b?xOO6ww==?=
 Content-Type: multipart/mixed; boundary="b"
@@ -34,8 +38,19 @@ Content-Disposition: attachment; filename*0*=utf-8''%C3%96; filename*1=.eml
 
 Content-Type: text/plain; charset=iso-2022-jp
 
-\x1b$B$3$s\x1b(B https://u@c.example:80/a
+\x1b$B$3$s\x1b(B https://u@c.example:80/a?u=http%3A//d.example e.example/f,www.g.example
+--b
+Content-Type: text/calendar; name=a.ics (b)
+
+A:b
+ c\\n
 --b--
+"""
+PASTED = r"""version: 1
+rules:
+  - {id: a, then: b, when: {from: {in: ["J <j@a.example>", "*?@b[.]example OK"]}}}
+  - {id: c, then: b, when: {body: {matches: '(?m)[^A-Z\x{200b}[:upper:]]\s{2}\Qa\E'}}}
+  - {id: d, then: b, when: {body: {matches_verbatim: 'a\n'}, url.domain: {under: "hxxp://c.d"}}}
 """
 
 
@@ -51,6 +66,7 @@ def session(helo, recipient, subject, body):
         b"DMi\0Q1\0j\0x\0",
         b"M<s@s>\0",
         b"R<%s@r>\0" % recipient,
+        b"R<other@r>\0",
         b"T",
         b"LSubject\0 %s\n\tmore\0" % subject,
         b"LX-Riddle\0 ham\0",
@@ -72,7 +88,8 @@ def seeds():
         "milter": [session(*word) for word in ([b"x"] * 4, b"a x x x".split(), b"x b d e".split())]
         + [session(b"x", b"x", b"d", b"x"), session(b"x", b"x", b"x", b"e")],
         "mime": [MULTIPART.encode(), *(path.read_bytes() for path in samples.glob("*.eml"))],
-        "rules": [
+        "rules": [PASTED.encode()]
+        + [
             block.encode()
             for block in re.findall(r"```yaml\n(.*?)```", manual, re.S)
             if "when" in block

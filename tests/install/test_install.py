@@ -10,6 +10,7 @@ from harness import commands, riddle
 from rig.common import BUILD
 
 UNITS = ["riddle.service", "riddle.socket", "riddle-retrain.service", "riddle-retrain.timer"]
+UNITS += ["riddle-export.service"]
 
 
 def output_of(*command, **options):
@@ -33,6 +34,14 @@ def test_exposure_is_at_most_2(installed, unit):
     path = installed / "lib/systemd/system" / unit
     rating = output_of("systemd-analyze", "security", "--offline=true", path)
     assert float(re.search(r"exposure level for \S+ ([\d.]+)", rating)[1]) <= 2.0
+
+
+def test_fleets_drop_in_opens_the_network(installed, write):
+    unit = write("riddle.service", (installed / "lib/systemd/system/riddle.service").read_text())
+    rating = ["systemd-analyze", "security", "--offline=true", unit]
+    assert "does not define an IP address allow list" not in output_of(*rating)
+    write("riddle.service.d/a.conf", (installed / "share/riddle/any-host.conf").read_text())
+    assert "does not define an IP address allow list" in output_of(*rating)
 
 
 def test_user_and_folders_are_made(root, installed, folder):

@@ -78,6 +78,22 @@ def test_package_learns_serves_and_keeps_its_settings(root, package, folder):
     assert labels_from(script, folder, package) == ["ham", "spam", "ham"]
 
 
+def test_upgrade_leaves_the_timer_and_socket_running_and_removal_stops_them(root, package, folder):
+    # This stands in for a running systemd, and notes what it is told.
+    script = f"""
+        dpkg -i {package.name}
+        mkdir -p /run/systemd/system && rm -f /usr/sbin/policy-rc.d
+        printf '#!/bin/sh\\necho "$*" >>/srv/told\\n' >/bin/systemctl
+        dpkg -i {package.name}
+        grep 'riddle.service' told
+        if grep -E '(stop|restart).*(timer|socket)' told; then false; fi
+        dpkg -r riddle
+        grep 'stop.*riddle.socket' told
+        grep 'stop.*riddle-retrain.timer' told
+    """
+    assert labels_from(script, folder, package) == []
+
+
 def test_install_from_a_clone_learns_and_serves(root, clone, folder, tmp_path):
     build = clone / "build/package/source/build-deb"
     install = ["cmake", "--install", build, "--prefix", "/opt/riddle"]

@@ -118,5 +118,60 @@ TEST_F(Mailboxes, LargeMboxComesInOrder) {
   EXPECT_EQ(read("mbox"), messages);
 }
 
+TEST_F(Mailboxes, MboxProseThatLooksLikeADateIsNoNewMessage) {
+  for (const std::string prose : {"From 3 May at 09:30 you can book\nhttps://a.example/\n",
+                                  "From Mon 3 May at 09:30 onwards\nNote: x\n"}) {
+    folder_.write("mbox", kFromLine + "To: a\n\nHi\n\n" + prose);
+    EXPECT_EQ(read("mbox").size(), 1) << prose;
+    EXPECT_THAT(report_.maybe_merged, IsEmpty());
+  }
+}
+
+TEST_F(Mailboxes, MboxWithOtherSeparatorsIsSplitOrDrawsAWarning) {
+  for (const std::string& line : Strings{"From a@b\n", "From a@b Di  1 Okt 10:00:00 2026\n",
+                                         "From jo 2026-09-01 10:00\n", kFromLine + ">From x\n"}) {
+    folder_.write("mbox", repeated(line + "To: a\n\nx\n\n", 3));
+    EXPECT_EQ(read("mbox"), Strings(3, "To: a\n\nx\n")) << line;
+  }
+  folder_.write("mbox", kFromLine + "To: a\n\nx\n\nFrom a@b\nTo: b\n\ny\n");
+  EXPECT_EQ(read("mbox").size(), 1);
+  EXPECT_THAT(report_.maybe_merged, ElementsAre(HasSubstr("mbox")));
+}
+
+TEST_F(Mailboxes, OldStyleFromHeaderOpensNoMbox) {
+  folder_.write("a.eml", "From : a@b\nTo: c\n\nx");
+  EXPECT_THAT(read("a.eml"), ElementsAre("From : a@b\nTo: c\n\nx"));
+}
+
+TEST_F(Mailboxes, DeletedMailAndBookkeepingArePassedOver) {
+  write_named({"m/cur/1:2,S", "m/cur/2:2,ST", "m/cur/3,S=9;2,T", "m/new/T"});
+  EXPECT_THAT(read("m"), ElementsAre("To: m/cur/1:2,S", "To: m/new/T"));
+  EXPECT_EQ(report_.deleted, 2);
+  EXPECT_EQ(read("m/cur").size(), 1);
+  EXPECT_EQ(read("m/cur/2:2,ST").size(), 1);
+  std::string mbox;
+  for (const char* header : {"Subject: DON'T DELETE THIS MESSAGE -- FOLDER INTERNAL DATA",
+                             "X-Status: AD", "X-Mozilla-Status: 0009", "X-Status: Delivered"}) {
+    mbox += kFromLine + header + "\n\n";
+  }
+  folder_.write("mbox", mbox);
+  EXPECT_THAT(read("mbox"), ElementsAre(HasSubstr("Delivered")));
+}
+
+TEST_F(Mailboxes, AppleMailsWrappingIsTakenOff) {
+  folder_.write("1.emlx", "9       \nTo: a\n\nx\n<?xml version=\"1.0\"?>");
+  EXPECT_THAT(read("1.emlx"), ElementsAre("To: a\n\nx\n"));
+}
+
+TEST_F(Mailboxes, FolderIsFoundAndKnownByTheNameThatClientsShow) {
+  write_named({"é/m/cur/1", "é/m/.Courrier ind&AOk-sirable/cur/2", "é/m/.Papierkorb/cur/3",
+               "é/m/.INBOX.&BBoEPgRABDcEOAQ9BDA-/cur/4", "é/m/.Gelöschte Elemente/cur/5"});
+  for (const char* path : {"é/m/.Courrier indésirable", "*/m/.Courrier indésirable"}) {
+    EXPECT_THAT(read(path), ElementsAre(HasSubstr("cur/2")));
+  }
+  EXPECT_THAT(read("é/m", {.subfolders = true, .without_unsorted = true, .without_junk = true}),
+              ElementsAre("To: é/m/cur/1"));
+}
+
 }  // namespace
 }  // namespace riddle

@@ -5,6 +5,7 @@ import re
 import subprocess
 from collections import Counter
 from html.parser import HTMLParser
+from pathlib import Path
 
 from harness import riddle_json
 from rig.common import BUILD
@@ -90,9 +91,14 @@ def test_mime_examples_agree_with_their_expected_results(public_data):
         ("thirdparty/009", "body"),  # And message/partial.
         ("thirdparty/002", "body"),  # We decode on after base64 padding and junk.
         ("thirdparty/005", "body"),  # A boundary counts only at the start of a line.
+        ("thirdparty/007", "body"),  # We read a .txt file whatever its type.
         ("thirdparty/015", "body"),  # A boundary right after a header still ends the part.
         ("thirdparty/015", "attachment.name"),
     }
+
+
+def test_mail_cases_are_read_rightly(public_data):
+    subprocess.run([public_data / "mail-cases/run", BUILD / "riddle"], check=True)
 
 
 def is_within(shorter, longer):
@@ -100,7 +106,8 @@ def is_within(shorter, longer):
     return all(character in rest for character in shorter)
 
 
-def kind_of_difference(name, theirs, ours, defects):
+def kind_of_difference(name, theirs, ours, fields):
+    defects, hidden = fields.get("defect", []), ascii_of("".join(fields.get("html.hidden", [])))
     if name in ("from", "to", "cc"):
         theirs = [address.replace('"', "") for address in theirs if "@" in address]
     their_text, our_text = ascii_of("".join(theirs)), ascii_of("".join(ours))
@@ -110,6 +117,8 @@ def kind_of_difference(name, theirs, ours, defects):
         return "they drop text"
     if name == "body" and sorted(their_text) == sorted(our_text):
         return "text moved out of a table"
+    if name == "body" and hidden and not Counter(their_text) - Counter(our_text + hidden):
+        return "hidden text"
     for defect in ("bad-header-line", "bad-quoted-printable", "bad-charset-bytes"):
         if defect in defects:
             return defect
@@ -126,8 +135,11 @@ def test_corpus_is_read_as_gmime_and_gumbo_read_it(corpus):
         fields = ours[theirs["source"]]
         for name in ["subject", "from", "to", "cc", "attachment.name", "body"]:
             pair = texts(theirs.get(name, [])), texts(fields.get(name, []))
+            if name == "body" and b"flowed" in Path(theirs["source"]).read_bytes().lower():
+                # They leave the quote marks in the middle of a paragraph.
+                pair = [[text.replace(">", "") for text in side] for side in pair]
             if pair[0] != pair[1]:
-                kind = kind_of_difference(name, *pair, fields.get("defect", []))
+                kind = kind_of_difference(name, *pair, fields)
                 assert kind != "unexplained", (theirs["source"], name, pair)
                 kinds[kind] += 1
                 differing.add(theirs["source"])

@@ -28,6 +28,7 @@ def test_rollback_steps_back_and_can_be_undone(host):
         assert (in_use(host), host.learned.read_text()) == ([number], texts[number - 1])
     assert "no generation before 1" in host.run("rollback", status=1).stderr
     assert "generation 9 is not kept" in host.run("rollback", "9", status=1).stderr
+    host.run("rollback", "--lift")
     assert host.new_generation() == 4
     host.run("rollback")
     assert in_use(host) == [1]
@@ -44,6 +45,7 @@ def test_old_generations_go_but_never_the_way_back(host):
     host.configure(keep=2)
     host.new_generation(), host.new_generation()
     host.run("rollback")
+    host.run("rollback", "--lift")
     host.new_generation()
     assert [one["generation"] for one in host.history()] == [1, 3]
     assert len(list(host.state.glob("generations/*"))) == 4
@@ -76,8 +78,41 @@ def test_all_that_is_stored_has_a_version_and_a_later_one_is_left_alone(host):
     record.write_text(json.dumps(json.loads(record.read_text()) | {"version": 2}))
     for command in ("history", "rollback", "retrain"):
         assert "version 2, and this riddle reads 1; upgrade" in host.run(command, status=1).stderr
-    record.write_text('{"version": 1}')
-    assert "1.json: it is damaged" in host.run("history", status=1).stderr
+
+
+@pytest.mark.parametrize("name", ["generations/1.json", "generations/3.json", "last-run.json"])
+def test_damaged_record_draws_a_warning_and_the_rest_works(host, name):
+    for _ in range(3):
+        host.new_generation()
+    record = host.state / name
+    record.write_text(record.read_text()[:40])
+    shown = host.run("history")
+    assert f"{name}: it is damaged" in shown.stderr + shown.stdout
+    host.run("rollback", "2")
+    host.add("spam", 3)
+    assert host.retrain("--force")["generation"] > 3
+
+
+@pytest.mark.parametrize("lift", [["rollback", "--lift"], ["retrain", "--force"]])
+def test_rollback_holds_until_it_is_lifted(host, lift):
+    host.new_generation(), host.new_generation()
+    host.run("rollback")
+    assert "rollback to generation 1" in host.refusal()
+    assert "rollback --lift" in host.run("history").stdout
+    assert [one["held"] for one in host.history()] == [True, False]
+    assert "retraining: the rollback to generation 1" in host.run("doctor", status=1).stdout
+    host.run(*lift)
+    assert host.new_generation() > 2
+    assert "Held" not in host.run("history").stdout
+
+
+def test_rollback_says_if_the_daemon_cannot_load_it(host, write):
+    host.new_generation(), host.new_generation()
+    write("local.yaml", "version: 1\nrules: [")
+    host.configure(rules="local.yaml, ")
+    complaint = host.run("rollback", status=1).stderr
+    assert "local.yaml:2" in complaint and "The daemon cannot load" in complaint
+    assert in_use(host) == [1]
 
 
 def test_second_run_is_turned_away_while_one_is_going(host):

@@ -8,8 +8,17 @@ import subprocess
 import dkim
 import pytest
 
-from harness import message, on_both_engines, parsed, recipients_of, rule_file, tags_of, word_rule
-from rig.common import wait_for
+from harness import (
+    message,
+    on_both_engines,
+    parsed,
+    recipients_of,
+    riddle,
+    rule_file,
+    tags_of,
+    word_rule,
+)
+from rig.common import ROOT, replace, wait_for
 from rig.mta import on_the_wire
 
 pytestmark = on_both_engines
@@ -243,3 +252,35 @@ def test_body_after_the_verdict_is_not_sent(serve, either_mta):
     mta.send(message("--b\n\nbuy\n" + "filler\n" * 300_000 + "--b\n\nx\n" * 9, headers=headers))
     assert tags_of(mta.take()[0]) == [b"spam; score=1.00; rules=buy"]
     daemon.wait_for_log(r"action=tag stage=end")
+
+
+@pytest.mark.parametrize("prefix", ["[SPAM]", "[Müll] hier"])
+def test_delivered_mail_is_explained_as_it_was_judged(serve, either_mta, write, prefix):
+    when = "{subject: {matches: '^hi'}, header.x-flag: {exists: false}}"
+    actions = f"actions: {{spam: {{subject_prefix: '{prefix}', headers: {{X-Flag: 'YES'}}}}}}"
+    daemon = serve(rule_file(f"{{id: re, when: {when}, then: spam}}"), actions)
+    mta = either_mta(daemon)
+    mta.send(message())
+    path = write("delivered", mta.take()[0])
+    shown = riddle("explain", "--config", daemon.config, path).stdout
+    assert "rule re " in shown and "note" not in shown
+    daemon.rules.write_text(rule_file(BUY))
+    shown = riddle("explain", "--config", daemon.config, path).stdout
+    assert ": ham, " in shown and "note: its X-Riddle header says spam" in shown
+
+
+def test_reply_to_a_client_reaches_it_from_mail_on_as_the_manual_says(serve, either_mta):
+    def reply_under(condition):
+        rule = f"{{id: no, when: {{{condition}}}, then: spam, action: reject, reply: Not you}}"
+        replace(daemon.rules, rule_file(rule))
+        daemon.wait_for_log(f"reloaded generation {len(replies) + 2}")
+        with pytest.raises(smtplib.SMTPResponseException) as refusal:
+            mta.send(message())
+        replies.append(b"Not you" in refusal.value.smtp_error)
+
+    daemon, replies = serve(rule_file(BUY)), []
+    mta = either_mta(daemon)
+    reply_under("client.ip: {is: 127.0.0.1}")
+    reply_under("client.ip: {is: 127.0.0.1}, mail_from: {exists: true}")
+    assert replies == [mta.name == "postfix", True]
+    assert "`mail_from: {exists: true}`" in (ROOT / "docs/mta.md").read_text()

@@ -55,6 +55,35 @@ def test_each_alert_fires_for_the_sick_node_alone(write):
     promtool("test", "rules", write("alerts_test.yaml", json.dumps(suite)))
 
 
+def test_refused_nights_fire_and_unchanged_nights_do_not(write):
+    def nights(instance, result):
+        labels = f'job="riddle",instance="{instance}"'
+        return {
+            f'riddle_retrain_last_result{{result="unfinished",{labels}}}': "1 0x142 " * 5,
+            f'riddle_retrain_last_result{{result="{result}",{labels}}}': "0 1x142 " * 5,
+            f"riddle_retrain_last_run_timestamp_seconds{{{labels}}}": "0+600x720",
+            f'riddle_rules_age_seconds{{file="learned.yaml",{labels}}}': "2e6x720",
+        }
+
+    series = nights("sick", "refused") | nights("well", "unchanged")
+    series['riddle_rules_age_seconds{file="learned.yaml",job="riddle",instance="node"}'] = "2e6x720"
+    series['riddle_fleet_generation{job="riddle",instance="node"}'] = "7x720"
+    firing = [
+        {"labels": f'{{alertname="{alert}",instance="sick"}}', "value": 1}
+        for alert in ["RiddleRetrainingFails", "RiddleRulesOld"]
+    ]
+    query = 'count by (alertname, instance) (ALERTS{alertstate="firing"})'
+    test = {
+        "interval": "10m",
+        "input_series": [{"series": name, "values": one.strip()} for name, one in series.items()],
+        "promql_expr_test": [
+            {"expr": query, "eval_time": time, "exp_samples": firing} for time in ["96h", "99h"]
+        ],
+    }
+    suite = {"rule_files": [str(ALERTS)], "evaluation_interval": "10m", "tests": [test]}
+    promtool("test", "rules", write("alerts_test.yaml", json.dumps(suite)))
+
+
 def test_a_node_serves_every_metric_that_the_alerts_use(redis, start_node):
     node = start_node(redis.url)
     (node.folder / "last-run.json").write_text("")
