@@ -24,6 +24,11 @@ std::size_t ascii_prefix(std::string_view text) {
     std::memcpy(&word, text.data() + length, sizeof word);
     if ((word & 0x8080808080808080U) != 0) break;
   }
+  // The last word overlaps the one before.
+  if (std::uint64_t word = 0; text.size() >= sizeof word && text.size() - length < sizeof word) {
+    std::memcpy(&word, text.data() + text.size() - sizeof word, sizeof word);
+    if ((word & 0x8080808080808080U) == 0) return text.size();
+  }
   while (length < text.size() && is_ascii(text[length])) ++length;
   return length;
 }
@@ -86,10 +91,6 @@ std::string lower(std::string_view text) {
   return result;
 }
 
-bool equals_ignoring_case(std::string_view a, std::string_view b) {
-  return std::ranges::equal(a, b, {}, to_lower, to_lower);
-}
-
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
   for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
@@ -101,15 +102,16 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 
 std::string percent_decode(std::string_view text) {
   std::string bytes;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '%' && i + 2 < text.size() && hex_value(text[i + 1]) >= 0 &&
-        hex_value(text[i + 2]) >= 0) {
-      bytes += static_cast<char>(hex_value(text[i + 1]) * 16 + hex_value(text[i + 2]));
-      i += 2;
-    } else {
-      bytes += text[i];
-    }
+  bytes.reserve(text.size());
+  for (std::size_t at = 0; (at = text.find('%')) != std::string_view::npos;) {
+    bytes += text.substr(0, at);
+    const bool is_escape =
+        at + 2 < text.size() && hex_value(text[at + 1]) >= 0 && hex_value(text[at + 2]) >= 0;
+    bytes +=
+        is_escape ? static_cast<char>(hex_value(text[at + 1]) * 16 + hex_value(text[at + 2])) : '%';
+    text.remove_prefix(at + (is_escape ? 3 : 1));
   }
+  bytes += text;
   return bytes;
 }
 

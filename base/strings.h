@@ -1,6 +1,7 @@
 // ASCII helpers for protocol syntax, and the wording of messages.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <optional>
@@ -23,10 +24,11 @@ constexpr bool is_graphic(char c) { return c > ' ' && c < 0x7f; }
 constexpr bool is_utf8_tail(char c) { return (static_cast<unsigned char>(c) & 0xc0) == 0x80; }
 constexpr char to_lower(char c) { return is_upper(c) ? static_cast<char>(c + ('a' - 'A')) : c; }
 constexpr bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
+  return (part.size() == 1 ? text.find(part.front()) : text.find(part)) != std::string_view::npos;
 }
 constexpr bool is_one_of(char c, std::string_view set) {
-  return set.find(c) != std::string_view::npos;
+  // For a few bytes this is quicker than `find`, which calls memchr.
+  return std::ranges::count(set, c) != 0;
 }
 
 /// A set of bytes that takes one look-up to test.
@@ -73,7 +75,9 @@ std::string_view truncate(std::string_view text, std::size_t bytes);
 
 void make_lower(std::string& text);
 std::string lower(std::string_view text);
-bool equals_ignoring_case(std::string_view a, std::string_view b);
+constexpr bool equals_ignoring_case(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b, [](char x, char y) { return to_lower(x) == to_lower(y); });
+}
 constexpr std::string_view trim(std::string_view text) {
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_space(text.back())) text.remove_suffix(1);

@@ -28,9 +28,11 @@ bool LinkFields::emit(std::string_view link) {
   std::string host = host_of(link);
   if (host.empty()) return false;
   // Padding before the host must not push it, and the path, out of the value.
-  const std::string_view kept =
-      link.size() - from_host_on(link).size() > kMaxUrlValue / 2 ? from_host_on(link) : link;
-  sink_.text(FieldKind::url, truncate(kept, kMaxUrlValue));
+  constexpr std::size_t kMaxPadding = kMaxUrlValue / 2;
+  if (link.size() > kMaxPadding && link.size() - from_host_on(link).size() > kMaxPadding) {
+    link = from_host_on(link);
+  }
+  sink_.text(FieldKind::url, truncate(link, kMaxUrlValue));
   if (host == last_host_) return true;
   last_host_ = std::move(host);
   if (!sink_.wants_part_of(FieldKind::url_domain, last_host_)) return true;

@@ -32,7 +32,8 @@ bool is_address(std::string_view word) {
 
 // An ident name may stand before a host, and a port after an address.
 std::string_view host_in(std::string_view word) {
-  word.remove_prefix(word.rfind('@') + 1);
+  if (contains(word, "@")) word.remove_prefix(word.rfind('@') + 1);
+  if (!contains(word, ":")) return word;
   if (word.starts_with("ipv6:")) word.remove_prefix(5);
   return std::ranges::count(word, ':') == 1 ? word.substr(0, word.find(':')) : word;
 }

@@ -140,7 +140,10 @@ void HtmlText::flush_visible() {
 
 // Layouts hide many no-break spaces and the like, which are no text.
 void HtmlText::flush_hidden() {
-  if (!hidden_.empty() && !fold(hidden_).empty()) listener_.hidden_text(trim(hidden_));
+  if (hidden_.empty()) return;
+  if (std::ranges::any_of(hidden_, is_graphic) || !fold(hidden_).empty()) {
+    listener_.hidden_text(trim(hidden_));
+  }
   hidden_.clear();
 }
 

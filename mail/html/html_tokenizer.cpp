@@ -28,7 +28,25 @@ std::size_t append_name(std::string& name, std::string_view html, const ByteSet&
 
 // Most steps take a few bytes, so a call for each would cost more than the step.
 [[gnu::flatten]] void HtmlTokenizer::feed(std::string_view html) {
-  while (!html.empty()) html.remove_prefix(step(html));
+  const auto take = [&](State state) {
+    while (state_ == state && !html.empty()) html.remove_prefix(step(state, html));
+  };
+  // States mostly come in this order. A processor foresees these branches, but not a switch.
+  while (!html.empty()) {
+    take(State::text);
+    take(State::tag_open);
+    take(State::end_tag_open);
+    take(State::tag_name);
+    take(State::before_attribute);
+    while (state_ == State::attribute_name && !html.empty()) {
+      take(State::attribute_name);
+      take(State::after_attribute_name);
+      take(State::before_value);
+      take(State::value);
+      take(State::before_attribute);
+    }
+    if (state_ != State::text) take(state_);
+  }
 }
 
 bool HtmlTokenizer::finish() {
@@ -40,9 +58,9 @@ bool HtmlTokenizer::finish() {
   return complete;
 }
 
-std::size_t HtmlTokenizer::step(std::string_view html) {
+std::size_t HtmlTokenizer::step(State state, std::string_view html) {
   const char c = html.front();
-  switch (state_) {
+  switch (state) {
     case State::text:
       return read_text(html);
     case State::entity:

@@ -46,7 +46,7 @@ class HtmlTokenizer {
   // clang-format on
 
   // Each of these reads from the start of `html`, and returns how many bytes it used.
-  std::size_t step(std::string_view html);
+  std::size_t step(State state, std::string_view html);
   std::size_t read_text(std::string_view html);
   std::size_t read_entity(std::string_view html);
   std::size_t read_tag_open(char c);

@@ -81,8 +81,15 @@ void TransferDecoder::feed_quoted_printable(std::string_view encoded) {
     const std::size_t equals = encoded.find('=');
     output_ += encoded.substr(0, equals);
     if (equals == std::string_view::npos) return;
-    escape_ = '=';
     encoded.remove_prefix(equals + 1);
+    if (encoded.starts_with('\n')) {
+      encoded.remove_prefix(1);
+    } else if (encoded.size() >= 2 && hex_value(encoded[0]) >= 0 && hex_value(encoded[1]) >= 0) {
+      output_ += static_cast<char>(hex_value(encoded[0]) * 16 + hex_value(encoded[1]));
+      encoded.remove_prefix(2);
+    } else {
+      escape_ = '=';
+    }
   }
 }
 

@@ -1,5 +1,6 @@
 #include "mail/text/line_joiner.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/strings.h"
@@ -21,8 +22,20 @@ void LineJoiner::begin(Wrapping wrapping) {
 std::string_view LineJoiner::feed(std::string_view text) {
   if (wrapping_ == Wrapping::none) return text;
   output_.clear();
-  for (const char c : line_ends_.feed(text)) {
-    wrapping_ == Wrapping::folded ? take_folded(c) : take_flowed(c);
+  for (text = line_ends_.feed(text); !text.empty(); text.remove_prefix(1)) {
+    if (wrapping_ == Wrapping::folded) {
+      take_folded(text.front());
+      continue;
+    }
+    // Only the start and the end of a flowed line need a look.
+    const bool is_past_start = state_.start.size() > kSignatureLine.size();
+    const std::size_t length = is_past_start ? std::min(text.find('\n'), text.size()) : 0;
+    if (length > 1) {
+      if (std::exchange(state_.space_held, false)) output_ += ' ';
+      output_ += text.substr(0, length - 1);
+      text.remove_prefix(length - 1);
+    }
+    take_flowed(text.front());
   }
   return output_;
 }

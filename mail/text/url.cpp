@@ -19,6 +19,8 @@ constexpr ByteSet kInHost([](char c) {
   return !is_ascii(c) || is_alnum(c) || is_one_of(c, ".-_");
 });
 constexpr ByteSet kInScheme([](char c) { return is_alnum(c) || is_one_of(c, "+-."); });
+constexpr ByteSet kPlainInPath([](char c) { return !is_one_of(c, "%:="); });
+constexpr ByteSet kMayStartLink([](char c) { return is_one_of(c, "hHfF/w"); });
 constexpr ByteSet kSlash([](char c) { return c == '/' || c == '\\'; });
 
 // Browsers read `0x7f.1` and `2130706433` as IPv4 addresses.
@@ -51,6 +53,7 @@ std::size_t end_of_authority(std::string_view url) {
 // Where the next link starts in the path or query of another.
 std::size_t find_inner_link(std::string_view text, std::size_t from) {
   for (std::size_t at = from; at < text.size(); ++at) {
+    if (!kMayStartLink.has(text[at])) continue;
     const std::string_view rest = text.substr(at);
     const std::size_t scheme = scheme_length(rest);
     if (scheme > 0 && kSlash.span(rest.substr(scheme, 1)) > 0) return at;
@@ -63,11 +66,13 @@ std::size_t find_inner_link(std::string_view text, std::size_t from) {
 }  // namespace
 
 std::size_t scheme_length(std::string_view text) {
-  if (text.empty() || !is_one_of(text.front(), "hHfF")) return 0;
-  for (const std::string_view scheme : {"https:", "http:", "ftp:"}) {
-    if (equals_ignoring_case(text.substr(0, scheme.size()), scheme)) return scheme.size();
-  }
-  return 0;
+  const auto starts_with = [&](std::string_view scheme) {
+    return text.size() >= scheme.size() && text[scheme.size() - 1] == ':' &&
+           equals_ignoring_case(text.substr(0, scheme.size()), scheme);
+  };
+  if (starts_with("http:")) return 5;
+  if (starts_with("https:")) return 6;
+  return starts_with("ftp:") ? 4 : 0;
 }
 
 std::string_view from_host_on(std::string_view url) {
@@ -119,7 +124,7 @@ std::string resolve(std::string_view relative, std::string_view base) {
 std::vector<std::string> links_inside(std::string_view url) {
   url.remove_prefix(end_of_authority(url));
   std::vector<std::string> links;
-  if (url.find_first_of("%:=") == std::string_view::npos) return links;
+  if (kPlainInPath.span(url) == url.size()) return links;
   std::string text(url);
   for (int round = 0; round < kMaxEncodings && contains(text, "%"); ++round) {
     text = percent_decode(text);
