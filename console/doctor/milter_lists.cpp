@@ -55,9 +55,8 @@ void check_trust_without_earlier_milter(const Settings& settings, const CheckRep
   if (settings.parser.trusted_authserv_ids.empty()) return;
   report.problem(
       "trusted_authserv_ids is set, but no milter runs before riddle, so any sender can write "
-      "those "
-      "results",
-      "put OpenDKIM before riddle, as riddle-servers(7) shows, or remove trusted_authserv_ids");
+      "those results",
+      "put OpenDKIM before riddle, as riddle-mta(7) shows, or remove trusted_authserv_ids");
 }
 
 }  // namespace riddle

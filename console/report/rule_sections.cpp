@@ -145,7 +145,8 @@ std::string conditions_of(const Expression& when) {
   Expression others = when;
   others.children.pop_back();
   return escaped(to_sentence(when.children.back())) +
-         folded(fmt::format("and {} more", others.children.size()), escaped(to_sentence(others)));
+         folded(fmt::format("and {} more", others.children.size()),
+                element("div", escaped(to_sentence(others))));
 }
 
 std::string rule_table(std::span<const RuleSet> sets) {

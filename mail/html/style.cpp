@@ -129,7 +129,8 @@ const StringTable<PropertyInfo>& properties() {
     table["font-size"] = {font_size, read_font_size};
     table["font"] = {font_size, read_font};
     table["color"] = {color, read_text_color};
-    table["background"] = table["background-color"] = {background_color, read_color};
+    table["background"] = {background_color, read_color};
+    table["background-color"] = {background_color, read_color};
     table["background-image"] = {background_image, read_image};
     table["overflow"] = {overflow, read_overflow};
     table["height"] = {height, read_extent};

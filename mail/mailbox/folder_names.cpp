@@ -20,8 +20,7 @@ constexpr std::string_view kTrashNames =
     "slettede elementer|roskakori|poistetut|kosz|elementy usunięte|koš|kôš|odstraněná pošta|kuka|"
     "lomtár|törölt elemek|çöp kutusu|silinmiş öğeler|κάδος|διαγραμμένα|корзина|удаленные|удалённые|"
     "кошик|видалені|ゴミ箱|ごみ箱|削除済みアイテム|已删除|已删除邮件|废纸篓|垃圾桶|刪除的郵件|"
-    "휴지통|"
-    "지운 편지함";
+    "휴지통|지운 편지함";
 constexpr std::string_view kOwnMailNames =
     "drafts|draft|sent|sent items|sent mail|sent messages|sent-mail|outbox|templates|entwürfe|"
     "gesendet|gesendete elemente|gesendete objekte|postausgang|vorlagen|brouillons|envoyés|"
@@ -31,16 +30,15 @@ constexpr std::string_view kOwnMailNames =
     "wersje robocze|wysłane|elementy wysłane|koncepty|odeslané|odeslaná pošta|piszkozatok|"
     "elküldött elemek|taslaklar|gönderilmiş öğeler|πρόχειρα|απεσταλμένα|черновики|отправленные|"
     "чернетки|надіслані|下書き|送信済み|送信済みアイテム|送信済みトレイ|草稿|草稿箱|已发送|"
-    "已发送邮件|"
-    "寄件備份|임시 보관함|보낸 편지함";
+    "已发送邮件|寄件備份|임시 보관함|보낸 편지함";
 constexpr std::string_view kJunkNames =
     "junk|junk e-mail|junk email|junk mail|spam|bulk mail|junk-e-mail|spamverdacht|unerwünscht|"
     "courrier indésirable|indésirables|indésirable|pourriel|pourriels|correo no deseado|no deseado|"
     "posta indesiderata|indesiderata|lixo|lixo eletrônico|lixo eletrónico|ongewenst|"
     "ongewenste e-mail|skräp|skräppost|uønsket mail|uønsket post|søppelpost|roskaposti|niechciane|"
     "wiadomości-śmieci|nevyžádaná|nevyžádaná pošta|levélszemét|gereksiz|önemsiz e-posta|"
-    "ανεπιθύμητα|спам|нежелательная почта|небажана пошта|迷惑メール|垃圾邮件|垃圾郵件|스팸|정크 "
-    "메일";
+    "ανεπιθύμητα|спам|нежелательная почта|небажана пошта|迷惑メール|垃圾邮件|垃圾郵件|스팸|"
+    "정크 메일";
 
 }  // namespace
 

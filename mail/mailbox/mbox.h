@@ -15,8 +15,8 @@ bool opens_mbox(std::string_view head);
 
 /// A `From ` line starts a message if a header follows it, and it has the form that mail programs
 /// write. Where the file's first has another form, the headers of mail must follow. A
-/// Content-Length that leads to such a line is believed. One `>` is removed from each quoted `From
-/// ` line.
+/// Content-Length that leads to such a line is believed. One `>` is removed from each line that
+/// quotes one.
 class MboxReader {
  public:
   /// `input` stands at a `From ` line, and must outlive the reader.
@@ -24,8 +24,7 @@ class MboxReader {
 
   /// Nothing at the end of the file.
   std::optional<std::string> next();
-  /// Whether the last message has a line that looks like the start of another, but was not taken
-  /// so.
+  /// Whether the last message has a line that may have been the start of another.
   bool may_hold_another() const { return may_hold_another_; }
 
  private:

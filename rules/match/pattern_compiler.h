@@ -1,5 +1,4 @@
-// Compiles patterns with Hyperscan, within limits of time: a short regex can keep it busy for
-// hours.
+// Compiles patterns with Hyperscan, within limits of time: a short regex can take it hours.
 #pragma once
 
 #include <cstdint>

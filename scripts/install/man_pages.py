@@ -9,8 +9,10 @@ DOCS = Path(__file__).resolve().parents[2] / "docs"
 MANUAL = {
     "riddle.yaml.5": ("daemon.md", "settings of the riddle mail filter"),
     "riddle-rules.5": ("rules.md", "rule files of the riddle mail filter"),
+    "riddle-mta.7": ("mta.md", "the riddle mail filter with Postfix, Sendmail and Dovecot"),
     "riddle-retraining.7": ("retraining.md", "keeping the riddle mail filter trained"),
     "riddle-servers.7": ("fleet.md", "the riddle mail filter on several servers"),
+    "riddle-upgrading.7": ("upgrading.md", "what changes with a new riddle mail filter"),
 }
 
 

@@ -165,7 +165,8 @@ def test_lists_score_is_named_and_a_rule_that_matches_nothing_is_blank_and_last(
     assert "(unused, covers 0%)" in page.texts("#drawing pre")[0]
     for _ in range(2):
         page.all("#rules th button")[-1].click()
-        assert page.texts("#rules td:last-child") == ["0.00%", ""]
+        cells = page.all("#rules td:last-child")
+        assert [cell.get_attribute("textContent") for cell in cells] == ["0.00%", ""]
 
 
 def test_changes_name_a_new_file_and_the_largest_first_with_their_conditions(report, write):

@@ -106,7 +106,11 @@ def is_within(shorter, longer):
     return all(character in rest for character in shorter)
 
 
-def kind_of_difference(name, theirs, ours, fields):
+def declares_own_charset(message):
+    return re.search(rb"(?i)<meta[^>]*charset=(3D)?.?(big5|gb|ks_c|euc|iso-2022|shift)", message)
+
+
+def kind_of_difference(name, theirs, ours, fields, message):
     defects, hidden = fields.get("defect", []), ascii_of("".join(fields.get("html.hidden", [])))
     if name in ("from", "to", "cc"):
         theirs = [address.replace('"', "") for address in theirs if "@" in address]
@@ -119,6 +123,8 @@ def kind_of_difference(name, theirs, ours, fields):
         return "text moved out of a table"
     if name == "body" and hidden and not Counter(their_text) - Counter(our_text + hidden):
         return "hidden text"
+    if name == "body" and declares_own_charset(message):
+        return "an HTML part's own charset"
     for defect in ("bad-header-line", "bad-quoted-printable", "bad-charset-bytes"):
         if defect in defects:
             return defect
@@ -132,14 +138,14 @@ def test_corpus_is_read_as_gmime_and_gumbo_read_it(corpus):
     )
     kinds, differing = Counter(), set()
     for theirs in map(json.loads, oracle.stdout.splitlines()):
-        fields = ours[theirs["source"]]
+        fields, message = ours[theirs["source"]], Path(theirs["source"]).read_bytes()
         for name in ["subject", "from", "to", "cc", "attachment.name", "body"]:
             pair = texts(theirs.get(name, [])), texts(fields.get(name, []))
-            if name == "body" and b"flowed" in Path(theirs["source"]).read_bytes().lower():
+            if name == "body" and b"flowed" in message.lower():
                 # They leave the quote marks in the middle of a paragraph.
                 pair = [[text.replace(">", "") for text in side] for side in pair]
             if pair[0] != pair[1]:
-                kind = kind_of_difference(name, *pair, fields)
+                kind = kind_of_difference(name, *pair, fields, message)
                 assert kind != "unexplained", (theirs["source"], name, pair)
                 kinds[kind] += 1
                 differing.add(theirs["source"])

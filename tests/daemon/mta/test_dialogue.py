@@ -282,5 +282,5 @@ def test_reply_to_a_client_reaches_it_from_mail_on_as_the_manual_says(serve, eit
     mta = either_mta(daemon)
     reply_under("client.ip: {is: 127.0.0.1}")
     reply_under("client.ip: {is: 127.0.0.1}, mail_from: {exists: true}")
-    assert replies == [mta.name == "postfix", True]
+    assert replies == [False, True]
     assert "`mail_from: {exists: true}`" in (ROOT / "docs/mta.md").read_text()
