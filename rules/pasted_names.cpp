@@ -95,7 +95,7 @@ MapAction map_action_of(std::string_view line) {
 }
 
 std::vector<std::string> names_in(std::string_view line, FieldType type) {
-  const std::vector<std::string> as_typed{std::string(line)};
+  std::vector<std::string> as_typed{std::string(line)};
   if (kInPlainName.span(line) == line.size()) return as_typed;
   const bool is_map_line = map_action_of(line) != MapAction::none;
   const std::string text =

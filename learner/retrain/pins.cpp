@@ -15,9 +15,9 @@ template <class Visit>
 void look_back(std::span<const RuleSet> running, const History& history, const Visit& visit) {
   if (!std::ranges::all_of(running, visit)) return;
   const std::vector<Generation>& generations = history.generations();
-  for (auto older = generations.rbegin(); older != generations.rend(); ++older) {
+  for (std::size_t i = generations.size(); i-- > 0;) {
     try {
-      if (!visit(parse_rules(history.text_of(*older), history.output()))) return;
+      if (!visit(parse_rules(history.text_of(generations[i]), history.output()))) return;
     } catch (const Error&) {
       // A damaged one has nothing to give.
       continue;

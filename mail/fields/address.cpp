@@ -81,6 +81,26 @@ bool opens_address(std::string_view text) {
   return next == std::string_view::npos || next == 1 || text[next] != '<';
 }
 
+// False, with nothing taken, for a quote that is never closed: it must not swallow the address.
+bool take_quoted_name(std::string_view& text, Pieces& pieces) {
+  std::string_view rest = text;
+  const std::string quoted = take_enclosed(rest);
+  if (rest.empty() && (text.size() == 1 || !text.ends_with('"'))) return false;
+  pieces.phrase += quoted;
+  text = rest;
+  return true;
+}
+
+// The same for a bracket, as in `Sad Sam :( <sam@example.org>`.
+bool take_comment(std::string_view& text, Pieces& pieces) {
+  std::string_view rest = text;
+  std::string comment = take_enclosed(rest);
+  if (rest.empty() && !text.ends_with(')') && contains(comment, "@")) return false;
+  pieces.comment = std::move(comment);
+  text = rest;
+  return true;
+}
+
 std::vector<Address> parse_mailboxes(std::string_view value, bool comments_close) {
   std::vector<Address> addresses;
   Pieces pieces;
@@ -93,20 +113,10 @@ std::vector<Address> parse_mailboxes(std::string_view value, bool comments_close
   while (!value.empty()) {
     const char c = value.front();
     if (c == '"') {
-      std::string_view rest = value;
-      const std::string quoted = quotes_close ? take_enclosed(rest) : "";
-      // A quote that is never closed must not swallow the address after it.
-      quotes_close = quotes_close && (!rest.empty() || (value.size() > 1 && value.ends_with('"')));
-      if (quotes_close) pieces.phrase += quoted;
-      value = quotes_close ? rest : value.substr(1);
+      quotes_close = quotes_close && take_quoted_name(value, pieces);
+      if (!quotes_close) value.remove_prefix(1);
     } else if (c == '(' && comments_close) {
-      std::string_view rest = value;
-      std::string comment = take_enclosed(rest);
-      // Nor must such a bracket, as in `Sad Sam :( <sam@example.org>`.
-      comments_close = !rest.empty() || value.ends_with(')') || !contains(comment, "@");
-      if (!comments_close) continue;
-      pieces.comment = std::move(comment);
-      value = rest;
+      comments_close = take_comment(value, pieces);
     } else if (c == '<' && opens_address(value)) {
       if (pieces.has_angle) end_mailbox();
       pieces.angle = take_angle_address(value);

@@ -8,7 +8,7 @@ namespace riddle {
 
 /// The elements that the parser treats by name. Others have higher numbers.
 // clang-format off
-enum Tag : std::uint16_t {
+enum Tag : std::uint8_t {
   kNoTag, kHtml, kHead, kBody, kTable, kTbody, kThead, kTfoot, kTr, kTd, kTh, kCaption, kP, kLi,
   kUl, kOl, kDd, kDt, kDl, kHeading, kA, kFont, kBr, kButton, kForm, kOption, kStyle, kSvg, kMath,
   kOtherTags,

@@ -167,7 +167,9 @@ void OpenElements::close(Place place) {
 void OpenElements::close_what_it_implies(Element element) {
   const std::uint16_t tag = element.tag;
   const auto close_item = [&](Place item, Place list) { close(item > list ? item : 0); };
-  if (tag == kLi) close_item(in_scope(kLi), std::max({innermost(kUl), innermost(kOl), innermost(kHeading), innermost(kButton)}));
+  if (tag == kLi)
+    close_item(in_scope(kLi),
+               std::max({innermost(kUl), innermost(kOl), innermost(kHeading), innermost(kButton)}));
   if (tag == kDd || tag == kDt) close_item(std::max(in_scope(kDd), in_scope(kDt)), innermost(kDl));
   if (tag == kTable || tag == kButton || tag == kOption) close(in_scope(tag));
   if (element.is(Element::kClosesParagraph) || (tag == kTable && !in_quirks_mode_)) {

@@ -75,8 +75,7 @@ TEST(Html, TextIsHiddenInEveryUsualWay) {
            "<div style='text-indent:-9999px'>",
            "<template>",
            "<style>.a, #b {display:none}</style><div class='x a'>",
-           "<style><!-- @import 'x'; /* } */ div > p.a b {color:white} --></style><div><p "
-           "class=a><i><b>",
+           "<style><!--@import 'x';/*}*/div > p.a b{color:white}--></style><div><p class=a><i><b>",
            "<style>@media screen {#b {font-size:0}} p {font-size:9px}</style><p id=b>",
            "<p><font color=white>\n</p><p>",
        }) {
@@ -95,8 +94,7 @@ TEST(Html, LayoutIsNotTakenForHiding) {
            "<table style='background:#246'><td><font color=white>",
            "<table><td background=x.png style='color:white'>",
            "<div style='background:url(a;b.png) #fff;color:#fff'>",
-           "<div "
-           "style='background-color:#fff;background-image:linear-gradient(red,blue);color:#fff'>",
+           "<p style='background-color:#fff;background-image:linear-gradient(red,tan);color:#fff'>",
            "<div style='color:white'><a href=x>",
            "<div style='color:white;text-shadow:0 0 2px black'>",
            "<div bgcolor=black>",
