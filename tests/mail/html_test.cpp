@@ -110,9 +110,8 @@ TEST(Html, LayoutIsNotTakenForHiding) {
            "<table hidden>",
            "<td hidden>",
            "<style>.a {display:block !important}</style><div class=a style='display:none'>",
-           "<style>.a {display:none} @media (max-width:600px) {*[class=a] "
-           "{display:block!important}}"
-           "</style><div class=a>",
+           ("<style>.a {display:none} @media (max-width:600px) "
+            "{*[class=a] {display:block!important}}</style><div class=a>"),
            "<style>@media (max-width:600px) {.a {display:none}}</style><div class=a>",
            "<style media=print>.a {display:none}</style><div class=a>",
            "<style>.a:hover, .b p, .a::before {display:none}</style><div class=a>",
