@@ -1,37 +1,18 @@
-"""Trains and scores riddle and bogofilter on the same folds, for docs/accuracy.md."""
+"""Trains and scores riddle and bogofilter on the same mail, for docs/accuracy.md."""
 
 import argparse
-import json
-import re
-import subprocess
-import tempfile
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from collections.abc import Iterator
 from email.utils import mktime_tz, parsedate_tz
 from functools import partial
 from pathlib import Path
 from zlib import crc32
 
-RIDDLE = Path(__file__).resolve().parent.parent / "build/riddle"
+import robustness
+from filters import Filter, Fold, Message, Scores
+from filters import read_corpus, score_bogofilter, score_riddle, scores_of
+
 FOLDS = 5
-
-
-@dataclass(frozen=True)
-class Message:
-    path: Path
-    is_spam: bool
-
-    def header(self, name: str) -> str:
-        headers = re.split(r"\n\r?\n", self.path.read_text("latin-1"), maxsplit=1)[0]
-        found = re.search(rf"(?im)^{name}:(.*(?:\n[ \t].*)*)", headers)
-        return found[1] if found else ""
-
-
-Fold = tuple[list[Message], list[Message]]
-# For each test message: whether it is spam, its score, and whether the filter calls it spam.
-Scores = list[tuple[bool, float, bool]]
 
 
 def by_key(messages: list[Message], keys: list[int]) -> Iterator[Fold]:
@@ -40,6 +21,10 @@ def by_key(messages: list[Message], keys: list[int]) -> Iterator[Fold]:
             [m for m, key in zip(messages, keys) if key % FOLDS != fold],
             [m for m, key in zip(messages, keys) if key % FOLDS == fold],
         )
+
+
+def fixed(messages: list[Message]) -> Iterator[Fold]:
+    yield robustness.fixed_split(messages)
 
 
 def by_name(messages: list[Message]) -> Iterator[Fold]:
@@ -68,53 +53,6 @@ def by_age(messages: list[Message]) -> Iterator[Fold]:
     yield older, newer
 
 
-def as_maildir(messages: list[Message], folder: Path) -> Path:
-    (folder / "cur").mkdir(parents=True)
-    for number, message in enumerate(messages):
-        (folder / f"cur/{number:08}").symlink_to(message.path)
-    return folder
-
-
-def run(*command: str | Path, stdin: str = "") -> str:
-    result = subprocess.run(command, input=stdin, capture_output=True, text=True)
-    # bogofilter's exit code is its last verdict: 0, 1 or 2.
-    if result.returncode > (2 if command[0] == "bogofilter" else 0):
-        raise SystemExit(result.stderr)
-    return result.stdout
-
-
-def score_riddle(fold: Fold, work: Path, options: list[str]) -> Scores:
-    training, test = fold
-    run(
-        RIDDLE,
-        "learn",
-        *options,
-        "--out",
-        work / "rules",
-        "--ham",
-        as_maildir([m for m in training if not m.is_spam], work / "ham"),
-        "--spam",
-        as_maildir([m for m in training if m.is_spam], work / "spam"),
-    )
-    lines = run(
-        RIDDLE, "classify", "--json", "--rules", work / "rules", as_maildir(test, work / "test")
-    )
-    return [
-        (m.is_spam, v["scores"].get("spam", 0) - v["scores"].get("ham", 0), v["label"] == "spam")
-        for m, v in zip(test, map(json.loads, lines.splitlines()), strict=True)
-    ]
-
-
-def score_bogofilter(fold: Fold, work: Path) -> Scores:
-    training, test = fold
-    for flag, is_spam in [("-n", False), ("-s", True)]:
-        paths = "".join(f"{m.path}\n" for m in training if m.is_spam == is_spam)
-        run("bogofilter", "-d", work, flag, "-b", stdin=paths)
-    lines = run("bogofilter", "-d", work, "-TT", "-b", stdin="".join(f"{m.path}\n" for m in test))
-    scores = {line.rpartition(" ")[0]: float(line.split()[-1]) for line in lines.splitlines()}
-    return [(m.is_spam, scores[str(m.path)], scores[str(m.path)] > 0.5) for m in test]
-
-
 def figures(scores: Scores) -> list[str]:
     ham = sorted(score for is_spam, score, _ in scores if not is_spam)
     spam = [score for is_spam, score, _ in scores if is_spam]
@@ -135,51 +73,60 @@ def figures(scores: Scores) -> list[str]:
     ]
 
 
-def pooled(score: Callable[[Fold, Path], Scores], folds: list[Fold]) -> Scores:
-    def in_own_folder(fold: Fold) -> Scores:
-        with tempfile.TemporaryDirectory() as work:
-            return score(fold, Path(work))
-
-    with ThreadPoolExecutor(2) as pool:
-        return [one for scores in pool.map(in_own_folder, folds) for one in scores]
+SPLITS = {"fixed": fixed, "name": by_name, "sender": by_sender, "age": by_age}
 
 
-def read_corpus(folder: Path) -> list[Message]:
-    found = [
-        Message(path.resolve(), label == "spam")
-        for label in ("ham", "spam")
-        for path in folder.glob(f"**/{label}/**/*")
-        if path.is_file()
-    ]
-    if len({message.is_spam for message in found}) < 2:
-        raise SystemExit(f"{folder}: there must be mail in folders named ham and spam")
-    return sorted(found, key=lambda message: message.path.name)
+def split_rows(messages: list[Message], filters: dict[str, Filter], names: list[str]) -> Iterator[list[str]]:
+    for split in names:
+        folds = list(SPLITS[split](messages))
+        for name, score in filters.items():
+            pooled = [one for scores in scores_of(score, folds) for one in scores]
+            yield [split, name, *figures(pooled)]
 
 
 def main() -> None:
-    splits = {"name": by_name, "sender": by_sender, "age": by_age}
+    tables = ["splits", "tricks", "labels", "small", "unlike"]
     parser = argparse.ArgumentParser(prog="bench/compare-bogofilter", description=__doc__)
     parser.add_argument("corpus", type=Path, nargs="+", help="has folders named ham and spam")
-    parser.add_argument("--split", choices=splits, action="append", help="all three by default")
+    parser.add_argument("--table", choices=tables, action="append", help="all by default")
+    parser.add_argument("--split", choices=SPLITS, action="append", help="all by default")
     parser.add_argument("--max-rules", action="append", default=[], help="also try this size")
+    parser.add_argument("--algorithm", action="append", default=[], help="also try this one")
+    parser.add_argument("--seed", action="append", default=[], help="also try this one")
+    parser.add_argument("--unlike", type=Path, nargs="+", default=[], help="Maildirs of other ham")
     arguments = parser.parse_args()
 
-    print(
-        "| Corpus | Split | Filter | 1-ROCA % | Missed at 0.1% | At 1% | Ham lost | Spam missed |"
-    )
-    print("|---|---|---|---|---|---|---|---|")
-    filters: dict[str, Callable[[Fold, Path], Scores]] = {
-        "bogofilter": score_bogofilter,
-        "riddle": partial(score_riddle, options=[]),
-    }
+    filters: dict[str, Filter] = {"bogofilter": score_bogofilter, "riddle": score_riddle}
     for size in arguments.max_rules:
         filters[f"riddle, {size} rules"] = partial(score_riddle, options=["--max-rules", size])
-    for corpus in arguments.corpus:
-        for split in arguments.split or splits:
-            folds = list(splits[split](read_corpus(corpus)))
-            for name, score in filters.items():
-                row = [corpus.name, split, name, *figures(pooled(score, folds))]
-                print("| " + " | ".join(row) + " |", flush=True)
+    for name in arguments.algorithm:
+        filters[f"riddle, {name}"] = partial(score_riddle, options=["--algorithm", name])
+    for seed in arguments.seed:
+        filters[f"riddle, seed {seed}"] = partial(score_riddle, options=["--seed", seed])
+    others = " | ".join(folder.name for folder in arguments.unlike)
+    makers: dict[str, tuple[str, robustness.Table]] = {
+        "splits": (
+            "Split | Filter | 1-ROCA % | Missed at 0.1% | At 1% | Ham lost | Spam missed",
+            partial(split_rows, names=arguments.split or list(SPLITS)),
+        ),
+        "tricks": ("Trick | Target | " + " | ".join(filters), robustness.trick_rows),
+        "labels": (
+            "Spam filed as ham | Filter | Catch | Points lost | Ham lost",
+            robustness.wrong_label_rows,
+        ),
+        "small": ("Filter | Catch | Ham lost", robustness.small_site_rows),
+        "unlike": (
+            f"Ham learned | Filter | Catch | {others}",
+            partial(robustness.unlike_mail_rows, folders=arguments.unlike),
+        ),
+    }
+    for table in arguments.table or tables[: None if arguments.unlike else -1]:
+        heading, rows = makers[table]
+        print(f"| Corpus | {heading} |\n" + "|---" * (heading.count("|") + 2) + "|")
+        for corpus in arguments.corpus:
+            for row in rows(read_corpus(corpus), filters):
+                print("| " + " | ".join([corpus.name, *row]) + " |", flush=True)
+        print()
 
 
 if __name__ == "__main__":

@@ -13,9 +13,10 @@ namespace {
 void print_arff(const Dataset& data) {
   std::cout << "@relation mail\n";
   AttributeId count = 0;
-  for (const auto& [scale, levels, weight] : data.attributes()) {
+  for (const Attribute& attribute : data.attributes()) {
+    const Scale scale = attribute.scale;
     std::cout << "@attribute a" << count++ << (scale == Scale::numeric ? " numeric" : " {0");
-    for (std::size_t i = 1; scale != Scale::numeric && i < levels.size(); ++i)
+    for (std::size_t i = 1; scale != Scale::numeric && i < attribute.levels.size(); ++i)
       std::cout << ',' << i;
     std::cout << (scale == Scale::numeric ? "\n" : "}\n");
   }

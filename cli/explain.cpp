@@ -92,7 +92,8 @@ class Explanation {
                   {"label", rule.label},
                   {"triggers", truth_json(finding.truth)},
                   {"role", role}};
-    if (set.mode == Mode::vote) entry["vote"] = set.vote_of(rule);
+    if (set.mode == Mode::vote) entry["vote"] = vote_of(rule, set);
+    if (set.normalize_to) entry["weight"] = set.vote_of(rule);
     for (const Finding& child : finding.children) {
       text_ += finding_text(child, "    ");
       entry["conditions"].push_back(finding_json(child));
@@ -109,6 +110,7 @@ class Explanation {
   std::string json(const std::string& source, const Settings& settings) const {
     Json all = verdict_json(source, verdict_, settings);
     all["file"] = verdict_.set == nullptr ? Json() : Json(verdict_.set->path);
+    if (verdict_.set != nullptr && verdict_.set->normalize_to) all["scale"] = verdict_.scale();
     if (!tagged_.empty()) all["tagged"] = tagged_;
     all["explanation"] = entries_;
     return json_line(all);
@@ -131,12 +133,19 @@ class Explanation {
       totals.push_back(fmt::format("{} {}{}", side.label, *side.total,
                                    side.bias ? fmt::format(" (bias {})", *side.bias) : ""));
     }
-    const std::string vote =
+    std::string text =
         totals.empty()
             ? ""
             : fmt::format("  vote in {}: {}\n", printable(verdict_.set->path), join(totals, ", "));
-    const std::string why = why_no_rule_decides(verdict_);
-    return why.empty() ? vote : fmt::format("{}  {}\n", vote, why);
+    for (const std::string& remark :
+         {how_votes_are_scaled(verdict_), why_no_rule_decides(verdict_)}) {
+      if (!remark.empty()) text += "  " + remark + "\n";
+    }
+    return text;
+  }
+
+  double vote_of(const Rule& rule, const RuleSet& set) const {
+    return &set == verdict_.set ? verdict_.vote_of(rule) : set.vote_of(rule);
   }
 
   std::string role_of(const Rule& rule, const RuleSet& set, const Finding& finding) const {
@@ -149,7 +158,7 @@ class Explanation {
     }
     if (rule.shadow) return fmt::format("would say {}, but is a shadow rule", rule.label);
     if (set.mode == Mode::vote && (verdict_.set == nullptr || &set <= verdict_.set)) {
-      return fmt::format("votes {} for {}", set.vote_of(rule), rule.label);
+      return fmt::format("votes {} for {}", vote_of(rule, set), rule.label);
     }
     if (!verdict_.rules.empty() && verdict_.rules.front() == &rule) return "decides " + rule.label;
     return fmt::format("triggers, but {} comes first", &set == verdict_.set

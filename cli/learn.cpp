@@ -87,7 +87,8 @@ class LearnCommand : public Command {
       progress_.begin("Learning");
       const auto [rules, calibration] =
           learn_rules(trainer.corpus(), setup, trainer.corpus().all_rows());
-      if (calibration) json["budget"] = tell_of_budget(*calibration, trainer.corpus());
+      if (calibration)
+        json["budget"] = tell_of_budget(*calibration, suspects_in(trainer.corpus(), *calibration));
       progress_.begin("Measuring the rules");
       const Trained trained = trainer.measure(rules);
       write(trained, "with " + how_.command_line(setup), describe_mail(trainer.corpus()));

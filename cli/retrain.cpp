@@ -145,9 +145,11 @@ class Retrain : public Command {
   }
 
   int conclude(const LastRun& outcome) const {
-    if (proposal_.calibration) warn_of_too_little_ham(*proposal_.calibration);
+    Json json = to_json(outcome);
+    if (proposal_.calibration)
+      json["budget"] = tell_of_budget(*proposal_.calibration, proposal_.suspects);
     if (json_) {
-      print(json_line(to_json(outcome)));
+      print(json_line(json));
     } else if (!proposal_.candidate.empty()) {
       print((dry_run_ ? diff_text(changes()) : "") + errors_text(proposal_));
     }

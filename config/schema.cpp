@@ -82,12 +82,16 @@ std::string document(const char* title, const Json& root) {
 }
 
 Json rule_file() {
+  const Json whole = {{"type", "integer"}, {"minimum", 1}, {"maximum", kMaxNormalizeTo}};
   const Json properties = {
       {"version", described("The version of the format", version())},
       {"mode", described("How conflicts are settled", choice(kModeNames))},
       {"default", described("The label of undecided mail; else the next file decides", name())},
       {"weights", described("What a vote is worth", choice(kWeightingNames))},
       {"bias", described("A head start for a label", map_of(quantity(-kMaxVote, kMaxVote)))},
+      {"normalize_to",
+       described("When n rules trigger, votes are multiplied by the square root of this over n",
+                 whole)},
       {"rules", list_of(rule())}};
   Json root = object(with_keys(kRuleSetKeys, properties), {"version", "rules"});
 

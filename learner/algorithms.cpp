@@ -24,12 +24,9 @@ std::vector<Algorithm> algorithm_table() {
       {.name = "boost",
        .summary = "weighted rules that vote; by far the most accurate",
        .description = "Generates rules by weighted covering, weights them by logistic regression, "
-                      "and prunes them by distillation.",
+                      "and keeps the most important.",
        .options = common + " max-rules",
-       .defaults = {.mode = Mode::vote,
-                    .features = 15'000,
-                    .max_false_positives = 0.001,
-                    .discount_repeats = true},
+       .defaults = {.mode = Mode::vote, .features = 40'000, .max_false_positives = 0.001},
        .learn_rules = learn_boost,
        .has_smooth_scores = true},
       {.name = "ripper",
@@ -44,11 +41,14 @@ std::vector<Algorithm> algorithm_table() {
        .learn_rules = learn_ripper},
       {.name = "covering",
        .summary = "plain sequential covering",
-       .description = "Plain sequential covering. `--search general-to-specific` adds conditions, "
-                      "with a `--beam`; `specific-to-general` drops them from a random message. A "
-                      "condition must pass a likelihood-ratio test at `--significance` 0.001.",
+       .description =
+           "Plain sequential covering. `--search general-to-specific` adds conditions, with a "
+           "`--beam`, and takes the best rule of any label next, as CN2 does; it prefers words "
+           "that are there to punctuation and absent ones. `specific-to-general` drops conditions "
+           "from a random message. With that, `--target` or a vote, it learns label after label. A "
+           "condition must pass a likelihood-ratio test at `--significance` 0.01.",
        .options = common + " min-coverage target search heuristic beam significance",
-       .defaults = {.significance = 0.001},
+       .defaults = {.significance = 0.01},
        .learn_rules = learn_by_covering,
        .tests_significance = true},
       {.name = "hunt",

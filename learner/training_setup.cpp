@@ -1,112 +1,102 @@
 #include "learner/training_setup.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
-#include "base/strings.h"
-#include "learner/features/feature_table.h"
+#include "learner/fitting.h"
 
 namespace riddle {
 namespace {
 
 constexpr std::size_t kBudgetFolds = 5;
+constexpr int kMostCleanings = 2;
 
 // A few rules leave little room for a cut, so they are also learned with ever more costly false
 // positives.
 constexpr std::array kFalsePositiveCosts{1.0, 4.0, 16.0};
 constexpr double kCaughtSlack = 0.05;
 
-// n near-copies weigh as n^0.5 messages, and n messages of one list or sender as n^0.7.
-constexpr double kClusterDiscount = 0.5;
-constexpr double kOriginDiscount = 0.3;
+// Spam needs evidence of spam: so much, in log-odds, beyond what a message that has none scores.
+constexpr double kLeastEvidence = 1;
+// With narrow ham nothing shows where other ham would score, so only clear spam is called spam.
+constexpr double kSpamMissedWithNarrowHam = 0.2;
 
-void discount_repeats(const Corpus& corpus, Examples& examples) {
-  std::map<Row, double> clusters;
-  std::map<std::pair<std::uint64_t, LabelId>, double> origins;
-  for (const Example& example : examples) {
-    const Sample& sample = corpus.samples[example.row];
-    ++clusters[sample.cluster];
-    ++origins[{sample.origin, sample.label}];
-  }
-  for (auto& [row, weight] : examples) {
+// Mail that counts for more was sorted with care, and is what the rules most need to learn. Nor is
+// it by accident that all of a sender's several messages have one label, as a newsletter's do.
+void clear_suspects(const Corpus& corpus, std::span<const Row> rows, std::vector<Row>& suspects) {
+  std::map<std::uint64_t, Counts> by_origin;
+  for (const Row row : rows) {
     const Sample& sample = corpus.samples[row];
-    weight *= std::pow(clusters[sample.cluster], -kClusterDiscount);
-    if (sample.origin != 0)
-      weight *= std::pow(origins[{sample.origin, sample.label}], -kOriginDiscount);
+    ++by_origin.try_emplace(sample.origin, corpus.labels.size()).first->second[sample.label];
   }
+  std::erase_if(suspects, [&](Row row) {
+    const Sample& sample = corpus.samples[row];
+    const Counts& counts = by_origin[sample.origin];
+    const bool is_habit =
+        sample.origin != 0 && counts[sample.label] > 1 && counts[sample.label] == sum(counts);
+    return sample.weight > 1 || is_habit;
+  });
 }
 
-// A model with the table that gives its attributes their meaning.
-struct Fitted {
-  Fitted(const Corpus& corpus, const TrainingSetup& setup, std::span<const Row> rows)
-      : table(corpus, rows, setup.parameters.features) {
-    Dataset& data = table.data();
-    if (!setup.costs.empty()) data.set_costs(setup.costs);
-    examples = data.examples(rows);
-    for (auto& [row, weight] : examples) weight *= corpus.samples[row].weight;
-    if (setup.parameters.discount_repeats) discount_repeats(corpus, examples);
-    model = setup.algorithm.learn(data, examples, setup.parameters);
-    std::erase_if(model.rules, [&](const LearnedRule& rule) { return table.is_vetoed(rule); });
-  }
-
-  FeatureTable table;
-  Examples examples;
-  Model model;
-};
-
-RuleSet rule_set_of(const FeatureTable& table, const Model& model) {
-  RuleSet set = table.to_rule_set(model);
-  std::map<std::string, std::size_t> uses;
-  for (std::size_t i = 0; i < set.rules.size(); ++i) {
-    Rule& rule = set.rules[i];
-    if (model.weighting == Weighting::accuracy) rule.accuracy = four_digits(model.rules[i].weight);
-    if (const std::size_t use = ++uses[rule.id]; use > 1) rule.id += fmt::format("-{}", use);
-  }
-  return set;
+// Whether leaving out the `suspects` would give other rules than leaving out `left_out` did.
+bool are_news(std::span<const Row> suspects, std::vector<Row> left_out) {
+  return without(suspects, std::move(left_out)).size() >= kMinSuspects;
 }
 
 class BudgetedLearner {
  public:
-  BudgetedLearner(const Corpus& corpus, std::span<const Row> rows)
-      : corpus_(corpus), rows_(rows), ham_(id_of(kHam)), spam_(id_of(kSpam)) {}
+  BudgetedLearner(const Corpus& corpus, std::span<const Row> rows, Budget budget)
+      : corpus_(corpus),
+        rows_(rows),
+        budget_(budget),
+        ham_(corpus.id_of(kHam).value_or(0)),
+        spam_(corpus.id_of(kSpam).value_or(0)) {}
 
-  Learned learn(const TrainingSetup& setup, double budget) {
+  Learned learn_smooth(const TrainingSetup& setup) {
+    if (corpus_.has_narrow_ham) budget_.least_spam_missed = kSpamMissedWithNarrowHam;
+    Calibration calibration = calibrate_out_of_fold(setup, rows_);
+    // Misfiled mail blurs all scores, so those that place the cut come from rules without it.
+    std::vector<Row> left_out;
+    for (int round = 0; round < kMostCleanings && are_news(calibration.suspects, left_out);
+         ++round) {
+      left_out = calibration.suspects;
+      calibration = calibrate_out_of_fold(setup, without(rows_, left_out));
+    }
+    calibration.suspects_left_out = !left_out.empty();
+    if (calibration.suspects_left_out)
+      final_.emplace(corpus_, setup, without(rows_, calibration.suspects));
+    Fitted& fitted = final_ ? *final_ : final_.emplace(corpus_, setup, rows_);
+    const SpamRanking ranking = ranking_of(fitted);
+    // These rules may differ from those of the folds.
+    calibration.cut =
+        std::max(calibration.cut, ranking.score_without_evidence() + kLeastEvidence / 2);
+    return {rule_set_of(fitted.table, ranking.with_cut(calibration.cut)), calibration};
+  }
+
+  Learned learn_coarse(const TrainingSetup& setup) {
     std::optional<TrainingSetup> best;
     Calibration calibration;
     double most_caught = 0;
-    const bool is_coarse = !setup.algorithm.has_smooth_scores;
-    for (const double cost :
-         std::span(kFalsePositiveCosts).first(is_coarse ? kFalsePositiveCosts.size() : 1)) {
-      const TrainingSetup tried = is_coarse ? with_false_positive_cost(setup, cost) : setup;
-      Calibration found = calibrate_out_of_fold(tried, budget);
+    for (const double cost : kFalsePositiveCosts) {
+      const TrainingSetup tried = with_false_positive_cost(setup, cost);
+      Calibration found = calibrate_out_of_fold(tried, rows_);
       most_caught = std::max(most_caught, found.spam_caught.value());
       // The more cautious list wins unless it is clearly worse: its rules depend less on luck.
       if (found.spam_caught.value() < most_caught - kCaughtSlack) continue;
       best.emplace(tried);
       calibration = std::move(found);
     }
-    // Mail that counts for more was sorted with care, and is what the rules most need to learn.
-    std::erase_if(calibration.suspects, [&](Row row) { return corpus_.samples[row].weight > 1; });
-    const std::vector<Row> rows =
-        without(rows_, calibration.suspects_left_out ? calibration.suspects : std::vector<Row>());
-    if (rows.size() != rows_.size()) final_.reset();
-    Fitted& fitted = final_ ? *final_ : final_.emplace(corpus_, *best, rows);
+    Fitted fitted(corpus_, *best, rows_);
     const SpamRanking ranking = ranking_of(fitted);
-    if (is_coarse) {
-      // A few rules can come out unlike those of the folds. They must at least keep the budget on
-      // the mail that they were learned from.
-      const Calibration on_own_mail = calibrate_on({rows}, {ranking.scores(rows)}, setup, budget);
-      calibration.cut = std::max(calibration.cut, on_own_mail.cut);
-    }
+    // A few rules can come out unlike those of the folds. They must at least keep the budget on
+    // the mail that they were learned from.
+    const Calibration on_own_mail =
+        calibrate_on({{rows_.begin(), rows_.end()}}, {ranking.scores(rows_)}, setup);
+    calibration.cut = std::max(calibration.cut, on_own_mail.cut);
     return {rule_set_of(fitted.table, ranking.with_cut(calibration.cut)), calibration};
   }
 
  private:
-  LabelId id_of(std::string_view label) const {
-    return static_cast<LabelId>(std::ranges::find(corpus_.labels, label) - corpus_.labels.begin());
-  }
-
   SpamRanking ranking_of(Fitted& fitted) const {
     return {fitted.model, fitted.table.data(), fitted.examples, ham_, spam_};
   }
@@ -119,28 +109,36 @@ class BudgetedLearner {
     return setup;
   }
 
-  Calibration calibrate_out_of_fold(const TrainingSetup& setup, double budget) {
+  // All rows are scored, but only the `trusted` ones are learned from.
+  Calibration calibrate_out_of_fold(const TrainingSetup& setup, std::span<const Row> trusted) {
     const auto folds = make_folds(corpus_, rows_, kBudgetFolds, setup.parameters.seed);
     std::vector<std::vector<double>> scores(folds.size());
+    std::vector<double> without_evidence(folds.size());
     TrainingSetup single = setup;
     single.parameters.threads = 1;
     // A thread that the last folds leave idle makes the fit that is most likely to be wanted next.
     const unsigned threads = setup.parameters.threads;
-    const bool one_more = setup.algorithm.has_smooth_scores && folds.size() % threads != 0;
+    const bool one_more = setup.algorithm.has_smooth_scores && trusted.size() == rows_.size() &&
+                          folds.size() % threads != 0;
     parallel_for(folds.size() + (one_more ? 1 : 0), threads, [&](std::size_t fold) {
       if (fold == folds.size()) {
-        final_.emplace(corpus_, single, rows_);
+        final_.emplace(corpus_, single, trusted);
         return;
       }
-      Fitted fitted(corpus_, single, without(rows_, folds[fold]));
+      Fitted fitted(corpus_, single, without(trusted, folds[fold]));
       scores[fold] = ranking_of(fitted).scores(folds[fold]);
+      without_evidence[fold] = ranking_of(fitted).score_without_evidence();
     });
-    return calibrate_on(folds, scores, setup, budget);
+    if (setup.algorithm.has_smooth_scores)
+      budget_.least_cut = sum(without_evidence) / kBudgetFolds + kLeastEvidence;
+    Calibration calibration = calibrate_on(folds, scores, setup);
+    clear_suspects(corpus_, rows_, calibration.suspects);
+    return calibration;
   }
 
   Calibration calibrate_on(const std::vector<std::vector<Row>>& folds,
                            const std::vector<std::vector<double>>& scores,
-                           const TrainingSetup& setup, double budget) const {
+                           const TrainingSetup& setup) const {
     std::vector<std::vector<ScoredRow>> by_label(corpus_.labels.size());
     for (std::size_t fold = 0; fold < folds.size(); ++fold) {
       for (std::size_t i = 0; i < folds[fold].size(); ++i) {
@@ -150,12 +148,13 @@ class BudgetedLearner {
     }
     if (by_label[ham_].empty() || by_label[spam_].empty())
       fail<TooLittleMail>("too little mail: nearly all of one label is the same text");
-    return calibrate(std::move(by_label[ham_]), std::move(by_label[spam_]), budget,
+    return calibrate(std::move(by_label[ham_]), std::move(by_label[spam_]), budget_,
                      setup.algorithm.has_smooth_scores);
   }
 
   const Corpus& corpus_;
   std::span<const Row> rows_;
+  Budget budget_;
   LabelId ham_;
   LabelId spam_;
   std::optional<Fitted> final_;
@@ -165,10 +164,19 @@ class BudgetedLearner {
 
 Learned learn_rules(const Corpus& corpus, const TrainingSetup& setup, std::span<const Row> rows) {
   if (const auto budget = setup.parameters.max_false_positives) {
-    return BudgetedLearner(corpus, rows).learn(setup, *budget);
+    BudgetedLearner learner(corpus, rows, {*budget, setup.parameters.budget_is_stated});
+    return setup.algorithm.has_smooth_scores ? learner.learn_smooth(setup)
+                                             : learner.learn_coarse(setup);
   }
   const Fitted fitted(corpus, setup, rows);
   return {rule_set_of(fitted.table, fitted.model)};
+}
+
+std::vector<Suspect> suspects_in(const Corpus& corpus, const Calibration& calibration) {
+  std::vector<Suspect> suspects;
+  for (const Row row : calibration.suspects)
+    suspects.push_back({corpus.samples[row].source, corpus.labels[corpus.samples[row].label]});
+  return suspects;
 }
 
 std::vector<std::vector<Row>> make_folds(const Corpus& corpus, std::span<const Row> rows,

@@ -1,4 +1,4 @@
-// From a corpus to rules: features, example weights, the algorithm, and the false-positive budget.
+// From a corpus to rules that keep the false-positive budget, and the folds that this is judged on.
 #pragma once
 
 #include <cstddef>
@@ -20,6 +20,12 @@ struct TrainingSetup {
   std::vector<Counts> costs;
 };
 
+/// A message that looks misfiled, and the label that it has.
+struct Suspect {
+  std::string source;
+  std::string label;
+};
+
 struct Learned {
   /// Without coverage and counts yet.
   RuleSet rules;
@@ -29,6 +35,8 @@ struct Learned {
 
 /// Uses nothing but these rows, also in choosing the features.
 Learned learn_rules(const Corpus& corpus, const TrainingSetup& setup, std::span<const Row> rows);
+
+std::vector<Suspect> suspects_in(const Corpus& corpus, const Calibration& calibration);
 
 /// The rows of each fold. Folds have like shares of each label, and a cluster is never split.
 std::vector<std::vector<Row>> make_folds(const Corpus& corpus, std::span<const Row> rows,

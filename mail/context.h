@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "mail/defect.h"
+#include "mail/disguise.h"
 #include "mail/mime/encoded_words.h"
 #include "mail/options.h"
 
@@ -22,6 +23,7 @@ struct ParseContext {
   const ParserOptions& options;
   LimitHandler on_limit;
   Defects defects;
+  Disguises disguises;
   HeaderDecoder header_decoder;
   std::size_t parts = 0;
 };

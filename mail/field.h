@@ -46,7 +46,9 @@ struct FieldInfo {
   bool takes_name() const { return name.ends_with('.'); }
   bool in_envelope() const { return closes < Stage::headers; }
   /// Whether values arrive in pieces, because they can be as long as the message.
-  bool streamed() const { return kind == FieldKind::body || kind == FieldKind::raw_body; }
+  bool streamed() const {
+    return kind == FieldKind::body || kind == FieldKind::body_shown || kind == FieldKind::raw_body;
+  }
 };
 
 inline constexpr auto kFields = std::to_array<FieldInfo>({

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -123,6 +124,8 @@ constexpr auto kModeNames = std::to_array<std::string_view>({"first-match", "vot
 enum class Weighting : std::uint8_t { weight, accuracy, equal };
 constexpr auto kWeightingNames = std::to_array<std::string_view>({"weight", "accuracy", "equal"});
 
+constexpr std::size_t kMaxNormalizeTo = 10'000;
+
 struct RuleSet {
   std::string path;
   Mode mode = Mode::first_match;
@@ -130,9 +133,11 @@ struct RuleSet {
   std::string default_label;
   Weighting weighting = Weighting::weight;
   std::map<std::string, double> bias;
+  /// If set, weights count as written in a message that triggers this many rules.
+  std::optional<std::size_t> normalize_to;
   std::vector<Rule> rules;
 
-  /// What `rule` adds to its label in a vote.
+  /// What `rule` adds to its label in a vote, before that is normalised.
   double vote_of(const Rule& rule) const {
     if (weighting == Weighting::equal) return 1;
     if (weighting == Weighting::weight && rule.weight) return *rule.weight;
@@ -140,6 +145,13 @@ struct RuleSet {
   }
   bool operator==(const RuleSet&) const = default;
 };
+
+/// What each weight is multiplied by when `voters` rules vote. Length normalisation, as in text
+/// retrieval: four times as many rules of one weight give twice the total.
+inline double scale_of_votes(std::optional<std::size_t> normalize_to, std::size_t voters) {
+  if (!normalize_to || voters == 0) return 1;
+  return std::sqrt(static_cast<double>(*normalize_to) / static_cast<double>(voters));
+}
 
 /// The label of mail that no file decides.
 constexpr std::string_view kHam = "ham";

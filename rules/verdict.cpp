@@ -22,6 +22,11 @@ void add_vote(Totals& totals, std::string_view label, double vote) {
 
 }  // namespace
 
+double Verdict::vote_of(const Rule& rule) const {
+  const double vote = set->vote_of(rule);
+  return set->normalize_to ? std::round(vote * scale() * kUnitsPerVote) / kUnitsPerVote : vote;
+}
+
 double Verdict::score_of(std::string_view some_label) const {
   for (const auto& [name, score] : scores) {
     if (name == some_label) return score;
@@ -52,7 +57,10 @@ std::optional<Verdict> decide_by_default(const RuleSet& set) {
 std::optional<Verdict> decide_by_vote(const RuleSet& set, std::vector<const Rule*> triggered) {
   Totals totals;
   for (const auto& [label, head_start] : set.bias) add_vote(totals, label, head_start);
-  for (const Rule* rule : triggered) add_vote(totals, rule->label, set.vote_of(*rule));
+  const std::size_t voters =
+      std::ranges::count_if(triggered, [&](const Rule* rule) { return set.vote_of(*rule) > 0; });
+  const double scale = scale_of_votes(set.normalize_to, voters);
+  for (const Rule* rule : triggered) add_vote(totals, rule->label, set.vote_of(*rule) * scale);
   std::ranges::stable_sort(totals, std::greater(), &Totals::value_type::second);
   const bool won =
       !triggered.empty() && (totals.size() == 1 || totals[0].second > totals[1].second);
@@ -60,6 +68,7 @@ std::optional<Verdict> decide_by_vote(const RuleSet& set, std::vector<const Rule
   std::optional<Verdict> verdict =
       won ? Verdict{.label = totals[0].first, .set = &set} : decide_by_default(set);
   if (!verdict) return verdict;
+  verdict->voters = voters;
   for (const auto& [label, units] : totals) {
     verdict->scores.emplace_back(label, static_cast<double>(units) / kUnitsPerVote);
   }

@@ -25,7 +25,13 @@ struct Verdict {
   std::vector<const Rule*> shadow;
   /// In a vote each label's total, bias included; in a list the deciding rule's accuracy.
   std::vector<std::pair<std::string_view, double>> scores;
+  /// In a vote, how many rules voted with a weight above 0.
+  std::size_t voters = 0;
 
+  /// What the deciding file's weights were multiplied by.
+  double scale() const { return set == nullptr ? 1 : scale_of_votes(set->normalize_to, voters); }
+  /// What a rule of the deciding file added to its label's score.
+  double vote_of(const Rule& rule) const;
   double score_of(std::string_view some_label) const;
   /// How far the label's score is ahead of every other's; never below 0.
   double lead() const;

@@ -8,6 +8,29 @@ namespace {
 
 constexpr std::size_t kMaxWarnings = 20;
 
+void tell_of_suspects(std::span<const Suspect> suspects, bool left_out) {
+  if (suspects.empty()) return;
+  tell(left_out ? "These look mislabelled, and were not learned from:" : "These look mislabelled:");
+  for (const auto& [source, label] : suspects.first(std::min(suspects.size(), kMaxWarnings)))
+    tell(fmt::format("  {} (filed as {})", printable(source), label));
+  if (suspects.size() > kMaxWarnings)
+    tell(fmt::format("  and {} more; see --json", suspects.size() - kMaxWarnings));
+}
+
+void warn_of_too_little_ham(const Calibration& found) {
+  const std::string supported = percent(Share{1, found.ham_lost.of + 1}.value());
+  const std::string outcome =
+      found.budget_used > found.budget
+          ? fmt::format("The budget is {} instead, so expect to lose about that much ham",
+                        supported)
+          : fmt::format("The budget stays, but expect to lose up to {} of ham", supported);
+  tell(
+      fmt::format("warning: too little ham to promise {:g}%: that takes {} messages, and there are "
+                  "{}. {}, and to catch about {:.0f}% of spam.",
+                  100 * found.budget, found.ham_needed, found.ham_lost.of, outcome,
+                  100 * found.spam_caught.value()));
+}
+
 }  // namespace
 
 void tell_of_reading(const Corpus& corpus) {
@@ -24,44 +47,24 @@ void tell_of_reading(const Corpus& corpus) {
   }
 }
 
-void warn_of_too_little_ham(const Calibration& found) {
-  if (found.ham_lost.of >= found.ham_needed) return;
+Json tell_of_budget(const Calibration& found, std::span<const Suspect> suspects) {
+  tell_of_suspects(suspects, found.suspects_left_out);
   tell(
-      fmt::format("warning: too little ham to promise {:g}%: that takes {} messages, and there are "
-                  "{}. Expect to lose about {}.",
-                  100 * found.budget, found.ham_needed, found.ham_lost.of,
-                  percent(Share{1, found.ham_lost.of + 1}.value())));
-}
-
-Json tell_of_budget(const Calibration& found, const Corpus& corpus) {
-  const std::string budget = fmt::format("{:g}%", 100 * found.budget);
-  std::vector<std::string> suspects;
-  if (!found.suspects.empty())
-    tell(found.suspects_left_out ? "These look mislabelled, and were not learned from:"
-                                 : "These look mislabelled:");
-  for (const Row row : found.suspects) {
-    const Sample& sample = corpus.samples[row];
-    suspects.push_back(sample.source);
-    if (suspects.size() <= kMaxWarnings)
-      tell(
-          fmt::format("  {} (filed as {})", printable(sample.source), corpus.labels[sample.label]));
-  }
-  if (suspects.size() > kMaxWarnings)
-    tell(fmt::format("  and {} more; see --json", suspects.size() - kMaxWarnings));
-  tell(fmt::format(
-      "With a budget of {} of ham, rules that had not seen the mail caught {} of spam and lost {} "
-      "of {} ham.",
-      budget, percent(found.spam_caught.value()), found.ham_lost.count, found.ham_lost.of));
+      fmt::format("With a budget of {:.3g}% of ham, rules that had not seen the mail caught {} of "
+                  "spam and lost "
+                  "{} of {} ham.",
+                  100 * found.budget_used, percent(found.spam_caught.value()), found.ham_lost.count,
+                  found.ham_lost.of));
   if (found.ham_discounted > 0) {
     tell(fmt::format("That takes the {} highest-scoring ham for misfiled spam.",
                      found.ham_discounted));
   }
-  warn_of_too_little_ham(found);
-  return {{"max_false_positives", found.budget},
-          {"supported", found.ham_lost.of >= found.ham_needed},
-          {"ham_lost", found.ham_lost.value()},
-          {"spam_caught", found.spam_caught.value()},
-          {"mislabelled", suspects}};
+  if (!found.is_supported()) warn_of_too_little_ham(found);
+  Json sources = Json::array();
+  for (const Suspect& one : suspects) sources.push_back(one.source);
+  return {{"max_false_positives", found.budget},      {"used", found.budget_used},
+          {"supported", found.is_supported()},        {"ham_lost", found.ham_lost.value()},
+          {"spam_caught", found.spam_caught.value()}, {"mislabelled", std::move(sources)}};
 }
 
 }  // namespace riddle

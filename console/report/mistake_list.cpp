@@ -69,9 +69,10 @@ std::string explained(const Mistake& mistake) {
       element("small", from_mail(mistake.from));
   std::string content =
       element("p", escaped(mistake.source), "note") + element("p", score_text(mistake), "score");
-  if (std::string why = mistake.why_no_rule_decides; !why.empty()) {
-    why.front() = static_cast<char>(std::toupper(why.front()));
-    content += element("p", escaped(why + "."));
+  for (std::string remark : {mistake.why_no_rule_decides, mistake.how_votes_are_scaled}) {
+    if (remark.empty()) continue;
+    remark.front() = static_cast<char>(std::toupper(remark.front()));
+    content += element("p", escaped(remark + "."));
   }
   std::string rows;
   for (const Mistake::Reasons& side : mistake.sides) rows += rows_of(side);

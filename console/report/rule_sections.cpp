@@ -6,6 +6,7 @@
 #include "base/strings.h"
 #include "console/report/markup.h"
 #include "rules/explain/drawing.h"
+#include "rules/explain/reasons.h"
 #include "rules/file/rule_writer.h"
 
 namespace riddle {
@@ -58,6 +59,7 @@ std::string strongest_votes(const RuleSet& set) {
   for (const auto& [label, votes] : set.bias) {
     note += fmt::format(" {} starts with {} votes.", label, votes);
   }
+  if (set.normalize_to) note += " And " + how_votes_are_scaled(set) + ".";
   return element("p", escaped(note), "note") + element("table", rows, "votes");
 }
 

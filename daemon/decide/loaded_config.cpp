@@ -25,7 +25,7 @@ bool starts_with_vote_on_body(const Matcher& matcher) {
     const Expression& when = one.rule->when;
     return one.set == first && when.children.size() == 1 &&
            when.children.front().kind == Expression::Kind::condition &&
-           when.children.front().condition.field.kind == FieldKind::body;
+           info(when.children.front().condition.field.kind).streamed();
   };
   return std::none_of(matcher.sets().data(), first, is_catch_all) &&
          std::ranges::any_of(rules, tests_body);

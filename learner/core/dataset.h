@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <numeric>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -41,20 +42,23 @@ struct Attribute {
   std::vector<double> levels;
   /// Scales the prior on its vote, beside those of the other attributes.
   double weight = 1;
+  /// The label that it may not vote for.
+  std::optional<LabelId> never_for;
+  /// Whether a reader would find it unconvincing in a rule.
+  bool is_weak_reason = false;
 };
 
 class Dataset {
  public:
   Dataset(std::vector<LabelId> labels, std::size_t label_count);
 
-  /// Adds the yes/no attributes, before any other: for each row, the numbers of those it has.
+  /// Adds the yes/no attributes, before any other: for each row, the numbers of those it has, in
+  /// any order and with any repeats.
   void set_flags(std::size_t count, std::vector<std::vector<AttributeId>> by_row);
   void add_categories(Scale scale, std::size_t categories, std::vector<Code> codes);
   /// NaN is a missing value. The values are sorted here, once.
   void add_numbers(std::span<const double> values);
-  void set_attribute_weight(AttributeId attribute, double weight) {
-    attributes_[attribute].weight = weight;
-  }
+  Attribute& attribute(AttributeId id) { return attributes_[id]; }
 
   /// `costs[truth][given]` is the cost of giving a record of one label the other.
   void set_costs(std::vector<Counts> costs);

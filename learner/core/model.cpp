@@ -35,7 +35,7 @@ void merge_tests(std::vector<Test>& tests) {
 
 LabelId Model::predict(const Dataset& data, Row row) const {
   if (mode == Mode::vote) {
-    const std::optional<Counts> votes = votes_on(data, row);
+    const std::optional<Counts> votes = votes_on(data, std::span(&row, 1)).front();
     return votes ? winner_of(*votes, default_label) : default_label;
   }
   const auto first =
@@ -43,16 +43,36 @@ LabelId Model::predict(const Dataset& data, Row row) const {
   return first == rules.end() ? default_label : first->label;
 }
 
-std::optional<Counts> Model::votes_on(const Dataset& data, Row row) const {
-  Counts votes = bias;
-  votes.resize(data.label_count());
-  bool triggered = false;
+std::vector<std::optional<Counts>> Model::votes_on(const Dataset& data,
+                                                   std::span<const Row> rows) const {
+  // Nearly all rules are one flag, and a row has few of them.
+  std::vector<const LearnedRule*> by_flag(data.flag_count());
+  std::vector<const LearnedRule*> others;
   for (const LearnedRule& rule : rules) {
-    if (!rule.covers(data, row)) continue;
-    votes[rule.label] += rule.weight;
-    triggered = true;
+    const bool is_flag = rule.tests.size() == 1 && rule.tests[0].attribute < by_flag.size() &&
+                         rule.tests[0].relation == Test::Relation::above;
+    if (is_flag && by_flag[rule.tests[0].attribute] == nullptr) {
+      by_flag[rule.tests[0].attribute] = &rule;
+    } else {
+      others.push_back(&rule);
+    }
   }
-  return triggered ? std::optional(votes) : std::nullopt;
+  std::vector<std::optional<Counts>> all;
+  std::vector<const LearnedRule*> voters;
+  for (const Row row : rows) {
+    voters.clear();
+    for (const AttributeId flag : data.flags_of(row)) {
+      if (by_flag[flag] != nullptr) voters.push_back(by_flag[flag]);
+    }
+    std::ranges::copy_if(others, std::back_inserter(voters),
+                         [&](const LearnedRule* rule) { return rule->covers(data, row); });
+    Counts votes = bias;
+    votes.resize(data.label_count());
+    const double scale = scale_of_votes(normalize_to, voters.size());
+    for (const LearnedRule* rule : voters) votes[rule->label] += rule->weight * scale;
+    all.push_back(voters.empty() ? std::nullopt : std::optional(std::move(votes)));
+  }
+  return all;
 }
 
 void Model::settle_bias() {

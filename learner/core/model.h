@@ -36,15 +36,17 @@ struct Test {
   auto operator<=>(const Test&) const = default;
 };
 
+inline bool passes_all(std::span<const Test> tests, const Dataset& data, Row row) {
+  return std::ranges::all_of(tests, [&](const Test& test) { return test.passes(data, row); });
+}
+
 struct LearnedRule {
   std::vector<Test> tests;
   LabelId label = 0;
   /// Its vote.
   double weight = 1;
 
-  bool covers(const Dataset& data, Row row) const {
-    return std::ranges::all_of(tests, [&](const Test& test) { return test.passes(data, row); });
-  }
+  bool covers(const Dataset& data, Row row) const { return passes_all(tests, data, row); }
 };
 
 /// Leaves at most one lower bound, one upper bound and one set of categories for each attribute.
@@ -59,10 +61,11 @@ struct Model {
   LabelId default_label = 0;
   /// By label; may be empty.
   std::vector<double> bias;
+  std::optional<std::size_t> normalize_to;
 
   LabelId predict(const Dataset& data, Row row) const;
-  /// Each label's total in a vote; nothing if no rule triggers.
-  std::optional<Counts> votes_on(const Dataset& data, Row row) const;
+  /// For each row, each label's total in a vote; nothing if no rule triggers.
+  std::vector<std::optional<Counts>> votes_on(const Dataset& data, std::span<const Row> rows) const;
   /// Shifts the bias so that the least is zero, and makes the label that it favours the default.
   void settle_bias();
 };

@@ -57,10 +57,13 @@ constexpr auto kTable = std::to_array<ParameterInfo>({
   {"mode", "MODE", "first-match for an ordered list, or vote for unordered rules",
    [](Parameters& p, Text text, Labels) { p.mode = choose<Mode>(text, kModeNames); }},
   {"max-false-positives", "SHARE", "The ham that may be called spam, as in 0.1% (boost's default), or none",
-   [](Parameters& p, Text text, Labels labels) { p.max_false_positives = budget(text, labels); }},
-  {"max-rules", "N", "Fewer rules are easier to read, and less accurate (1000)",
+   [](Parameters& p, Text text, Labels labels) {
+     p.max_false_positives = budget(text, labels);
+     p.budget_is_stated = true;
+   }},
+  {"max-rules", "N", "Fewer rules are easier to read, and less accurate (3000)",
    [](Parameters& p, Text text, Labels) { p.max_rules = whole(text, 1, 20'000); }},
-  {"features", "N", "How many of the most telling words and values to offer (1000; boost 15000)",
+  {"features", "N", "How many of the most telling words and values to offer (1000; boost 40000)",
    [](Parameters& p, Text text, Labels) { p.features = whole(text, 1, 100'000); }},
   {"search", "HOW", "general-to-specific (the default) or specific-to-general",
    [](Parameters& p, Text text, Labels) { p.search = choose<Search>(text, kSearchNames); }},

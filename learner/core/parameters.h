@@ -26,9 +26,9 @@ struct Parameters {
   std::size_t features = 1000;
   /// The share of unseen ham that may be called spam.
   std::optional<double> max_false_positives;
-  /// Whether near-copies, and the mail of one list or sender, weigh less than their number.
-  bool discount_repeats = false;
-  std::size_t max_rules = 1000;
+  /// False while that is the algorithm's default.
+  bool budget_is_stated = false;
+  std::size_t max_rules = 3000;
 
   Search search = Search::general_to_specific;
   Heuristic heuristic = Heuristic::m_estimate;

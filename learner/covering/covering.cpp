@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "learner/covering/refiner.h"
+
 namespace riddle {
 namespace {
 
@@ -48,6 +50,31 @@ Model cover_each(Coverage& coverage, const std::vector<LabelId>& order, const Co
   return vote;
 }
 
+// At each step the best rule of any label.
+Model cover_as_cn2(Coverage& coverage, const Parameters& parameters) {
+  // An earlier rule can take away a later one's mistakes, so rules can afford to be broad, and
+  // broad ones hold better on later mail.
+  constexpr double kMPerExample = 0.5;
+  const Dataset& data = coverage.data();
+  Bits remaining = coverage.all();
+  Model list{.default_label = rarest_first(coverage.count(remaining), std::nullopt).back()};
+  while (true) {
+    const double m = kUsualM + kMPerExample * sum(coverage.count(remaining));
+    std::optional<LearnedRule> best;
+    for (LabelId label = 0; label < data.label_count(); ++label) {
+      auto rule = search_general_to_specific(coverage, remaining, label, parameters, m);
+      if (rule && (!best || rule->weight > best->weight)) best = std::move(rule);
+    }
+    if (!best) break;
+    remaining -= coverage.rows_of(best->tests);
+    merge_tests(best->tests);
+    list.rules.push_back(std::move(*best));
+  }
+  while (!list.rules.empty() && list.rules.back().label == list.default_label)
+    list.rules.pop_back();
+  return list;
+}
+
 }  // namespace
 
 Model cover_labels(Coverage& coverage, const Parameters& parameters,
@@ -63,10 +90,14 @@ Model cover_labels(Coverage& coverage, const Parameters& parameters,
 Model learn_by_covering(const Dataset& data, const Examples& examples,
                         const Parameters& parameters) {
   Coverage coverage(data, examples);
+  if (parameters.search == Search::general_to_specific && parameters.mode == Mode::first_match &&
+      !parameters.target) {
+    return cover_as_cn2(coverage, parameters);
+  }
   Random random(parameters.seed);
   const auto best_rule = [&](const Bits& rows, LabelId label) {
     return parameters.search == Search::general_to_specific
-               ? search_general_to_specific(coverage, rows, label, parameters)
+               ? search_general_to_specific(coverage, rows, label, parameters, kUsualM)
                : search_specific_to_general(coverage, rows, label, parameters, random);
   };
   return cover_labels(coverage, parameters, [&](Bits remaining, LabelId label) {

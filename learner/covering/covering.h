@@ -17,13 +17,16 @@ using CoverLabel = std::function<std::vector<LearnedRule>(const Bits& rows, Labe
 /// as the default. For a vote: each label against all others.
 Model cover_labels(Coverage& coverage, const Parameters& parameters, const CoverLabel& cover_label);
 
-/// Plain sequential covering, with the search that `parameters` name.
+/// Plain sequential covering, with the search that `parameters` name. A list from general to
+/// specific with no target is CN2's, whose rules may be for any label in any order.
 Model learn_by_covering(const Dataset& data, const Examples& examples,
                         const Parameters& parameters);
 
-/// Adds conditions to the empty rule, keeping a beam of the best rules at each step.
+/// Adds conditions to the empty rule, keeping a beam of the best rules at each step. The rule's
+/// weight is its quality; `m` is that of the m-estimate.
 std::optional<LearnedRule> search_general_to_specific(Coverage& coverage, const Bits& rows,
-                                                      LabelId label, const Parameters& parameters);
+                                                      LabelId label, const Parameters& parameters,
+                                                      double m);
 
 /// Starts from all that is true of a random record, and drops conditions.
 std::optional<LearnedRule> search_specific_to_general(Coverage& coverage, const Bits& rows,

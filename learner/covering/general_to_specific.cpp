@@ -10,7 +10,20 @@ struct BeamRule {
   std::vector<Test> tests;
   Covered covered;
   double quality = 0;
+  /// Made-up mistakes, for the conditions that would not persuade a reader.
+  double penalty = 0;
 };
+
+constexpr double kPenaltyOfWeakReason = 2;
+
+bool is_absence(const Dataset& data, const Refinement& step) {
+  return step.attribute < data.flag_count() && step.relation == Test::Relation::at_most;
+}
+
+double penalty_of(const Dataset& data, const Refinement& step) {
+  return (is_absence(data, step) ? kPenaltyOfWeakReason : 0) +
+         (data.attributes()[step.attribute].is_weak_reason ? kPenaltyOfWeakReason : 0);
+}
 
 // Of equally good rules, the one that covers more.
 bool better(const BeamRule& a, const BeamRule& b) {
@@ -45,7 +58,8 @@ class Beam {
 }  // namespace
 
 std::optional<LearnedRule> search_general_to_specific(Coverage& coverage, const Bits& rows,
-                                                      LabelId label, const Parameters& parameters) {
+                                                      LabelId label, const Parameters& parameters,
+                                                      double m) {
   const Covered all = coverage.count(rows, label);
   const double critical = chi_square_critical(parameters.significance);
   Counter counter(coverage.data());
@@ -60,7 +74,12 @@ std::optional<LearnedRule> search_general_to_specific(Coverage& coverage, const 
       const Examples covered = coverage.examples(rows & coverage.rows_of(rule.tests));
       for_each_refinement(
           counter, covered, label, parameters.min_coverage, [&](const Refinement& step) {
-            BeamRule refined{{}, step.covered, quality(parameters.heuristic, step.covered, all)};
+            // A rule opens with something that its examples have.
+            if (rule.tests.empty() && is_absence(coverage.data(), step)) return;
+            const double penalty = rule.penalty + penalty_of(coverage.data(), step);
+            const double worth =
+                quality(parameters.heuristic, step.covered + Covered{0, penalty}, all, m);
+            BeamRule refined{{}, step.covered, worth, penalty};
             if (!next.has_room_for(refined)) return;
             if (likelihood_ratio(rule.covered, step.covered) <= critical) return;
             refined.tests = rule.tests;
@@ -70,7 +89,7 @@ std::optional<LearnedRule> search_general_to_specific(Coverage& coverage, const 
     }
   }
   if (!best) return std::nullopt;
-  return LearnedRule{std::move(best->tests), label};
+  return LearnedRule{std::move(best->tests), label, best->quality};
 }
 
 }  // namespace riddle

@@ -6,9 +6,6 @@
 namespace riddle {
 namespace {
 
-// The m-estimate counts this many made-up examples, spread as the labels are.
-constexpr double kPriorExamples = 10;
-
 double accuracy(Covered covered) {
   return covered.total() > 0 ? covered.positive / covered.total() : 0;
 }
@@ -56,15 +53,14 @@ double foil_gain(Covered before, Covered after) {
   return after.positive * std::log2(accuracy(after) / accuracy(before));
 }
 
-double quality(Heuristic heuristic, Covered covered, Covered all) {
+double quality(Heuristic heuristic, Covered covered, Covered all, double m) {
   switch (heuristic) {
     case Heuristic::accuracy:
       return accuracy(covered);
     case Heuristic::laplace:
       return (covered.positive + 1) / (covered.total() + 2);
     case Heuristic::m_estimate:
-      return (covered.positive + kPriorExamples * accuracy(all)) /
-             (covered.total() + kPriorExamples);
+      return (covered.positive + m * accuracy(all)) / (covered.total() + m);
     case Heuristic::foil_gain:
       break;
   }

@@ -27,8 +27,11 @@ void for_each_refinement(Counter& counter, const Examples& examples, LabelId lab
 /// The bits saved on the positive examples that are still covered.
 double foil_gain(Covered before, Covered after);
 
-/// How good a rule is that covers `covered` out of `all`.
-double quality(Heuristic heuristic, Covered covered, Covered all);
+constexpr double kUsualM = 10;
+
+/// How good a rule is that covers `covered` out of `all`. The m-estimate adds `m` made-up examples,
+/// spread as the labels are.
+double quality(Heuristic heuristic, Covered covered, Covered all, double m = kUsualM);
 
 /// The likelihood-ratio statistic for `kept` being purer than the rest of `before`; 0 if it is not.
 double likelihood_ratio(Covered before, Covered kept);

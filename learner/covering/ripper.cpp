@@ -24,9 +24,9 @@ double subset_bits(double all, double chosen, double expected) {
 
 double count_possible_tests(const Dataset& data) {
   double count = 0;
-  for (const auto& [scale, levels, weight] : data.attributes()) {
-    const bool two_sided = scale == Scale::numeric || scale == Scale::ordinal;
-    count += static_cast<double>(levels.size()) * (two_sided ? 2 : 1);
+  for (const Attribute& attribute : data.attributes()) {
+    const bool two_sided = attribute.scale == Scale::numeric || attribute.scale == Scale::ordinal;
+    count += static_cast<double>(attribute.levels.size()) * (two_sided ? 2 : 1);
   }
   return count;
 }

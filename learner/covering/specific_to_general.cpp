@@ -16,10 +16,10 @@ std::vector<Test> describe(const Dataset& data, Row row) {
   using enum Test::Relation;
   std::vector<Test> tests;
   for (AttributeId attribute = 0; attribute < data.attributes().size(); ++attribute) {
-    const auto& [scale, levels, weight] = data.attributes()[attribute];
+    const std::vector<double>& levels = data.attributes()[attribute].levels;
     const Code code = data.code(attribute, row);
     if (code == kMissing) continue;
-    if (scale == Scale::nominal) {
+    if (data.attributes()[attribute].scale == Scale::nominal) {
       tests.push_back({.attribute = attribute, .relation = one_of, .categories = {code}});
       continue;
     }

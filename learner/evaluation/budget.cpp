@@ -2,28 +2,25 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
-#include <numeric>
+#include <optional>
 
-#include "learner/core/coverage.h"
+#include "learner/evaluation/platt_scaling.h"
 
 namespace riddle {
 namespace {
 
-constexpr double kNever = -std::numeric_limits<double>::infinity();
-
 // If more of a label looks like the other, the labels are hard to tell apart rather than wrong.
-constexpr double kMostMislabelled = 0.02;
-// One or two are as likely to be odd mail, which the rules most need to learn from.
-constexpr std::size_t kMinSuspects = 3;
-
-// `own` is sorted with the most suspect first.
-std::size_t count_beyond(const std::vector<ScoredRow>& own, double median_of_other, double sign) {
-  const auto count = static_cast<std::size_t>(std::ranges::count_if(
-      own, [&](const ScoredRow& one) { return sign * one.score > sign * median_of_other; }));
-  return static_cast<double>(count) <= kMostMislabelled * static_cast<double>(own.size()) ? count
-                                                                                          : 0;
-}
+constexpr double kMostSpamMisfiled = 0.35;
+constexpr double kMostHamMisfiled = 0.1;
+// Under one half, since a misfiled message does more harm than a missing one.
+constexpr double kSuspectChance = 0.3;
+// Some of what looks misfiled is real ham unlike the rest, and uses up to this share of the budget.
+constexpr double kMostSpentOnSuspects = 0.5;
+// The more ham is misfiled, the less a label says.
+constexpr double kLabelWeight = 0.7;
+constexpr double kSuspectsThatHalveTrust = 6;
+// Where the labels lie apart, the cut moves up into the gap, until it costs this share of spam.
+constexpr double kSpamThatCostsNothing = 0.01;
 
 using Scores = std::span<const ScoredRow>;
 
@@ -49,104 +46,91 @@ double cut_by_count(Scores ham, Scores spam, std::size_t lost) {
   return caught == spam.end() ? below + kClearance : (below + caught->score) / 2;
 }
 
-// The second or third highest ham is a matter of luck, and would make the cut jump from one run to
-// the next. So the highest are taken to thin out exponentially, at the rate that they show.
-std::optional<double> cut_by_tail(Scores ham, double budget) {
-  constexpr double kTailPerBudget = 15;
-  constexpr double kLongestTail = 0.05;
-  const auto next = static_cast<double>(ham.size() + 1);
-  const double share = kTailPerBudget * budget;
-  if (budget * next < 1 || share > kLongestTail) return std::nullopt;
-  const auto length = static_cast<std::size_t>(share * next);
-  const double foot = ham[length].score;
-  if (foot == kNever) return std::nullopt;
-  double excess = 0;
-  for (const ScoredRow& one : ham.first(length)) excess += one.score - foot;
-  // The power allows for the rate being only an estimate.
-  const auto count = static_cast<double>(length);
-  return foot + excess * (std::pow((count + 1) / next / budget, 1 / count) - 1);
+std::vector<double> finite_scores(Scores all) {
+  std::vector<double> scores;
+  for (const ScoredRow& one : all) {
+    if (one.score != kNever) scores.push_back(one.score);
+  }
+  return scores;
+}
+
+std::optional<PlattScaling> chances_from(Scores ham, Scores spam) {
+  const std::vector<double> of_spam = finite_scores(spam);
+  if (of_spam.empty()) return std::nullopt;
+  const PlattScaling fit = fit_platt_scaling(finite_scores(ham), of_spam);
+  const bool is_sound = fit.slope > 0 && fit.spam_filed_as_ham <= kMostSpamMisfiled &&
+                        fit.ham_filed_as_spam <= kMostHamMisfiled;
+  return is_sound ? std::optional(fit) : std::nullopt;
+}
+
+// The second or third highest ham is a matter of luck, or is misfiled; but the curve alone would
+// miss a rare kind of ham that scores high. So each message above the cut counts as a mean of two
+// chances that it is ham: by its score, and, with `label_weight`, by its label too. Those add up
+// to `lost`.
+double cut_by_chances(Scores ham, Scores spam, const PlattScaling& chances, double label_weight,
+                      double lost) {
+  std::vector<std::pair<double, bool>> all;
+  for (const double score : finite_scores(ham)) all.emplace_back(score, false);
+  for (const double score : finite_scores(spam)) all.emplace_back(score, true);
+  std::ranges::sort(all, std::greater());
+  for (const auto& [score, filed_as_spam] : all) {
+    const double misfiled = chances.chance_of_misfiling(score, filed_as_spam);
+    lost -= (1 - label_weight) * (1 - chances.chance_of_spam(score)) +
+            label_weight * (filed_as_spam ? misfiled : 1 - misfiled);
+    if (lost < 0) return score;
+  }
+  return all.back().first;
+}
+
+// `scores` has the most suspect first.
+std::size_t add_suspects(Scores scores, bool filed_as_spam, const PlattScaling& chances,
+                         std::vector<Row>& suspects) {
+  const std::size_t before = suspects.size();
+  for (const auto [row, score] : scores) {
+    if (score != kNever && chances.chance_of_misfiling(score, filed_as_spam) > kSuspectChance)
+      suspects.push_back(row);
+  }
+  return suspects.size() - before;
+}
+
+double quantile_of(Scores rising, double share) {
+  return rising[static_cast<std::size_t>(share * static_cast<double>(rising.size()))].score;
 }
 
 }  // namespace
 
-SpamRanking::SpamRanking(const Model& model, const Dataset& data, const Examples& examples,
-                         LabelId ham, LabelId spam)
-    : model_(model), data_(data), ham_(ham), spam_(spam) {
-  if (model.mode == Mode::vote) return;
-  Coverage coverage(data, examples);
-  Bits reaching = coverage.all();
-  for (const LearnedRule& rule : model.rules) {
-    const Bits rows = reaching & coverage.rows_of(rule.tests);
-    const Covered covered = coverage.count(rows, rule.label);
-    accuracies_.push_back((covered.positive + 1) / (covered.total() + 2));
-    if (rule.label != spam) reaching -= rows;
-  }
-}
-
-std::vector<double> SpamRanking::scores(std::span<const Row> rows) const {
-  std::vector<double> all(rows.size(), kNever);
-  // Rising rows keep the rules' columns in the cache.
-  std::vector<std::size_t> places(rows.size());
-  std::iota(places.begin(), places.end(), 0);
-  std::ranges::sort(places, {}, [&](std::size_t place) { return rows[place]; });
-  for (const std::size_t place : places) {
-    const Row row = rows[place];
-    double& score = all[place];
-    if (model_.mode == Mode::vote) {
-      if (std::optional<Counts> votes = model_.votes_on(data_, row)) {
-        const double for_spam = std::exchange((*votes)[spam_], kNever);
-        score = for_spam - std::ranges::max(*votes);
-      }
-      continue;
-    }
-    for (std::size_t i = 0; i < model_.rules.size(); ++i) {
-      if (!model_.rules[i].covers(data_, row)) continue;
-      if (model_.rules[i].label != spam_) break;
-      score = std::max(score, accuracies_[i]);
-    }
-  }
-  return all;
-}
-
-Model SpamRanking::with_cut(double cut) const {
-  Model model = model_;
-  if (model.mode == Mode::vote) {
-    model.bias.resize(data_.label_count());
-    model.bias[spam_] -= cut;
-    model.settle_bias();
-  } else {
-    model.rules.clear();
-    for (std::size_t i = 0; i < model_.rules.size(); ++i) {
-      if (model_.rules[i].label != spam_ || accuracies_[i] > cut)
-        model.rules.push_back(model_.rules[i]);
-    }
-  }
-  if (model.default_label == spam_) model.default_label = ham_;
-  return model;
-}
-
-Calibration calibrate(std::vector<ScoredRow> ham, std::vector<ScoredRow> spam, double budget,
+Calibration calibrate(std::vector<ScoredRow> ham, std::vector<ScoredRow> spam, const Budget& budget,
                       bool smooth) {
   std::ranges::stable_sort(ham, std::greater(), &ScoredRow::score);
   std::ranges::stable_sort(spam, {}, &ScoredRow::score);
-  Calibration result{.budget = budget,
-                     .ham_needed = static_cast<std::size_t>(std::ceil(1 / budget - 1 - 1e-9))};
-  const std::size_t odd_ham = smooth ? count_beyond(ham, spam[spam.size() / 2].score, 1) : 0;
-  const std::size_t odd_spam = smooth ? count_beyond(spam, ham[ham.size() / 2].score, -1) : 0;
-  for (std::size_t i = 0; i < odd_ham; ++i) result.suspects.push_back(ham[i].row);
-  for (std::size_t i = 0; i < odd_spam; ++i) result.suspects.push_back(spam[i].row);
+  Calibration result{
+      .budget = budget.share,
+      .ham_needed = static_cast<std::size_t>(std::ceil(1 / budget.share - 1 - 1e-9))};
+  const std::optional<PlattScaling> chances = smooth ? chances_from(ham, spam) : std::nullopt;
+  const std::size_t odd_ham = chances ? add_suspects(ham, false, *chances, result.suspects) : 0;
+  const std::size_t odd_spam = chances ? add_suspects(spam, true, *chances, result.suspects) : 0;
+  result.ham_discounted = result.suspects.size() >= kMinSuspects ? odd_ham : 0;
+  const Scores real_ham = Scores(ham).subspan(std::min(result.ham_discounted, ham.size() - 1));
+  const Scores real_spam = Scores(spam).subspan(std::min(odd_spam, spam.size() - 1));
 
-  // Of the spam that lies in an inbox, only half scores above the median of spam.
-  result.suspects_left_out = result.suspects.size() >= kMinSuspects;
-  result.ham_discounted = result.suspects_left_out ? 2 * odd_ham : 0;
-  const std::span<const ScoredRow> genuine = std::span(ham).subspan(result.ham_discounted);
-
-  result.cut = cut_by_count(genuine, spam, affordable(genuine.size(), budget));
-  if (const auto by_tail = smooth ? cut_by_tail(genuine, budget) : std::nullopt) {
-    // If all spam lies clear of the tail, the cut can move up into the gap at no cost.
-    result.cut = std::max(*by_tail, (*by_tail + spam.front().score) / 2);
+  const auto next = static_cast<double>(real_ham.size() + 1);
+  result.budget_used = budget.is_stated ? budget.share : std::max(budget.share, 1 / next);
+  if (chances) {
+    const double allowed = result.budget_used * next;
+    const double spent = std::min(static_cast<double>(odd_ham), kMostSpentOnSuspects * allowed);
+    const double label_weight =
+        kLabelWeight / (1 + static_cast<double>(odd_ham) / kSuspectsThatHalveTrust);
+    const double cut = cut_by_chances(ham, spam, *chances, label_weight, allowed - spent);
+    const double even_odds = -chances->offset / chances->slope;
+    result.cut =
+        std::max(cut, std::min(even_odds, quantile_of(real_spam, kSpamThatCostsNothing) - 1));
+  } else {
+    result.cut = cut_by_count(real_ham, spam, affordable(real_ham.size(), result.budget_used));
   }
-  result.ham_lost = {count_above(genuine, result.cut), genuine.size()};
+  result.cut = std::max(result.cut, budget.least_cut);
+  if (budget.least_spam_missed > 0)
+    result.cut = std::max(result.cut, quantile_of(real_spam, budget.least_spam_missed));
+  result.ham_lost = {count_above(real_ham, result.cut), real_ham.size()};
   result.spam_caught = {count_above(spam, result.cut), spam.size()};
   return result;
 }

@@ -45,14 +45,15 @@ Mistake Evaluator::explain(const StoredMessage& message, const Scan& scan,
                   .score = spam_score(verdict),
                   .from = first_value(values, FieldKind::from),
                   .subject = first_value(values, FieldKind::subject),
-                  .why_no_rule_decides = why_no_rule_decides(verdict)};
+                  .why_no_rule_decides = why_no_rule_decides(verdict),
+                  .how_votes_are_scaled = how_votes_are_scaled(verdict)};
   Explainer explainer(matcher_, scan, values);
   for (const Side& side : sides_of(verdict, kReasonsOfASide)) {
     mistake.sides.push_back(
         {std::string(side.label), {}, side.weaker_rules, side.weaker_votes, side.bias, side.total});
     for (const Rule* rule : side.strongest) {
       Mistake::Reason reason{rule->id, {}, rule->when};
-      if (side.total) reason.vote = verdict.set->vote_of(*rule);
+      if (side.total) reason.vote = verdict.vote_of(*rule);
       gather_evidence(explainer.explain(*rule), reason.evidence);
       mistake.sides.back().strongest.push_back(std::move(reason));
     }

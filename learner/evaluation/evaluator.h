@@ -44,6 +44,7 @@ struct Mistake {
   std::string subject;
   std::vector<Reasons> sides;
   std::string why_no_rule_decides;
+  std::string how_votes_are_scaled;
 };
 
 /// More would swell a report, and nobody would read them.

@@ -7,9 +7,12 @@
 
 #include "base/hash.h"
 #include "base/strings.h"
+#include "learner/features/bare_note.h"
+#include "learner/features/narrow_ham.h"
 #include "learner/features/phrases.h"
 #include "learner/features/site_identity.h"
 #include "learner/features/term_filter.h"
+#include "mail/disguise.h"
 #include "mail/text/words.h"
 #include "rules/rule.h"
 
@@ -39,6 +42,7 @@ class CorpusBuilder {
     }
     sequences_.emplace_back(extract.sequence.begin(), extract.sequence.end());
     corpus_.samples.push_back(std::move(sample));
+    if (extract.is_bare_note) bare_notes_.push_back(row);
     site_.add(extract.delivery_path);
   }
 
@@ -53,6 +57,10 @@ class CorpusBuilder {
       corpus_.exclusions.ignored_fields.emplace_back("subject.capitals");
     keep_terms(filter);
     add_phrases(filter);
+    add_standing_terms();
+    corpus_.has_narrow_ham = has_narrow_ham(corpus_);
+    if (corpus_.has_narrow_ham)
+      corpus_.warnings.insert(corpus_.warnings.begin(), std::string(kNarrowHamWarning));
     return std::move(corpus_);
   }
 
@@ -79,11 +87,8 @@ class CorpusBuilder {
       const auto fresh = static_cast<TermId>(corpus_.terms.size());
       ids.push_back(term_ids_.find_or_add(term.hash, fresh));
       if (ids.back() != fresh) continue;
-      const auto [field, is_new] =
-          field_ids_.try_emplace(extract.fields[term.field], corpus_.fields.size());
-      if (is_new) corpus_.fields.push_back(field->first);
-      corpus_.terms.push_back(
-          {field->second, term.kind, std::string(extract.text_of(term)), term.hash});
+      corpus_.terms.push_back({id_of(extract.fields[term.field]), term.kind,
+                               std::string(extract.text_of(term)), term.hash});
     }
     return ids;
   }
@@ -134,7 +139,40 @@ class CorpusBuilder {
     }
   }
 
+  void add_standing_terms() {
+    const auto is_ignored = [&](const Expression& part) {
+      return corpus_.exclusions.ignores(to_string(conditions_in(part).front()->field));
+    };
+    if (std::ranges::none_of(bare_note_conditions(), is_ignored)) {
+      const TermId note = find_or_add(FieldKind::body_shown_size, TermKind::bare_note, "");
+      for (const Row row : bare_notes_) corpus_.samples[row].terms.push_back(note);
+      corpus_.bare_note = note;
+    }
+    if (!corpus_.exclusions.ignores(info(FieldKind::disguise).name))
+      corpus_.mixed_scripts = find_or_add(FieldKind::disguise, TermKind::value, kMixedScripts);
+  }
+
+  TermId find_or_add(FieldKind field, TermKind kind, std::string_view text) {
+    const std::uint32_t place = id_of({field});
+    const auto id =
+        static_cast<TermId>(std::ranges::find_if(corpus_.terms,
+                                                 [&](const Term& term) {
+                                                   return term.field == place && term.text == text;
+                                                 }) -
+                            corpus_.terms.begin());
+    if (id == corpus_.terms.size())
+      corpus_.terms.push_back({place, kind, std::string(text), hash_of(text)});
+    return id;
+  }
+
+  std::uint32_t id_of(const Field& field) {
+    const auto [known, is_new] = field_ids_.try_emplace(field, corpus_.fields.size());
+    if (is_new) corpus_.fields.push_back(field);
+    return known->second;
+  }
+
   Corpus corpus_;
+  std::vector<Row> bare_notes_;
   std::vector<WordSequence> sequences_;
   SiteIdentity site_;
   HashIndex identities_;
@@ -169,6 +207,11 @@ std::vector<Row> Corpus::all_rows() const {
   std::vector<Row> rows(samples.size());
   std::iota(rows.begin(), rows.end(), 0);
   return rows;
+}
+
+std::optional<LabelId> Corpus::id_of(std::string_view label) const {
+  const auto found = std::ranges::find(labels, label);
+  return found == labels.end() ? std::nullopt : std::optional<LabelId>(found - labels.begin());
 }
 
 Corpus read_corpus(const LabelledMail& mail, const CorpusOptions& options) {

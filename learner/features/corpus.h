@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -68,6 +69,11 @@ struct Corpus {
   /// Rules quote users' mail, so a term needs this many messages.
   std::size_t min_messages = 0;
   Exclusions exclusions;
+  /// Terms that a vote has a use for even if no mail has them; unset if they are excluded.
+  std::optional<TermId> bare_note;
+  std::optional<TermId> mixed_scripts;
+  /// Whether the ham is all of one kind, as a mailing list's is.
+  bool has_narrow_ham = false;
 
   ReadReport reading;
   /// For each mailbox, how many messages were taken from it, duplicates included.
@@ -78,6 +84,7 @@ struct Corpus {
   std::vector<std::string> own_domains;
 
   std::vector<Row> all_rows() const;
+  std::optional<LabelId> id_of(std::string_view label) const;
 };
 
 struct CorpusOptions {

@@ -6,6 +6,7 @@
 
 #include "base/hash.h"
 #include "base/strings.h"
+#include "learner/features/bare_note.h"
 #include "mail/parser.h"
 #include "mail/text/capitals.h"
 #include "mail/text/fold.h"
@@ -49,10 +50,9 @@ class Extractor : public FieldSink {
   bool wants(FieldRef field) const override {
     if (field.kind == FieldKind::raw_header) return true;
     if (field.kind == FieldKind::header) {
-      const HeaderUse use = use_of(field.name);
-      return use == HeaderUse::words || use == HeaderUse::shape;
+      return use_of(field.name) == HeaderUse::words;
     }
-    return info(field.kind).learn != Learn::nothing;
+    return info(field.kind).learn != Learn::nothing || field.kind == FieldKind::body_shown_size;
   }
 
   void text(FieldRef field, std::string_view value) override {
@@ -60,18 +60,16 @@ class Extractor : public FieldSink {
       note_header(field.name, value);
       return;
     }
+    bare_note_.value(field.kind, value);
     const Learn learn = info(field.kind).learn;
     if (learn == Learn::nothing || result_.fields.size() > kMaxFields) return;
     const Place place = place_of(field);
     const std::string_view folded = folder_.finish(value);
-    if (field.kind == FieldKind::subject) {
+    if (field.kind == FieldKind::subject_shown) {
       add_subject(place, without_filter_tags(value));
     } else if (info(field.kind).type == FieldType::ip) {
       for (const std::string& block : blocks_around(value)) add(place, TermKind::value, block);
-    } else if (field.kind == FieldKind::header && use_of(field.name) == HeaderUse::shape) {
-      add_signs(place, folded);
     } else if (learn == Learn::words) {
-      if (field.kind != FieldKind::url) add_signs(place, folded);
       splitter_.feed(folded, true, [&](Words words) {
         for (const Word& word : words) add(place, TermKind::word, word.text());
       });
@@ -85,6 +83,7 @@ class Extractor : public FieldSink {
   }
 
   void number(FieldKind kind, double value) override {
+    bare_note_.number(kind, value);
     const auto& kinds = learned_numbers();
     if (const auto at = std::ranges::find(kinds, kind); at != kinds.end()) {
       result_.numbers[at - kinds.begin()] = value;
@@ -92,14 +91,14 @@ class Extractor : public FieldSink {
   }
 
   void append(FieldKind kind, std::string_view piece) override {
-    if (kind != FieldKind::body || result_.sequence.size() >= kMaxWords) return;
+    if (kind != FieldKind::body_shown || result_.sequence.size() >= kMaxWords) return;
     const std::string_view folded = body_folder_.feed(piece);
     add_signs(place_of(kind), folded);
     add_sequence(place_of(kind), body_splitter_, folded, false);
   }
 
   void end_value(FieldKind kind) override {
-    if (kind != FieldKind::body) return;
+    if (kind != FieldKind::body_shown) return;
     add_sequence(place_of(kind), body_splitter_, body_folder_.finish(), true);
     result_.sequence.push_back(Extract::kBreak);
   }
@@ -110,8 +109,9 @@ class Extractor : public FieldSink {
     std::size_t body_words = 0;
     for (const Extract::Term& term : result_.terms) {
       const FieldKind kind = result_.fields[term.field].kind;
-      if (kind == FieldKind::subject && term.kind == TermKind::word) result_.identity += term.hash;
-      if (kind != FieldKind::body || term.kind != TermKind::word) continue;
+      if (kind == FieldKind::subject_shown && term.kind == TermKind::word)
+        result_.identity += term.hash;
+      if (kind != FieldKind::body_shown || term.kind != TermKind::word) continue;
       ++body_words;
       result_.identity += term.hash;
       std::uint64_t& least = least_hashes_[term.hash % least_hashes_.size()];
@@ -122,6 +122,7 @@ class Extractor : public FieldSink {
       std::uint64_t& band = result_.minhash_bands[i % result_.minhash_bands.size()];
       band = hash_of(band, least_hashes_[i]);
     }
+    result_.is_bare_note = bare_note_.holds();
     result_.delivery_path = path_reader_.take();
     return std::move(result_);
   }
@@ -214,6 +215,7 @@ class Extractor : public FieldSink {
   HashIndex known_terms_{1024};
   std::array<std::uint64_t, 32> least_hashes_{};
   DeliveryPathReader path_reader_;
+  BareNoteTest bare_note_;
   Capitals subject_capitals_;
   TextFolder folder_;
   WordSplitter splitter_;

@@ -16,7 +16,17 @@ namespace riddle {
 
 /// How a term is tested: with `has`, `contains`, `is`, `is` as one of a field's categories, or
 /// `exists`. A subject tag is never tested; it is only counted, to find tags that leak the label.
-enum class TermKind : std::uint8_t { word, phrase, sign, value, category, presence, subject_tag };
+/// A bare note has conditions of its own.
+enum class TermKind : std::uint8_t {
+  word,
+  phrase,
+  sign,
+  value,
+  category,
+  presence,
+  subject_tag,
+  bare_note
+};
 
 struct Extract {
   struct Term {
@@ -48,6 +58,7 @@ struct Extract {
   std::array<std::uint64_t, 2> minhash_bands{};
   /// The mailing list that it came through, or else the sender's domain.
   std::uint64_t origin = 0;
+  bool is_bare_note = false;
   DeliveryPath delivery_path;
 };
 

@@ -6,6 +6,7 @@
 
 #include "base/hash.h"
 #include "learner/core/statistics.h"
+#include "learner/features/bare_note.h"
 #include "learner/features/rule_id.h"
 
 namespace riddle {
@@ -95,22 +96,6 @@ bool has_vetoed_rule(const Corpus& corpus, const Term& term) {
          });
 }
 
-// A message has hundreds of words and phrases in its body, and only a few features in its headers
-// and its shape. Without these weights the many would drown the few.
-constexpr double kNumberWeight = 4;
-constexpr double kHeaderWeight = 2.5;
-constexpr double kSignWeight = 1.25;
-constexpr double kPhraseWeight = 0.5;
-
-double attribute_weight_of(FieldKind field, TermKind kind) {
-  using enum FieldKind;
-  if (kind == TermKind::sign) return kSignWeight;
-  constexpr std::array kPlentiful{body,       html_hidden,  html_tag, url,
-                                  url_domain, relay_domain, relay_ip};
-  return (std::ranges::count(kPlentiful, field) != 0 ? 1 : kHeaderWeight) *
-         (kind == TermKind::phrase ? kPhraseWeight : 1);
-}
-
 }  // namespace
 
 FeatureTable::FeatureTable(const Corpus& corpus, std::span<const Row> training,
@@ -121,12 +106,15 @@ FeatureTable::FeatureTable(const Corpus& corpus, std::span<const Row> training,
   for (const Ranked& one : rank_terms(corpus, training)) {
     if (one.kind == TermKind::category) {
       categories.push_back(one);
-    } else if (flags_.size() < features && !has_vetoed_rule(corpus, corpus.terms[one.term]) &&
+    } else if (flags_.size() < features && one.kind != TermKind::bare_note &&
+               !has_vetoed_rule(corpus, corpus.terms[one.term]) &&
                columns_seen.find_or_add(one.rows, one.term) == one.term) {
       flags_.push_back(one.term);
     }
   }
-  add_flags();
+  data_.set_flags(flags_.size(), flags_by_row());
+  for (AttributeId flag = 0; flag < flags_.size(); ++flag)
+    data_.attribute(flag).is_weak_reason = corpus.terms[flags_[flag]].kind == TermKind::sign;
 
   std::ranges::stable_sort(categories, std::greater(), &Ranked::messages);
   std::map<FieldKind, std::vector<TermId>> by_field;
@@ -143,13 +131,95 @@ FeatureTable::FeatureTable(const Corpus& corpus, std::span<const Row> training,
     std::vector<double> values;
     for (const Sample& sample : corpus.samples) values.push_back(sample.numbers[i]);
     data_.add_numbers(values);
-    data_.set_attribute_weight(static_cast<AttributeId>(data_.attributes().size() - 1),
-                               kNumberWeight);
     columns_.push_back({field});
   }
 }
 
-void FeatureTable::add_flags() {
+FeatureTable::FeatureTable(const Corpus& corpus, std::span<const Row> training,
+                           std::size_t features, Random& random)
+    : corpus_(corpus), data_({}, 0) {
+  HashIndex columns_seen;
+  for (const Ranked& one : rank_terms(corpus, training)) {
+    // Of a campaign's many words, one will do. Its sender and its links can outlast them.
+    const std::uint64_t column = hash_of(one.rows, corpus.terms[one.term].field);
+    if (flags_.size() < features && may_vote(one.term) &&
+        columns_seen.find_or_add(column, one.term) == one.term) {
+      flags_.push_back(one.term);
+    }
+  }
+  const std::optional<LabelId> ham = corpus.id_of(kHam);
+  const std::optional<LabelId> spam = corpus.id_of(kSpam);
+  for (const Row row : training) {
+    if (corpus.samples[row].label == ham) mail_.ham.push_back(row);
+    if (corpus.samples[row].label == spam) mail_.spam.push_back(row);
+  }
+  const bool has_both = !mail_.ham.empty() && !mail_.spam.empty();
+  bare_note_ = flag_for(has_both ? corpus.bare_note : std::nullopt);
+  const auto mixed_scripts =
+      flag_for(has_both && corpus.labels.size() == 2 ? corpus.mixed_scripts : std::nullopt);
+  for (const TermId id : flags_)
+    mail_.aspects.push_back(aspect_of(corpus.fields[corpus.terms[id].field]));
+
+  std::vector<LabelId> labels = labels_of(corpus);
+  std::vector<Flags> by_row = flags_by_row();
+  if (has_both) {
+    for (DisguisedCopy& copy : disguised_copies(mail_, by_row, mixed_scripts, random)) {
+      labels.push_back(labels[copy.original]);
+      by_row.push_back(std::move(copy.flags));
+      copies_.push_back({copy.original, copy.weight});
+    }
+  }
+  data_ = Dataset(std::move(labels), corpus.labels.size());
+  data_.set_flags(flags_.size(), std::move(by_row));
+  set_priors(has_both ? ham : std::nullopt);
+}
+
+void FeatureTable::set_priors(std::optional<LabelId> ham) {
+  for (AttributeId flag = 0; flag < flags_.size(); ++flag) {
+    const Term& term = corpus_.terms[flags_[flag]];
+    const Field& field = corpus_.fields[term.field];
+    // A list's tag in the subject would explain all its mail, and leave nothing to learn.
+    const bool may_be_tag = corpus_.has_narrow_ham && mail_.aspects[flag] == Aspect::subject;
+    data_.attribute(flag).weight = flag == bare_note_ ? 0 : prior_weight_of(field, term.kind);
+    if (may_be_tag || !may_speak_for_ham(field, term.kind)) data_.attribute(flag).never_for = ham;
+  }
+}
+
+bool FeatureTable::may_vote(TermId id) const {
+  const Term& term = corpus_.terms[id];
+  const Aspect aspect = aspect_of(corpus_.fields[term.field]);
+  // Beside narrow ham, all mail of another kind has the spam's headers and markup.
+  return (is_text(aspect) || !corpus_.has_narrow_ham) && term.kind != TermKind::bare_note &&
+         !has_vetoed_rule(corpus_, term);
+}
+
+std::optional<AttributeId> FeatureTable::flag_for(std::optional<TermId> term) {
+  if (!term) return std::nullopt;
+  const auto flag = static_cast<AttributeId>(std::ranges::find(flags_, *term) - flags_.begin());
+  if (flag == flags_.size()) flags_.push_back(*term);
+  return flag;
+}
+
+void FeatureTable::add_copies(Examples& examples) const {
+  std::vector<double> weights(corpus_.samples.size());
+  for (const auto [row, weight] : examples) weights[row] = weight;
+  auto row = static_cast<Row>(corpus_.samples.size());
+  for (const auto [original, share] : copies_)
+    examples.push_back({row++, share * weights[original]});
+}
+
+void FeatureTable::add_bare_note_rule(Model& vote) const {
+  if (!bare_note_) return;
+  const LearnedRule rule{{{*bare_note_}},
+                         data_.label_of(mail_.ham.front()),
+                         bare_note_weight(vote, data_.label_of(mail_.spam.front()), data_, mail_)};
+  if (rule.weight <= 0) return;
+  vote.rules.insert(
+      std::ranges::upper_bound(vote.rules, rule.weight, std::greater(), &LearnedRule::weight),
+      rule);
+}
+
+std::vector<Flags> FeatureTable::flags_by_row() const {
   std::vector<AttributeId> flag_of(corpus_.terms.size(), kNotOffered);
   for (AttributeId flag = 0; flag < flags_.size(); ++flag) flag_of[flags_[flag]] = flag;
   std::vector<std::vector<AttributeId>> by_row;
@@ -164,12 +234,7 @@ void FeatureTable::add_flags() {
     }
     by_row.emplace_back(flags.begin(), end);
   }
-  data_.set_flags(flags_.size(), std::move(by_row));
-  for (AttributeId flag = 0; flag < flags_.size(); ++flag) {
-    const Term& term = corpus_.terms[flags_[flag]];
-    data_.set_attribute_weight(flag,
-                               attribute_weight_of(corpus_.fields[term.field].kind, term.kind));
-  }
+  return by_row;
 }
 
 void FeatureTable::add_categories() {
@@ -192,8 +257,6 @@ void FeatureTable::add_categories() {
   }
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     data_.add_categories(Scale::nominal, columns_[i].categories.size() + 1, std::move(codes[i]));
-    data_.set_attribute_weight(static_cast<AttributeId>(data_.attributes().size() - 1),
-                               kHeaderWeight);
   }
 }
 
@@ -220,6 +283,11 @@ Expression FeatureTable::to_expression(const Test& test) const {
 }
 
 Rule FeatureTable::to_rule(const LearnedRule& learned) const {
+  if (learned.tests.size() == 1 && learned.tests.front().attribute == bare_note_) {
+    Rule rule = learned_rule(bare_note_conditions(), corpus_.labels[learned.label]);
+    rule.description = "A bare note is not spam for its headers or markup alone";
+    return rule;
+  }
   std::vector<Expression> conditions;
   for (const Test& test : learned.tests) conditions.push_back(to_expression(test));
   return learned_rule(std::move(conditions), corpus_.labels[learned.label]);
@@ -233,7 +301,8 @@ RuleSet FeatureTable::to_rule_set(const Model& model) const {
   const auto rounded = [](double vote) { return std::round(vote * 1e4) / 1e4; };
   RuleSet set{.mode = model.mode,
               .default_label = corpus_.labels[model.default_label],
-              .weighting = model.weighting};
+              .weighting = model.weighting,
+              .normalize_to = model.normalize_to};
   for (LabelId label = 0; label < model.bias.size(); ++label) {
     if (model.bias[label] != 0) set.bias[corpus_.labels[label]] = rounded(model.bias[label]);
   }

@@ -7,16 +7,26 @@
 
 #include "learner/core/model.h"
 #include "learner/features/corpus.h"
+#include "learner/features/disguised_copies.h"
 
 namespace riddle {
 
 class FeatureTable {
  public:
-  /// Offers the `features` terms that tell most about the labels of the `training` rows, and the
-  /// nominal and numeric fields. The table has a row for every sample. `corpus` must outlive it.
+  /// Offers the `features` terms that tell most about the labels of the `training` rows. The table
+  /// has a row for every sample. For a list or a tree it also has the nominal and numeric fields.
+  /// `corpus` must outlive it.
   FeatureTable(const Corpus& corpus, std::span<const Row> training, std::size_t features);
+  /// For a weighted vote it has only flags, each with its prior, and further rows for disguised
+  /// copies of the training mail.
+  FeatureTable(const Corpus& corpus, std::span<const Row> training, std::size_t features,
+               Random& random);
 
   Dataset& data() { return data_; }
+  /// Adds the copies, to examples that have all their originals.
+  void add_copies(Examples& examples) const;
+  /// Adds the rule for a bare note to a vote of this table, if it needs one.
+  void add_bare_note_rule(Model& vote) const;
   RuleSet to_rule_set(const Model& model) const;
   bool is_vetoed(const LearnedRule& rule) const;
 
@@ -27,7 +37,10 @@ class FeatureTable {
     std::vector<TermId> categories;
   };
 
-  void add_flags();
+  void set_priors(std::optional<LabelId> ham);
+  bool may_vote(TermId id) const;
+  std::optional<AttributeId> flag_for(std::optional<TermId> term);
+  std::vector<Flags> flags_by_row() const;
   void add_categories();
   Rule to_rule(const LearnedRule& learned) const;
   Expression to_expression(const Test& test) const;
@@ -36,6 +49,10 @@ class FeatureTable {
   Dataset data_;
   std::vector<TermId> flags_;
   std::vector<Column> columns_;
+  TrainingMail mail_;
+  /// The original of each copy, with the copy's share of its weight.
+  Examples copies_;
+  std::optional<AttributeId> bare_note_;
 };
 
 }  // namespace riddle

@@ -15,13 +15,11 @@ constexpr std::string_view kWordHeaders =
     "from importance list-id message-id mime-version organization precedence reply-to sender "
     "user-agent x-mailer x-mimeole x-msmail-priority x-priority";
 
-constexpr std::string_view kShapeHeaders = "cc date to";
-
 constexpr std::string_view kPresenceHeaders =
-    "accept-language autocrypt content-class dkim-signature domainkey-signature errors-to "
+    "accept-language autocrypt cc content-class date dkim-signature domainkey-signature errors-to "
     "feedback-id in-reply-to list-archive list-help list-owner list-post list-subscribe "
     "list-unsubscribe list-unsubscribe-post mail-followup-to mailing-list references resent-date "
-    "resent-from resent-message-id resent-sender thread-index thread-topic x-accept-language "
+    "resent-from resent-message-id resent-sender thread-index thread-topic to x-accept-language "
     "x-beenthere x-loop x-mailing-list x-mailman-version x-original-date x-originalarrivaltime "
     "x-originating-ip x-sender";
 
@@ -105,7 +103,6 @@ HeaderUse use_of_header(std::string_view name) {
     for (const auto one : split(kWordHeaders, ' ')) uses.emplace(one, HeaderUse::words);
     for (const auto one : split(kPresenceHeaders, ' ')) uses.emplace(one, HeaderUse::presence);
     for (const auto one : split(kUnusableHeaders, ' ')) uses.emplace(one, HeaderUse::none);
-    for (const auto one : split(kShapeHeaders, ' ')) uses.emplace(one, HeaderUse::shape);
     return uses;
   }();
   if (const auto listed = kListed.find(name); listed != kListed.end()) return listed->second;

@@ -31,10 +31,8 @@ struct Exclusions {
 enum class HeaderUse : std::uint8_t {
   /// Added in transit or after delivery.
   none,
-  /// Written by senders, but with a value that is of no use.
+  /// Written by senders, but with a value that is of no use, or that names recipients or dates.
   presence,
-  /// Also its punctuation, but not its words, which name recipients or dates.
-  shape,
   words,
   /// On no list: only its presence is learned, and only if that does not give the label away.
   unknown,

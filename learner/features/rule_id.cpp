@@ -13,8 +13,19 @@ namespace {
 constexpr std::size_t kMaxLabel = 24;
 constexpr std::size_t kMaxHint = 20;
 
+// Ids were first made from the plain fields, and admins' pins and vetoes name them.
+Condition on_plain_field(Condition condition) {
+  using enum FieldKind;
+  for (const auto& [shown, plain] :
+       {std::pair{body_shown, body}, {subject_shown, subject}, {url_shown, url}}) {
+    if (condition.field.kind == shown) condition.field.kind = plain;
+  }
+  return condition;
+}
+
 std::string key_of(const Expression& expression) {
-  if (expression.kind == Expression::Kind::condition) return expression.condition.key();
+  if (expression.kind == Expression::Kind::condition)
+    return on_plain_field(expression.condition).key();
   std::vector<std::string> parts;
   for (const Expression& child : expression.children) parts.push_back(key_of(child));
   std::ranges::sort(parts);
@@ -22,7 +33,7 @@ std::string key_of(const Expression& expression) {
 }
 
 std::string hint_of(const Expression& part) {
-  const Condition& condition = *conditions_in(part).front();
+  const Condition condition = on_plain_field(*conditions_in(part).front());
   std::string text =
       condition.field.name.empty() ? to_string(condition.field) : condition.field.name;
   if (condition.typed.size() == 1 && std::ranges::any_of(condition.typed.front(), is_alnum)) {

@@ -78,14 +78,14 @@ bool TermFilter::is_usable(const Term& term) const {
   const FieldKind field = corpus_.fields[term.field].kind;
   if (term.kind == TermKind::subject_tag || barred_fields_[term.field] || is_vetoed(term))
     return false;
-  if (term.kind == TermKind::sign && field == FieldKind::subject)
+  if (term.kind == TermKind::sign && field == FieldKind::subject_shown)
     return !contains(leaking_tags_, term.text);
   if (term.kind == TermKind::word) {
     // A relay gives its own name to a message that comes without an id.
     if (corpus_.fields[term.field].name == "message-id" && site_.names_own_host(term.text))
       return false;
     return is_lasting_word(term.text, corpus_.fields[term.field]) && !site_.owns_word(term.text) &&
-           (field != FieldKind::subject || !tag_words_.contains(term.text));
+           (field != FieldKind::subject_shown || !tag_words_.contains(term.text));
   }
   if (const auto block = field == FieldKind::relay_ip ? parse_network(term.text) : std::nullopt) {
     return !overlaps_local_addresses(*block) && !site_.has_relay_in(*block);

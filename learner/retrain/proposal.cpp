@@ -112,12 +112,17 @@ class Proposer {
     const Corpus& corpus = trainer.corpus();
     progress_.read(corpus);
     count_only_what_was_read(corpus);
-    const std::vector<Row> held_out = run_trial(trainer, newest_rows(corpus));
 
     progress_.begin("Learning from all the mail");
     const Learned learned = learn(corpus, corpus.all_rows());
     result_.calibration = learned.calibration;
+    if (learned.calibration) {
+      result_.suspects = suspects_in(corpus, *learned.calibration);
+      if (learned.calibration->suspects_left_out) left_out_ = learned.calibration->suspects;
+    }
     const Trained trained = trainer.measure(learned.rules);
+    const std::vector<Row> held_out = run_trial(trainer, without(newest_rows(corpus), left_out_));
+    refuse_useless_candidate();
     if (!result_.running.empty()) compare_with_running(trainer, held_out, trained);
     result_.candidate = {trained.rules};
     result_.yaml = to_learned_yaml(
@@ -202,6 +207,14 @@ class Proposer {
     return only(held_out, read);
   }
 
+  // The folds of a budget have tried all the mail, and the trial only the newest.
+  void refuse_useless_candidate() {
+    const Share missed = result_.trial.spam_missed();
+    const std::optional<Calibration>& folds = result_.calibration;
+    refuse_if_useless(folds ? folds->spam_caught : Share{missed.of - missed.count, missed.of},
+                      folds ? folds->ham_lost : result_.trial.ham_lost(), result_.refusal_reasons);
+  }
+
   void compare_with_running(const Trainer& trainer, const std::vector<Row>& held_out,
                             const Trained& candidate) {
     progress_.begin("Comparing with the running rules");
@@ -229,9 +242,10 @@ class Proposer {
     result_.comparison = compare(Predictions(result_.trial), unseen);
     refuse_if_worse(result_.comparison, "new messages", 0, result_.refusal_reasons);
     // This one needs no new mail, and tries the very rules that would be installed.
-    refuse_if_worse(compare(Predictions(candidate.scorecard),
-                            only(corpus.all_rows(), read & candidate.rows_read)),
-                    "messages that it was learned from", kSlackOnSeenMail, result_.refusal_reasons);
+    refuse_if_worse(
+        compare(Predictions(candidate.scorecard),
+                only(without(corpus.all_rows(), left_out_), read & candidate.rows_read)),
+        "messages that it was learned from", kSlackOnSeenMail, result_.refusal_reasons);
     refuse_if_less_mail_than_learn_had();
   }
 
@@ -273,6 +287,8 @@ class Proposer {
   CorpusOptions options_;
   std::vector<Rule> pinned_;
   Selection selection_;
+  /// As misfiled. To call such a message what it is would count as a mistake, so it judges nothing.
+  std::vector<Row> left_out_;
   std::time_t running_since_ = 0;
   std::time_t running_trained_until_ = 0;
   Proposal result_;

@@ -11,6 +11,7 @@
 #include "learner/evaluation/evaluator.h"
 #include "learner/retrain/refusal.h"
 #include "learner/retrain/selection.h"
+#include "learner/training_setup.h"
 
 namespace riddle {
 
@@ -30,6 +31,7 @@ struct Proposal {
   std::string yaml;
   /// Of the candidate, if it has a budget.
   std::optional<Calibration> calibration;
+  std::vector<Suspect> suspects;
   Generation generation;
 
   /// Rules learned as the candidate was, but without the newest mail, on that mail.

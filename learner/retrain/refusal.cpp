@@ -55,6 +55,15 @@ void refuse_if_over_budget(Share lost, double budget, std::size_t ham_learned,
       100 * budget, lost.count, lost.of));
 }
 
+void refuse_if_useless(Share spam_caught, Share ham_lost, RefusalReasons& refusal_reasons) {
+  constexpr double kLeastOfUse = 0.25;
+  if (spam_caught.of == 0 || spam_caught.value() - ham_lost.value() >= kLeastOfUse) return;
+  refusal_reasons.push_back(fmt::format(
+      "the candidate is of no use: on mail that it had not seen it catches {} of {} spam and loses "
+      "{} of {} ham; look for misfiled mail, or add more",
+      spam_caught.count, spam_caught.of, ham_lost.count, ham_lost.of));
+}
+
 void count_verdict(std::string_view truth, std::string_view label, ErrorCounts& figures) {
   ++figures.messages;
   figures.errors += truth != label ? 1 : 0;

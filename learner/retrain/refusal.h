@@ -25,6 +25,10 @@ void refuse_if_swapped(std::string_view judge, Share of_ham, Share of_spam,
 void refuse_if_over_budget(Share lost, double budget, std::size_t ham_learned,
                            RefusalReasons& refusal_reasons);
 
+/// On mail that the rules did not see, they must call a fair share more of the spam spam than of
+/// the ham.
+void refuse_if_useless(Share spam_caught, Share ham_lost, RefusalReasons& refusal_reasons);
+
 /// Two rule sets on the same mail. Only the messages on which they differ tell them apart.
 struct Comparison {
   struct Disagreements {

@@ -4,32 +4,79 @@
 #include <cmath>
 
 #include "learner/voting/candidates.h"
-#include "learner/voting/distillation.h"
 #include "learner/voting/logistic_regression.h"
 
 namespace riddle {
 namespace {
 
 // A vote this small changes nothing that a reader could follow.
-constexpr double kLeastWeight = 0.005;
+constexpr double kLeastWeight = 0.001;
+
+// A rule's importance is its weight times this power of its support.
+constexpr double kSupportPower = 0.2;
+
+// For each example, the rules of all labels that cover it.
+std::vector<std::size_t> count_voters(std::span<const BinaryProblem> problems) {
+  std::vector<std::size_t> voters(problems.front().examples.size());
+  for (const BinaryProblem& problem : problems) {
+    for (std::size_t i = 0; i < voters.size(); ++i) voters[i] += problem.examples[i].rules.size();
+  }
+  return voters;
+}
+
+void fit_all(std::span<BinaryProblem> problems, Random& random) {
+  std::vector<double> scales;
+  for (const std::size_t voters : count_voters(problems))
+    scales.push_back(scale_of_votes(1, voters));
+  for (BinaryProblem& problem : problems) fit_logistic_regression(problem, scales, random);
+}
+
+void keep_most_important(BinaryProblem& problem, std::size_t most) {
+  std::vector<std::pair<double, std::size_t>> ranked;
+  for (std::size_t i = 0; i < problem.rules.size(); ++i) {
+    const CandidateRule& rule = problem.rules[i];
+    if (rule.weight == 0) continue;
+    ranked.emplace_back(-std::abs(rule.weight) * std::pow(rule.support, kSupportPower), i);
+  }
+  std::ranges::sort(ranked);
+  std::vector<bool> kept(problem.rules.size());
+  for (std::size_t i = 0; i < std::min(most, ranked.size()); ++i) kept[ranked[i].second] = true;
+  problem.keep_rules(kept);
+}
+
+std::size_t typical_voters(std::span<const BinaryProblem> problems) {
+  std::vector<std::size_t> voters = count_voters(problems);
+  std::ranges::sort(voters);
+  return std::clamp<std::size_t>(voters[voters.size() / 2], 1, kMaxNormalizeTo);
+}
 
 }  // namespace
 
 Model learn_boost(const Dataset& data, const Examples& examples, const Parameters& parameters) {
   // With two labels, the second against the first says it all.
   const LabelId first = data.label_count() == 2 ? 1 : 0;
-  Model vote{.mode = Mode::vote, .bias = Counts(data.label_count())};
+  std::vector<BinaryProblem> problems;
+  for (LabelId label = first; label < data.label_count(); ++label)
+    problems.push_back(one_against_rest(data, examples, label));
+
   Random random(parameters.seed);
+  fit_all(problems, random);
+  std::size_t room = parameters.max_rules;
+  for (std::size_t i = 0; i < problems.size(); ++i) {
+    keep_most_important(problems[i], room / (problems.size() - i));
+    room -= problems[i].rules.size();
+  }
+  fit_all(problems, random);
+
+  Model vote{.mode = Mode::vote,
+             .bias = Counts(data.label_count()),
+             .normalize_to = typical_voters(problems)};
   for (LabelId label = first; label < data.label_count(); ++label) {
-    BinaryProblem problem = one_against_rest(data, examples, label);
-    fit_logistic_regression(problem, random);
-    prune_by_distillation(
-        problem, (parameters.max_rules - vote.rules.size()) / (data.label_count() - label));
-    vote.bias[label] = problem.intercept;
-    for (CandidateRule& rule : problem.rules) {
-      if (std::abs(rule.weight) < kLeastWeight) continue;
-      vote.rules.push_back(
-          {std::move(rule.tests), rule.weight > 0 ? label : 0, std::abs(rule.weight)});
+    vote.bias[label] = problems[label - first].intercept;
+    for (CandidateRule& rule : problems[label - first].rules) {
+      const double weight = std::abs(rule.weight) * scale_of_votes(1, *vote.normalize_to);
+      if (weight >= kLeastWeight)
+        vote.rules.push_back({std::move(rule.tests), rule.weight > 0 ? label : 0, weight});
     }
   }
   std::ranges::stable_sort(vote.rules, std::greater(), &LearnedRule::weight);

@@ -6,9 +6,9 @@
 
 namespace riddle {
 
-/// A vote of weighted rules, strongest first: candidates are generated, weighted by logistic
-/// regression, and pruned. With more than two labels, each is learned against the rest and gets an
-/// equal share of the rules.
+/// A normalised vote, strongest rule first: candidates are generated, weighted by logistic
+/// regression, pruned, and weighted again. With more than two labels, each is learned against the
+/// rest and gets an equal share of the rules.
 Model learn_boost(const Dataset& data, const Examples& examples, const Parameters& parameters);
 
 }  // namespace riddle

@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "base/hash.h"
 #include "learner/core/coverage.h"
 #include "learner/voting/weighted_covering.h"
 
@@ -12,12 +11,11 @@ namespace riddle {
 namespace {
 
 constexpr std::array kQuantiles{0.03, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.97};
-constexpr std::size_t kMinCovered = 3;
 
 // The prior's scale is the naive Bayes log ratio, smoothed with this many pseudo-counts and
 // flattened by this power.
-constexpr double kSmoothing = 0.6;
-constexpr double kLogRatioPower = 0.7;
+constexpr double kSmoothing = 0.5;
+constexpr double kLogRatioPower = 0.75;
 
 // A conjunction was picked for fitting these very examples, so its ratio flatters it.
 constexpr double kConjunctionWeight = 0.3;
@@ -45,111 +43,68 @@ std::vector<Test> tests_of(const Dataset& data, const Examples& examples, Attrib
   return tests;
 }
 
-class CandidateGenerator {
- public:
-  CandidateGenerator(const Dataset& data, const Examples& examples, LabelId label)
-      : data_(data),
-        examples_(examples),
-        totals_(covered_of(data.count(examples), label)),
-        found_(examples.size() + 1) {
-    for (const auto [row, weight] : examples) {
-      problem_.classes.push_back(data.label_of(row) == label ? 1 : 0);
-      problem_.weights.push_back(weight);
-    }
-    std::vector<std::uint32_t> all(examples.size());
-    std::iota(all.begin(), all.end(), 0);
-    std::ranges::stable_partition(all, [&](std::uint32_t i) { return is_negative(i); });
-    problem_.examples = by_class(std::move(all));
+// The rules that are more than one flag, each once.
+std::vector<std::vector<Test>> further_rules(const Dataset& data, const Examples& examples,
+                                             LabelId label) {
+  std::vector<std::vector<Test>> rules = find_conjunctions(data, examples, label);
+  for (auto attribute = static_cast<AttributeId>(data.flag_count());
+       attribute < data.attributes().size(); ++attribute) {
+    for (Test& test : tests_of(data, examples, attribute)) rules.push_back({std::move(test)});
   }
+  for (std::vector<Test>& tests : rules) std::ranges::sort(tests);
+  std::ranges::sort(rules);
+  rules.erase(std::unique(rules.begin(), rules.end()), rules.end());
+  return rules;
+}
 
-  // There are many flags and each is rare, so they are gathered from the rows' lists.
-  void add_flags() {
-    std::vector<std::uint32_t> sizes(data_.flag_count());
-    for (const Example& example : examples_) {
-      for (const AttributeId flag : data_.flags_of(example.row)) ++sizes[flag];
-    }
-    std::vector<std::vector<std::uint32_t>> covered(sizes.size());
-    for (AttributeId flag = 0; flag < sizes.size(); ++flag) covered[flag].reserve(sizes[flag]);
-    for (const std::uint32_t i : problem_.examples.all) {
-      for (const AttributeId flag : data_.flags_of(examples_[i].row)) covered[flag].push_back(i);
-    }
-    for (AttributeId flag = 0; flag < sizes.size(); ++flag) {
-      consider({{{flag}}, by_class(std::move(covered[flag]))});
-    }
+// 0 for a rule that tells nothing, or that may not vote for the side that it speaks for.
+double prior_scale_of(const Dataset& data, std::span<const Test> tests, Covered covered,
+                      Covered all, LabelId label) {
+  const double unseen = kSmoothing / all.total();
+  const double log_ratio = std::log((covered.positive / all.positive + unseen) /
+                                    (covered.negative / all.negative + unseen));
+  // With more than two labels, "not this label" has no label to vote for.
+  if (log_ratio < 0 && data.label_count() > 2) return 0;
+  const LabelId votes_for = log_ratio < 0 ? 1 - label : label;
+  double weight = tests.size() == 1 ? 1 : kConjunctionWeight;
+  for (const Test& test : tests) {
+    const Attribute& attribute = data.attributes()[test.attribute];
+    if (attribute.never_for == votes_for || attribute.weight == 0) return 0;
+    if (tests.size() == 1) weight = attribute.weight;
   }
-
-  void add(std::vector<Test> tests) {
-    const LearnedRule rule{std::move(tests)};
-    auto end = found_.begin();
-    for (const std::uint32_t i : problem_.examples.all) {
-      *end = i;
-      end += rule.covers(data_, examples_[i].row) ? 1 : 0;
-    }
-    consider({rule.tests, by_class({found_.begin(), end})});
-  }
-
-  bool has_both_classes() const { return totals_.positive > 0 && totals_.negative > 0; }
-  BinaryProblem take() { return std::move(problem_); }
-
- private:
-  bool is_negative(std::uint32_t example) const { return problem_.classes[example] == 0; }
-
-  ExamplesByClass by_class(std::vector<std::uint32_t> negatives_first) const {
-    const std::size_t negatives =
-        std::ranges::partition_point(negatives_first,
-                                     [&](std::uint32_t i) { return is_negative(i); }) -
-        negatives_first.begin();
-    return {std::move(negatives_first), negatives};
-  }
-
-  void consider(CandidateRule rule) {
-    std::array<double, 2> covered{};
-    std::uint64_t fingerprint = 0;
-    for (const std::size_t which : {0, 1}) {
-      double weight = 0;
-      for (const std::uint32_t i : rule.covered.of_class(which)) {
-        weight += problem_.weights[i];
-        fingerprint += hash_of(i, 0);
-      }
-      covered[which] = weight;
-    }
-    if (rule.covered.all.size() < kMinCovered || seen_.find(fingerprint) != HashIndex::kAbsent)
-      return;
-    seen_.find_or_add(fingerprint, 0);
-    const double unseen = kSmoothing / totals_.total();
-    const double log_ratio = std::log((covered[1] / totals_.positive + unseen) /
-                                      (covered[0] / totals_.negative + unseen));
-    const double weight = rule.tests.size() == 1
-                              ? data_.attributes()[rule.tests[0].attribute].weight
-                              : kConjunctionWeight;
-    rule.prior_scale =
-        weight * std::copysign(std::pow(std::abs(log_ratio), kLogRatioPower), log_ratio);
-    // With more than two labels, "not this label" has no label to vote for.
-    const bool can_vote = data_.label_count() == 2 || rule.prior_scale > 0;
-    if (can_vote && std::abs(rule.prior_scale) > 1e-3) problem_.rules.push_back(std::move(rule));
-  }
-
-  const Dataset& data_;
-  const Examples& examples_;
-  Covered totals_;
-  std::vector<std::uint32_t> found_;
-  BinaryProblem problem_;
-  HashIndex seen_;
-};
+  return weight * std::copysign(std::pow(std::abs(log_ratio), kLogRatioPower), log_ratio);
+}
 
 }  // namespace
 
 BinaryProblem one_against_rest(const Dataset& data, const Examples& examples, LabelId label) {
-  CandidateGenerator generator(data, examples, label);
-  if (!generator.has_both_classes()) return generator.take();
-  generator.add_flags();
-  for (auto attribute = static_cast<AttributeId>(data.flag_count());
-       attribute < data.attributes().size(); ++attribute) {
-    for (Test& test : tests_of(data, examples, attribute)) generator.add({std::move(test)});
+  BinaryProblem problem;
+  const Covered all = covered_of(data.count(examples), label);
+  for (AttributeId flag = 0; flag < data.flag_count(); ++flag) problem.rules.push_back({{{flag}}});
+  for (std::vector<Test>& tests : further_rules(data, examples, label))
+    problem.rules.push_back({std::move(tests)});
+
+  std::vector<Covered> covered(problem.rules.size());
+  for (const auto [row, weight] : examples) {
+    const std::span flags = data.flags_of(row);
+    BinaryExample example{data.label_of(row) == label, weight, {flags.begin(), flags.end()}};
+    for (auto rule = static_cast<std::uint32_t>(data.flag_count()); rule < covered.size(); ++rule) {
+      if (passes_all(problem.rules[rule].tests, data, row)) example.rules.push_back(rule);
+    }
+    const auto side = example.is_positive ? &Covered::positive : &Covered::negative;
+    for (const std::uint32_t rule : example.rules) covered[rule].*side += weight;
+    problem.examples.push_back(std::move(example));
   }
-  for (std::vector<Test>& tests : find_conjunctions(data, examples, label))
-    generator.add(std::move(tests));
-  return generator.take();
+
+  std::vector<bool> can_vote(covered.size());
+  for (std::size_t i = 0; i < covered.size() && all.positive > 0 && all.negative > 0; ++i) {
+    CandidateRule& rule = problem.rules[i];
+    rule.support = covered[i].total();
+    rule.prior_scale = prior_scale_of(data, rule.tests, covered[i], all, label);
+    can_vote[i] = rule.support > 0 && std::abs(rule.prior_scale) > 1e-3;
+  }
+  problem.keep_rules(can_vote);
+  return problem;
 }
 
 }  // namespace riddle

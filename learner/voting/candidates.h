@@ -5,8 +5,8 @@
 
 namespace riddle {
 
-/// The candidates are all single tests, and the conjunctions that weighted covering finds. Of those
-/// that cover the same examples only the first is kept. Their weights are still 0.
+/// The candidates are all single tests, and the conjunctions that weighted covering finds. Their
+/// weights are still 0.
 BinaryProblem one_against_rest(const Dataset& data, const Examples& examples, LabelId label);
 
 }  // namespace riddle

@@ -1,149 +1,113 @@
 #include "learner/voting/logistic_regression.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <numeric>
 
 namespace riddle {
 namespace {
 
-struct Regularisation {
-  /// The chance that a rule is dropped from an example.
-  double dropout;
-  /// The loss is that of log-odds this much nearer the wrong class.
-  double margin;
-  int epochs;
-};
-constexpr Regularisation kWithDropout{0.3, 2, 10};
-constexpr Regularisation kWithoutDropout{0, 0, 40};
-// Past this share of training errors, there may be too few rules to drop any.
-constexpr double kUnderfittingErrors = 0.02;
+// What the loss on an example of weight 1 counts beside the priors; C in the textbooks.
+constexpr double kLossWeight = 30;
 
-constexpr double kRidge = 0.1;
+// Mail has so many rules that a few epochs do. A small table needs more, and can afford them.
+constexpr std::size_t kMinEpochs = 4;
+constexpr std::size_t kMaxEpochs = 100;
+constexpr std::size_t kVisitsOfRules = 2'000'000;
 
-// Damped steps keep the rule that comes first from taking the weight of all correlated ones.
-constexpr double kDamping = 0.7;
-constexpr double kMaxStep = 0.5;
-
-using ByClass = std::array<double, 2>;
-
-double errors_of(const BinaryProblem& problem, const std::vector<double>& weights) {
-  const std::vector<double> scores = problem.scores();
-  double errors = 0;
-  for (std::size_t i = 0; i < scores.size(); ++i) {
-    if ((scores[i] > 0) != (problem.classes[i] == 1)) errors += weights[i];
+// The dual variable at which an example is in balance. `margin` is its margin without it, and each
+// unit of it adds `leverage`. Solves for the margin by Newton's method, within a bracket.
+double best_dual(double margin, double leverage, double most, double guess) {
+  constexpr int kMaxSteps = 12;
+  double low = margin;
+  double high = margin + leverage * most;
+  double at = std::clamp(guess, low, high);
+  double wrong = 1 / (1 + std::exp(at));
+  for (int step = 0; step < kMaxSteps; ++step) {
+    const double excess = at - margin - leverage * most * wrong;
+    if (std::abs(excess) < 1e-3) break;
+    (excess > 0 ? high : low) = at;
+    at -= excess / (1 + leverage * most * wrong * (1 - wrong));
+    if (at <= low || at >= high) at = (low + high) / 2;
+    wrong = 1 / (1 + std::exp(at));
   }
-  return errors;
+  return (at - margin) / leverage;
 }
 
-// By Newton steps: boosting, with every rule revisited.
-class CoordinateDescent {
+// Stochastic dual coordinate ascent: each step is exact for one example, and needs no step size.
+class DualAscent {
  public:
-  CoordinateDescent(BinaryProblem& problem, Regularisation regularisation)
-      : problem_(problem),
-        dropout_(regularisation.dropout),
-        odds_against_(problem.classes.size(), std::exp(regularisation.margin)) {}
-
-  void step_intercept() {
-    const auto [gradients, hessians] = derivatives_over(problem_.examples);
-    const double step =
-        std::clamp((gradients[1] - gradients[0]) / (hessians[0] + hessians[1] + 1e-3), -1.0, 1.0);
-    problem_.intercept += step;
-    scale_odds(problem_.examples, {std::exp(step), std::exp(-step)});
+  DualAscent(BinaryProblem& problem, std::span<const double> scales)
+      : problem_(problem), scales_(scales) {
+    for (const CandidateRule& rule : problem.rules)
+      coefficients_.push_back({.prior_scale = static_cast<float>(rule.prior_scale)});
+    problem.intercept = 0;
+    for (std::size_t i = 0; i < scales.size(); ++i) {
+      const BinaryExample& example = problem.examples[i];
+      double squares = 0;
+      for (const std::uint32_t rule : example.rules)
+        squares += coefficients_[rule].prior_scale * coefficients_[rule].prior_scale;
+      leverages_.push_back(1 + squares * scales[i] * scales[i]);
+      move(i, example.is_positive ? example.dual : -example.dual);
+    }
   }
 
-  void step(CandidateRule& rule) {
-    const auto [gradients, hessians] = derivatives_over(rule.covered);
-    const ByClass before = factors_of(rule.weight);
-    const double ridge = kRidge / (rule.prior_scale * rule.prior_scale);
-    double gradient = ridge * rule.weight;
-    double hessian = ridge;
-    for (const std::size_t which : {0, 1}) {
-      const double slope = 1 - dropout_ / before[which];
-      gradient += (which == 0 ? slope : -slope) * gradients[which];
-      hessian += slope * (slope * hessians[which] + (1 - slope) * gradients[which]);
-    }
-    const double weight = rule.constrained(
-        rule.weight + std::clamp(-kDamping * gradient / hessian, -kMaxStep, kMaxStep));
-    if (weight == rule.weight) return;
-    rule.weight = weight;
-    const ByClass after = factors_of(weight);
-    scale_odds(rule.covered, {after[0] / before[0], after[1] / before[1]});
+  void step(std::size_t i) {
+    BinaryExample& example = problem_.examples[i];
+    float votes = 0;
+    for (const std::uint32_t rule : example.rules) votes += coefficients_[rule].weight();
+    const double sign = example.is_positive ? 1 : -1;
+    const double margin = sign * (problem_.intercept + votes * scales_[i]);
+    const double dual = best_dual(margin - leverages_[i] * example.dual, leverages_[i],
+                                  kLossWeight * example.weight, margin);
+    if (std::abs(dual - example.dual) * leverages_[i] < 2e-3) return;
+    move(i, sign * (dual - std::exchange(example.dual, dual)));
+  }
+
+  void store_weights() {
+    for (std::size_t i = 0; i < coefficients_.size(); ++i)
+      problem_.rules[i].weight = coefficients_[i].weight();
   }
 
  private:
-  // By how much a rule is expected to multiply the odds against an example's own class.
-  ByClass factors_of(double weight) const {
-    const double growth = std::exp(weight);
-    return {dropout_ + (1 - dropout_) * growth, dropout_ + (1 - dropout_) / growth};
-  }
+  struct Coefficient {
+    /// The weight in units of the prior's scale. Below 0 it has the wrong sign, and counts as 0.
+    float standardised = 0;
+    float prior_scale = 0;
 
-  // The loss's first and second derivatives in the log-odds.
-  std::pair<ByClass, ByClass> derivatives_over(const ExamplesByClass& examples) const {
-    const auto [gradient0, hessian0] = derivatives_over(examples.of_class(0));
-    const auto [gradient1, hessian1] = derivatives_over(examples.of_class(1));
-    return {{gradient0, gradient1}, {hessian0, hessian1}};
-  }
+    // Twice the larger of a number and 0, since a branch here could not be predicted.
+    float weight() const { return (standardised + std::abs(standardised)) * 0.5F * prior_scale; }
+  };
 
-  std::pair<double, double> derivatives_over(std::span<const std::uint32_t> examples) const {
-    double gradient = 0;
-    double hessian = 0;
-    for (const std::uint32_t i : examples) {
-      const double right = 1 / (1 + odds_against_[i]);
-      const double wrong = problem_.weights[i] * (1 - right);
-      gradient += wrong;
-      hessian += wrong * right;
-    }
-    return {gradient, hessian};
-  }
-
-  void scale_odds(const ExamplesByClass& examples, const ByClass& factors) {
-    for (const std::size_t which : {0, 1}) {
-      const double factor = factors[which];
-      for (const std::uint32_t i : examples.of_class(which)) odds_against_[i] *= factor;
-    }
+  void move(std::size_t i, double amount) {
+    if (amount == 0) return;
+    problem_.intercept += amount;
+    const auto scaled = static_cast<float>(amount * scales_[i]);
+    for (const std::uint32_t rule : problem_.examples[i].rules)
+      coefficients_[rule].standardised += scaled * coefficients_[rule].prior_scale;
   }
 
   BinaryProblem& problem_;
-  double dropout_;
-  std::vector<double> odds_against_;
+  std::span<const double> scales_;
+  std::vector<Coefficient> coefficients_;
+  std::vector<double> leverages_;
 };
-
-void fit_with(Regularisation regularisation, BinaryProblem& problem, Random& random) {
-  std::vector<CandidateRule>& rules = problem.rules;
-  problem.intercept = 0;
-  for (CandidateRule& rule : rules) rule.weight = 0;
-  CoordinateDescent descent(problem, regularisation);
-  for (int epoch = 0; epoch < regularisation.epochs; ++epoch) {
-    random.shuffle(rules);
-    descent.step_intercept();
-    for (std::size_t i = 0; i < rules.size(); ++i) {
-      // After the shuffle, the processor cannot guess where the next lists lie.
-      __builtin_prefetch(rules[std::min(i + 2, rules.size() - 1)].covered.all.data());
-      descent.step(rules[i]);
-    }
-  }
-  // In use no rule is dropped.
-  for (CandidateRule& rule : rules) rule.weight *= 1 - regularisation.dropout;
-}
-
-// The errors on every fourth example, after a fit to the others.
-double held_out_errors(Regularisation regularisation, BinaryProblem problem, Random& random) {
-  std::vector<double> held_out(problem.weights.size());
-  for (std::size_t i = 0; i < held_out.size(); i += 4) std::swap(held_out[i], problem.weights[i]);
-  fit_with(regularisation, problem, random);
-  return errors_of(problem, held_out);
-}
 
 }  // namespace
 
-void fit_logistic_regression(BinaryProblem& problem, Random& random) {
-  fit_with(kWithDropout, problem, random);
-  if (errors_of(problem, problem.weights) <= kUnderfittingErrors * sum(problem.weights)) return;
-  const double with_dropout = held_out_errors(kWithDropout, problem, random);
-  if (held_out_errors(kWithoutDropout, problem, random) < with_dropout) {
-    fit_with(kWithoutDropout, problem, random);
+void fit_logistic_regression(BinaryProblem& problem, std::span<const double> scales,
+                             Random& random) {
+  std::size_t visits = 1;
+  for (const BinaryExample& example : problem.examples) visits += example.rules.size();
+  std::vector<std::uint32_t> order(problem.examples.size());
+  std::iota(order.begin(), order.end(), 0);
+  DualAscent ascent(problem, scales);
+  const std::size_t epochs = std::clamp(kVisitsOfRules / visits, kMinEpochs, kMaxEpochs);
+  for (std::size_t epoch = 0; epoch < epochs; ++epoch) {
+    random.shuffle(order);
+    for (const std::uint32_t example : order) ascent.step(example);
   }
+  ascent.store_weights();
 }
 
 }  // namespace riddle

@@ -1,13 +1,15 @@
 // Fits the weights of all candidate rules together, so that correlated ones count once.
 #pragma once
 
+#include <span>
+
 #include "learner/voting/binary_problem.h"
 
 namespace riddle {
 
-/// Ridge logistic regression, with each rule's own prior. The loss is that expected under feature
-/// dropout, which spreads the evidence over many rules; unless they are so few that a plain fit
-/// does better on held-out examples.
-void fit_logistic_regression(BinaryProblem& problem, Random& random);
+/// Ridge logistic regression, with each rule's own prior and sign. An example's log-odds are the
+/// intercept, plus the weights of its rules times its entry in `scales`.
+void fit_logistic_regression(BinaryProblem& problem, std::span<const double> scales,
+                             Random& random);
 
 }  // namespace riddle

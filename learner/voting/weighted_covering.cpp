@@ -43,11 +43,11 @@ class Booster {
         const bool same_side = (step.covered.positive - step.covered.negative) *
                                    (weights.positive - weights.negative) >=
                                0;
-        // At first a flag's presence and its absence gain alike, and presence reads better.
+        // What a message lacks is no reason that a user would accept.
         const bool by_absence =
             step.attribute < data_.flag_count() && step.relation == Test::Relation::at_most;
-        if (!same_side || (by_absence && rule.tests.empty()) ||
-            step.covered.total() < kMinWeightCovered || gain_of(step.covered) <= to_beat) {
+        if (!same_side || by_absence || step.covered.total() < kMinWeightCovered ||
+            gain_of(step.covered) <= to_beat) {
           return;
         }
         best = step;

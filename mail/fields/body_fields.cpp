@@ -26,11 +26,16 @@ BodyFields::BodyFields(ParseContext& context, FieldSink& sink)
       links_(sink),
       wants_capitals_(sink.wants(body_capitals)),
       wants_text_(links_.are_wanted() || wants_capitals_ ||
-                  wants_any(sink, {body, html_tag, html_hidden, defect})),
+                  wants_any(sink, {body, body_shown, body_shown_size, disguise, html_tag,
+                                   html_hidden, defect})),
       charset_(context.options.default_charset, context.defects),
-      link_finder_([this](std::string_view found) { link(found); }) {}
+      link_finder_([this](std::string_view found) { link(found, true); }) {
+  if (wants_any(sink, {body_shown, body_shown_size, url_shown, disguise}))
+    shown_.emplace(context.disguises, sink);
+}
 
-void BodyFields::part(const Part& part) {
+void BodyFields::part(const Part& part, std::size_t depth) {
+  if (shown_) shown_->part(part, depth);
   if (!std::exchange(has_type_, true)) sink_.text(body_type, part.type);
   if (part.is_text() && !part.charset.empty() && !std::exchange(has_charset_, true)) {
     sink_.text(body_charset, part.charset);
@@ -52,6 +57,7 @@ void BodyFields::attachment(const Part& part) {
 }
 
 void BodyFields::begin_text(const Part& part) {
+  if (shown_) shown_->begin_text(part);
   charset_.begin(part.charset);
   lines_.begin(part.wrapping);
   if (part.format != Format::html) return;
@@ -92,11 +98,13 @@ void BodyFields::end_text() {
   html_.reset();
   link_finder_.finish();
   sink_.end_value(body);
+  if (shown_) shown_->end_text();
 }
 
 void BodyFields::visible_text(std::string_view text) {
   if (text.empty()) return;
   sink_.append(body, text);
+  if (shown_) shown_->text(text);
   if (wants_capitals_) capitals_.add(text);
   if (links_.are_wanted()) link_finder_.feed(text);
 }
@@ -105,9 +113,14 @@ void BodyFields::hidden_text(std::string_view text) { sink_.text(html_hidden, te
 
 void BodyFields::tag(std::string_view name) { sink_.text(html_tag, name); }
 
-void BodyFields::link(std::string_view target) { links_.add(target); }
+void BodyFields::link(std::string_view target, bool is_shown) {
+  links_.add(target, is_shown && shown_ ? &*shown_ : nullptr);
+}
 
 void BodyFields::finish() {
+  if (shown_) shown_->finish();
+  if (context_.disguises.mixed_scripts) sink_.text(disguise, kMixedScripts);
+  if (context_.disguises.spaced_letters) sink_.text(disguise, kSpacedLetters);
   sink_.number(body_capitals, capitals_.share());
   links_.finish();
   sink_.number(attachment_count, static_cast<double>(attachments_));

@@ -9,6 +9,7 @@
 #include "mail/context.h"
 #include "mail/field.h"
 #include "mail/fields/link_fields.h"
+#include "mail/fields/shown_text.h"
 #include "mail/html/html_text.h"
 #include "mail/mime/part.h"
 #include "mail/text/capitals.h"
@@ -21,7 +22,7 @@ class BodyFields : private HtmlTextListener {
  public:
   BodyFields(ParseContext& context, FieldSink& sink);
 
-  void part(const Part& part);
+  void part(const Part& part, std::size_t depth);
 
   /// False if the sink wants nothing that comes from text parts.
   bool wants_text() const { return wants_text_; }
@@ -36,7 +37,7 @@ class BodyFields : private HtmlTextListener {
   void visible_text(std::string_view text) override;
   void hidden_text(std::string_view text) override;
   void tag(std::string_view name) override;
-  void link(std::string_view target) override;
+  void link(std::string_view target, bool is_shown) override;
   void take_own_charset();
   void decoded(std::string_view text);
   void attachment(const Part& part);
@@ -44,6 +45,7 @@ class BodyFields : private HtmlTextListener {
   ParseContext& context_;
   FieldSink& sink_;
   LinkFields links_;
+  std::optional<ShownText> shown_;
   bool wants_capitals_;
   bool wants_text_;
 

@@ -30,7 +30,7 @@ void HeaderFields::add(std::string_view name, std::string_view value) {
       has_other_from_ = true;
     }
     add_addresses({from, from_name, from_domain}, value,
-                  sink_.wants(from_tld) || sink_.wants(auth_dmarc));
+                  sink_.wants(from_tld) || sink_.wants(auth_dmarc) || sink_.wants(disguise));
   } else if (name == "reply-to") {
     add_addresses({reply_to, reply_to_name, reply_to_domain}, value, false);
   } else if (name == "to") {
@@ -46,10 +46,13 @@ void HeaderFields::add(std::string_view name, std::string_view value) {
 
 void HeaderFields::add_subject(std::string_view value) {
   if (std::exchange(has_subject_, true)) context_.defects.add(Defect::duplicate_header);
-  const std::string text = context_.header_decoder.decode(value);
+  std::string text = context_.header_decoder.decode(value);
   sink_.text(subject, text);
   subject_capitals_.add(text);
   subject_length_ += count_characters(text);
+  if (!sink_.wants(subject_shown) && !sink_.wants(disguise)) return;
+  context_.disguises.remove_from(text);
+  sink_.text(subject_shown, text);
 }
 
 std::size_t HeaderFields::add_addresses(const AddressKinds& kinds, std::string_view value,
@@ -62,7 +65,11 @@ std::size_t HeaderFields::add_addresses(const AddressKinds& kinds, std::string_v
   HeaderDecoder decoder(context_.options.default_charset, reported_with_the_header);
   std::size_t count = 0;
   for (const Address& mailbox : parse_addresses(value)) {
-    if (!mailbox.name.empty()) sink_.text(kinds.name, decoder.decode(mailbox.name));
+    if (!mailbox.name.empty()) {
+      std::string name = decoder.decode(mailbox.name);
+      sink_.text(kinds.name, name);
+      if (kinds.name == from_name) context_.disguises.remove_from(name);
+    }
     if (mailbox.address.empty()) continue;
     ++count;
     const std::string address = decoder.convert(mailbox.address);

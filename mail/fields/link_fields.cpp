@@ -15,16 +15,16 @@ constexpr std::size_t kMaxUrlValue = 8192;
 
 LinkFields::LinkFields(FieldSink& sink)
     : sink_(sink),
-      wanted_(sink.wants(FieldKind::url) || sink.wants(FieldKind::url_domain) ||
-              sink.wants(FieldKind::url_count)) {}
+      wanted_(sink.wants(FieldKind::url) || sink.wants(FieldKind::url_shown) ||
+              sink.wants(FieldKind::url_domain) || sink.wants(FieldKind::url_count)) {}
 
-void LinkFields::add(std::string_view link) {
-  if (!wanted_ || !emit(link)) return;
+void LinkFields::add(std::string_view link, ShownText* shown) {
+  if (!wanted_ || !emit(link, shown)) return;
   ++count_;
-  for (const std::string& target : links_inside(link)) emit(target);
+  for (const std::string& target : links_inside(link)) emit(target, shown);
 }
 
-bool LinkFields::emit(std::string_view link) {
+bool LinkFields::emit(std::string_view link, ShownText* shown) {
   std::string host = host_of(link);
   if (host.empty()) return false;
   // Padding before the host must not push it, and the path, out of the value.
@@ -33,6 +33,7 @@ bool LinkFields::emit(std::string_view link) {
     link = from_host_on(link);
   }
   sink_.text(FieldKind::url, truncate(link, kMaxUrlValue));
+  if (shown != nullptr) shown->link(truncate(link, kMaxUrlValue));
   if (host == last_host_) return true;
   last_host_ = std::move(host);
   if (!sink_.wants_part_of(FieldKind::url_domain, last_host_)) return true;

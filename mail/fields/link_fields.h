@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "mail/field.h"
+#include "mail/fields/shown_text.h"
 
 namespace riddle {
 
@@ -15,12 +16,12 @@ class LinkFields {
 
   /// False if the sink wants none of them.
   bool are_wanted() const { return wanted_; }
-  /// Anything but a link to the web is passed over.
-  void add(std::string_view link);
+  /// Anything but a link to the web is passed over. `shown`, unless null, gets each `url` too.
+  void add(std::string_view link, ShownText* shown);
   void finish();
 
  private:
-  bool emit(std::string_view link);
+  bool emit(std::string_view link, ShownText* shown);
 
   FieldSink& sink_;
   bool wanted_;

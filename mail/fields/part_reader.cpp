@@ -8,7 +8,7 @@ constexpr std::size_t kLevelsPerEncodedMessage = 10;
 
 }  // namespace
 
-void PartReader::part(const Part& part) { fields_.part(part); }
+void PartReader::part(const Part& part, std::size_t depth) { fields_.part(part, depth); }
 
 void PartReader::begin_content(const Part& part, std::size_t depth) {
   decoder_.begin(part.encoding);

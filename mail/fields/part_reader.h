@@ -19,7 +19,7 @@ class PartReader : private MimeListener {
   MimeSplitter& splitter() { return splitter_; }
 
  private:
-  void part(const Part& part) override;
+  void part(const Part& part, std::size_t depth) override;
   void begin_content(const Part& part, std::size_t depth) override;
   void content(std::string_view bytes) override;
   void end_content() override;

@@ -20,7 +20,7 @@ HtmlText::HtmlText(HtmlTextListener& listener, Defects& defects)
       links_([this](std::string_view url) {
         // Keeps links in the order of the document, wherever the pieces were cut.
         flush_visible();
-        listener_.link(url);
+        listener_.link(url, elements_->look().sight() == Sight::shown);
       }) {}
 
 void HtmlText::feed(std::string_view html) {

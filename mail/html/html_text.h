@@ -21,7 +21,8 @@ class HtmlTextListener {
   virtual void visible_text(std::string_view text) = 0;
   virtual void hidden_text(std::string_view text) = 0;
   virtual void tag(std::string_view name) = 0;
-  virtual void link(std::string_view url) = 0;
+  /// It is not shown if text in its place would not be.
+  virtual void link(std::string_view url, bool is_shown) = 0;
 };
 
 /// Reads one document. A style sheet also counts for the text before it, so the start of the

@@ -28,7 +28,7 @@ void MimeSplitter::begin_body(Part part, std::size_t depth) {
   if (++context_.parts == limits.mime_parts + 1) {
     context_.on_limit(fmt::format("more MIME parts than the limit of {}", limits.mime_parts));
   }
-  listener_.part(part);
+  listener_.part(part, depth);
   if (depth > limits.mime_depth) {
     context_.on_limit(
         fmt::format("MIME nesting is deeper than the limit of {} levels", limits.mime_depth));

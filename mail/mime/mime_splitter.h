@@ -19,7 +19,7 @@ class MimeListener {
   virtual ~MimeListener() = default;
 
   /// Every entity, containers included.
-  virtual void part(const Part& part) = 0;
+  virtual void part(const Part& part, std::size_t depth) = 0;
   /// Content that the splitter does not cut further. It is still in its transfer encoding.
   virtual void begin_content(const Part& part, std::size_t depth) = 0;
   virtual void content(std::string_view bytes) = 0;

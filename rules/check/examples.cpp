@@ -43,7 +43,9 @@ class ExampleMessage {
       headers_.emplace_back(field.name, value);
     } else if (kind == subject || kind == from || kind == to || kind == cc || kind == reply_to) {
       headers_.emplace_back(kind == reply_to ? "reply-to" : info(kind).name, value);
-    } else if (kind == body || kind == raw_body) {
+    } else if (kind == subject_shown) {
+      headers_.emplace_back("subject", value);
+    } else if (info(kind).streamed()) {
       body_ += value + "\n";
     } else if (kind == mail_from) {
       envelope_.mail_from = value;
@@ -72,7 +74,7 @@ class ExampleMessage {
 
  private:
   void set_directly(const Field& field, const std::string& value) {
-    if (field.kind == url) {
+    if (field.kind == url || field.kind == url_shown) {
       body_ += value + "\n";
     } else {
       set_directly_.add(field.kind);

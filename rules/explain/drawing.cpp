@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/strings.h"
+#include "rules/explain/reasons.h"
 #include "rules/file/rule_writer.h"
 
 namespace riddle {
@@ -113,6 +114,7 @@ std::string rules_as_text(const RuleSet& set) {
   for (const auto& [label, head_start] : set.bias) {
     text += fmt::format("{} starts with {} votes\n", label, head_start);
   }
+  if (set.normalize_to) text += how_votes_are_scaled(set) + "\n";
   for (const Rule& rule : set.rules) {
     const bool follows = set.mode == Mode::first_match && &rule != set.rules.data() && !rule.shadow;
     text += fmt::format("{}if {}\n    then {}\n", follows ? "else " : "", to_sentence(rule.when),

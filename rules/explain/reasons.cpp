@@ -9,12 +9,12 @@
 namespace riddle {
 namespace {
 
-void add_vote_to(Side& side, const Rule& rule, const RuleSet& set, std::size_t shown) {
+void add_vote_to(Side& side, const Rule& rule, const Verdict& verdict, std::size_t shown) {
   if (side.strongest.size() < shown) {
     side.strongest.push_back(&rule);
   } else {
     ++side.weaker_rules;
-    side.weaker_votes += set.vote_of(rule);
+    side.weaker_votes += verdict.vote_of(rule);
   }
 }
 
@@ -35,7 +35,7 @@ std::vector<Side> sides_of(const Verdict& verdict, std::size_t shown) {
     }
     for (const auto* rules : {&verdict.rules, &verdict.against}) {
       for (const Rule* rule : *rules) {
-        if (rule->label == label) add_vote_to(side, *rule, set, shown);
+        if (rule->label == label) add_vote_to(side, *rule, verdict, shown);
       }
     }
   }
@@ -51,6 +51,19 @@ std::string why_no_rule_decides(const Verdict& verdict) {
   return fmt::format("{}, so the default rule of {} decides",
                      verdict.against.empty() ? "no rule triggers" : "the vote is tied",
                      printable(verdict.set->path));
+}
+
+std::string how_votes_are_scaled(const Verdict& verdict) {
+  if (verdict.set == nullptr || !verdict.set->normalize_to || verdict.voters == 0) return {};
+  return fmt::format("with {} voting, each weight counts {:.4g} times: the square root of {}/{}",
+                     count_of(verdict.voters, "rule"), verdict.scale(), *verdict.set->normalize_to,
+                     verdict.voters);
+}
+
+std::string how_votes_are_scaled(const RuleSet& set) {
+  if (!set.normalize_to) return {};
+  return fmt::format("when n rules trigger, their votes are multiplied by the square root of {}/n",
+                     *set.normalize_to);
 }
 
 std::string votes_text(double votes) { return fmt::format("{}", std::round(votes * 1e6) / 1e6); }

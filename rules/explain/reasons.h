@@ -28,6 +28,10 @@ std::vector<Side> sides_of(const Verdict& verdict, std::size_t shown);
 /// Why the default or the bias decided; empty if rules did.
 std::string why_no_rule_decides(const Verdict& verdict);
 
+/// Empty unless the file has `normalize_to`.
+std::string how_votes_are_scaled(const Verdict& verdict);
+std::string how_votes_are_scaled(const RuleSet& set);
+
 /// To the millionth, as votes are counted.
 std::string votes_text(double votes);
 

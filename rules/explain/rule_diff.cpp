@@ -32,7 +32,7 @@ Entries entries_of(const Rule& rule) {
 }
 
 Entries entries_of(std::span<const RuleSet> sets, std::span<const std::string> left_out) {
-  std::array<std::vector<std::string>, 4> values;
+  std::array<std::vector<std::string>, 5> values;
   for (const RuleSet& set : sets) {
     if (std::ranges::count(left_out, set.path) != 0) continue;
     std::vector<std::string> bias;
@@ -41,11 +41,13 @@ Entries entries_of(std::span<const RuleSet> sets, std::span<const std::string> l
     values[1].push_back(set.default_label);
     values[2].emplace_back(kWeightingNames[static_cast<std::size_t>(set.weighting)]);
     values[3].push_back(join(bias, ", "));
+    values[4].push_back(set.normalize_to ? std::to_string(*set.normalize_to) : "");
   }
   return {{"mode", join(values[0], "; ")},
           {"default", join(values[1], "; ")},
           {"weights", join(values[2], "; ")},
-          {"bias", join(values[3], "; ")}};
+          {"bias", join(values[3], "; ")},
+          {"normalize_to", join(values[4], "; ")}};
 }
 
 std::vector<Change> changes_between(const Entries& before, const Entries& after) {

@@ -26,7 +26,7 @@ class RuleLoader {
     set.mode = mode.value_or(Mode::first_match);
     set.default_label = reader_.name(root->find("default"), "a label").value_or("");
     load_vote(*root, set);
-    for (const char* key : {"weights", "bias"}) {
+    for (const char* key : {"weights", "bias", "normalize_to"}) {
       const bool is_list = mode == Mode::first_match || root->find("mode") == nullptr;
       if (const YamlNode* node = root->find(key); node != nullptr && is_list) {
         reader_.error(*node, "\"{}\" counts only in a vote; add \"mode: vote\", or remove it", key);
@@ -48,6 +48,7 @@ class RuleLoader {
   void load_vote(const YamlNode& root, RuleSet& set) const {
     set.weighting = reader_.choice<Weighting>(root.find("weights"), "weighting", kWeightingNames)
                         .value_or(Weighting::weight);
+    set.normalize_to = reader_.count(root.find("normalize_to"), "normalize_to", 1, kMaxNormalizeTo);
     const YamlNode* bias = root.find("bias");
     if (!reader_.is_map(bias, "bias")) return;
     for (const auto& [key, value] : bias->entries) {

@@ -14,8 +14,8 @@
 
 namespace riddle {
 
-constexpr auto kRuleSetKeys =
-    std::to_array<std::string_view>({"version", "mode", "default", "weights", "bias", "rules"});
+constexpr auto kRuleSetKeys = std::to_array<std::string_view>(
+    {"version", "mode", "default", "weights", "bias", "normalize_to", "rules"});
 const std::vector<std::string_view>& rule_keys();
 
 /// The largest weight or bias.

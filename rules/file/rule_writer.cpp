@@ -173,6 +173,7 @@ std::string to_yaml(const RuleSet& set) {
   if (set.weighting != Weighting::weight) {
     out += fmt::format("weights: {}\n", kWeightingNames[static_cast<std::size_t>(set.weighting)]);
   }
+  if (set.normalize_to) out += fmt::format("normalize_to: {}\n", *set.normalize_to);
   if (!set.bias.empty()) {
     std::vector<std::string> entries;
     for (const auto& [label, head_start] : set.bias) {

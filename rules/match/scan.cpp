@@ -54,9 +54,9 @@ void Scan::end_value(FieldKind kind) { feed_stream(kind, {}, true); }
 void Scan::feed_stream(FieldKind kind, std::string_view piece, bool last) {
   const FieldIndex* index = matcher_->index_of(kind);
   if (index == nullptr) return;
-  Stream& stream = kind == FieldKind::body ? body_ : raw_body_;
-  if (index->verbatim) feed_verbatim(*index->verbatim, piece, last);
-  if (kind == FieldKind::body)
+  Stream& stream = stream_of(kind);
+  if (index->verbatim) feed_verbatim(stream, *index->verbatim, piece, last);
+  if (kind != FieldKind::raw_body)
     piece = last ? stream.folder.finish(piece) : stream.folder.feed(piece);
   stream.start += piece.substr(0, index->values.longest_operand() + 1 - stream.start.size());
   if (stream.start.empty()) return;
@@ -85,13 +85,19 @@ void Scan::feed_stream(FieldKind kind, std::string_view piece, bool last) {
   record_hits();
 }
 
-void Scan::feed_verbatim(const PatternSet& patterns, std::string_view piece, bool last) {
-  if (!verbatim_body_) verbatim_body_.emplace(patterns);
-  verbatim_body_->feed(body_line_ends_.feed(piece), hits_);
+Scan::Stream& Scan::stream_of(FieldKind kind) {
+  if (kind == FieldKind::body_shown) return shown_body_;
+  return kind == FieldKind::body ? body_ : raw_body_;
+}
+
+void Scan::feed_verbatim(Stream& stream, const PatternSet& patterns, std::string_view piece,
+                         bool last) {
+  if (!stream.verbatim) stream.verbatim.emplace(patterns);
+  stream.verbatim->feed(stream.line_ends.feed(piece), hits_);
   if (last) {
-    verbatim_body_->finish(hits_);
-    verbatim_body_.reset();
-    body_line_ends_ = {};
+    stream.verbatim->finish(hits_);
+    stream.verbatim.reset();
+    stream.line_ends = {};
   }
   record_hits();
 }

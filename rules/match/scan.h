@@ -34,12 +34,16 @@ class Scan : public FieldSink, public Truths {
     WordSplitter splitter;
     PhraseIndex::Progress progress;
     std::optional<PatternStream> patterns;
+    /// For `verbatim`: text that was encoded may still have CRLF.
+    LineEnds line_ends;
+    std::optional<PatternStream> verbatim;
     /// As much of the value as `is` and `exists` need.
     std::string start;
   };
 
   void feed_stream(FieldKind kind, std::string_view piece, bool last);
-  void feed_verbatim(const PatternSet& patterns, std::string_view piece, bool last);
+  Stream& stream_of(FieldKind kind);
+  void feed_verbatim(Stream& stream, const PatternSet& patterns, std::string_view piece, bool last);
   void keep_common_hits();
   void record_hits();
 
@@ -51,10 +55,8 @@ class Scan : public FieldSink, public Truths {
   WordSplitter splitter_;
   PhraseIndex::Progress progress_;
   Stream body_;
+  Stream shown_body_;
   Stream raw_body_;
-  /// Text that was encoded may still have CRLF.
-  LineEnds body_line_ends_;
-  std::optional<PatternStream> verbatim_body_;
 };
 
 }  // namespace riddle

@@ -9,7 +9,9 @@ struct Page : HtmlTextListener {
   void visible_text(std::string_view text) override { visible += text; }
   void hidden_text(std::string_view text) override { hidden += text; }
   void tag(std::string_view name) override { markup.append(name) += ' '; }
-  void link(std::string_view url) override { markup.append(url) += ' '; }
+  void link(std::string_view url, bool is_shown) override {
+    markup.append(url) += is_shown ? ' ' : '!';
+  }
 
   std::string all() const { return visible + '\n' + hidden + '\n' + markup; }
 

@@ -23,7 +23,7 @@ TEST(Budget, HoldsOnNewHamWithoutGivingAwayTheSpam) {
     Share lost;
     for (int round = 0; round < 20; ++round) {
       const Calibration found =
-          calibrate(bell(3000, -5, random), bell(500, 5, random), 0.002, smooth);
+          calibrate(bell(3000, -5, random), bell(500, 5, random), {0.002}, smooth);
       EXPECT_GT(found.spam_caught.value(), 0.9);
       for (const ScoredRow& fresh : bell(3000, -5, random)) {
         ++lost.of;
@@ -36,7 +36,7 @@ TEST(Budget, HoldsOnNewHamWithoutGivingAwayTheSpam) {
 
 TEST(Budget, GivesUpNoHamWhereTheLabelsLieApart) {
   Random random(8);
-  const Calibration found = calibrate(bell(500, -20, random), bell(500, 20, random), 0.05, true);
+  const Calibration found = calibrate(bell(500, -20, random), bell(500, 20, random), {0.05}, true);
   EXPECT_EQ(found.ham_lost.count, 0);
   EXPECT_EQ(found.spam_caught.value(), 1);
 }
@@ -46,9 +46,41 @@ TEST(Budget, IsNotWreckedBySpamInTheInbox) {
   std::vector<ScoredRow> ham = bell(3000, -10, random);
   for (const ScoredRow& stray : bell(30, 10, random))
     ham.push_back({3000 + stray.row, stray.score});
-  const Calibration found = calibrate(ham, bell(500, 10, random), 0.001, true);
+  const Calibration found = calibrate(ham, bell(500, 10, random), {0.001}, true);
   EXPECT_GT(found.spam_caught.value(), 0.9);
   EXPECT_THAT(found.suspects, testing::AllOf(Not(IsEmpty()), testing::Each(testing::Ge(3000))));
+}
+
+TEST(Budget, NoSingleMessageMovesTheCutFar) {
+  Random random(10);
+  const std::vector<ScoredRow> ham = bell(2000, -5, random);
+  const std::vector<ScoredRow> spam = bell(1000, 5, random);
+  const double cut = calibrate(ham, spam, {0.001}, true).cut;
+  for (int score = -30; score <= 30; ++score) {
+    for (const bool as_ham : {true, false}) {
+      std::array both{ham, spam};
+      both[as_ham ? 0 : 1].push_back({5000, static_cast<double>(score)});
+      EXPECT_NEAR(calibrate(both[0], both[1], {0.001}, true).cut, cut, 0.75) << score;
+    }
+  }
+}
+
+TEST(Budget, OnlyTheDefaultRisesToWhatTheHamSupports) {
+  Random random(11);
+  const std::vector<ScoredRow> ham = bell(199, -4, random);
+  const std::vector<ScoredRow> spam = bell(100, 4, random);
+  const Calibration stated = calibrate(ham, spam, {.share = 0.001}, true);
+  const Calibration usual = calibrate(ham, spam, {.share = 0.001, .is_stated = false}, true);
+  EXPECT_EQ(stated.budget_used, 0.001);
+  EXPECT_EQ(usual.budget_used, 0.005);
+  EXPECT_GT(stated.cut, usual.cut);
+}
+
+TEST(Budget, TakesLabelsThatCannotBeToldApartForNoMistakes) {
+  Random random(12);
+  const Calibration found = calibrate(bell(2000, 0, random), bell(2000, 0, random), {0.01}, true);
+  EXPECT_THAT(found.suspects, IsEmpty());
+  EXPECT_LE(found.ham_lost.value(), 0.01);
 }
 
 TEST(Boost, FindsThePlantedConjunctionsAndKeepsToItsSize) {

@@ -6,6 +6,7 @@ import yaml
 
 from harness import riddle, riddle_json
 from made_up_mail import learned
+from rig.common import ROOT
 
 
 def rules_of(text):
@@ -49,7 +50,7 @@ def test_unlisted_subject_tag_that_gives_the_label_away_is_left_out(mailboxes):
     arguments = mailboxes(mark=lambda label, number: ("", "[Werbung] " * (label == "spam")))
     result = riddle("learn", *arguments, "--out", "-")
     assert 'subject tag "[werbung]"' in result.stderr
-    assert not re.search(r"werbung|subject: {contains|subject.capitals", result.stdout)
+    assert not re.search(r"werbung|subject.shown: {contains|subject.capitals", result.stdout)
 
 
 def test_dates_recipients_and_the_sites_own_names_and_relays_are_not_learned(mailboxes):
@@ -88,7 +89,7 @@ def test_rules_are_bounded_strongest_first_and_keep_their_ids_on_other_mail(mail
     assert len(small) <= 10 < len(large)
     assert [rule["weight"] for rule in large] == sorted((r["weight"] for r in large), reverse=True)
     assert all(len(rule["when"]) <= 4 for rule in large)
-    prize = [{"body": {"has": "prize"}}]
+    prize = [{"body.shown": {"has": "prize"}}]
     assert len({rule["id"] for rule in small + large if rule["when"] == prize}) == 1
 
 
@@ -101,9 +102,9 @@ def test_any_text_from_mail_survives_the_trip_through_yaml(mailboxes, write):
     rules = write(
         "r.yaml", learned(*mailboxes(mark=oddly, keywords={"ham": "x", "spam": "x"}, count=130))
     )
-    tests = [rule["when"][0].get("subject", {}) for rule in rules_of(rules.read_text())]
+    tests = [rule["when"][0].get("subject.shown", {}) for rule in rules_of(rules.read_text())]
     assert set(odd) - {"日本"} <= {operand for test in tests for operand in test.values()}
-    quoting = [rule for rule in rules_of(rules.read_text()) if "subject" in rule["when"][0]]
+    quoting = [rule for rule in rules_of(rules.read_text()) if "subject.shown" in rule["when"][0]]
     assert all(rule["covered"] > 0 for rule in quoting)
     assert riddle_json("check", rules)[0]["errors"] == []
 
@@ -163,3 +164,22 @@ def test_public_mail_as_shipped_or_as_filtered_teaches_what_clean_mail_does(corp
     clean = outcome_of(folder / "clean")
     assert outcome_of(folder / "filtered") == clean
     assert outcome_of(corpus / "train")[1] <= clean[1]
+
+
+def test_ids_are_those_that_earlier_releases_gave_so_vetoes_and_pins_still_hold():
+    site = ROOT / "tests/release/1b826e7/site"
+    mail = ["--ham", site / "mail/ham.mbox", "--spam", site / "mail/spam.mbox"]
+
+    def ids_in(text):
+        rules = rules_of(text.replace(".shown:", ":"))
+        return {(str(rule["when"]), rule["then"]): rule["id"] for rule in rules}
+
+    before, now = ids_in((site / "learned-by-boost.yaml").read_text()), ids_in(learned(*mail))
+    common = before.keys() & now.keys()
+    assert len(common) > 20 and all(before[key] == now[key] for key in common)
+
+
+def test_covering_prefers_a_word_to_punctuation_and_to_an_absent_word(mailboxes):
+    arguments = mailboxes(keywords={"ham": "agenda", "spam": "prize!"})
+    [rule] = rules_of(learned(*arguments, "--algorithm", "covering"))
+    assert rule["when"] == [{"body.shown": {"has": "prize"}}]

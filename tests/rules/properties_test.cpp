@@ -155,6 +155,7 @@ TEST(Yaml, RoundTripsWhateverTextItHolds) {
   for (int round = 0; round < 500; ++round) {
     RuleSet set = random_rules(random, random.chance(0.5) ? Mode::first_match : Mode::vote);
     if (set.mode == Mode::vote) set.weighting = static_cast<Weighting>(random.below(3));
+    if (set.mode == Mode::vote && round % 2 == 0) set.normalize_to = 1 + random.below(100);
     for (Rule& rule : set.rules) {
       make_loadable_and_hostile(rule.when, random);
       rule.description = hostile_text(random);

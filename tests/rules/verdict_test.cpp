@@ -88,5 +88,37 @@ TEST(Matcher, StoresAConditionOnceHoweverManyRulesUseIt) {
   EXPECT_EQ(matcher.conditions().size(), 2);
 }
 
+TEST(NormalisedVote, ScalesEachWeightByTheRootOfHowManyVoteButNotTheBias) {
+  const Matcher matcher({rules_from(R"(mode: vote
+normalize_to: 4
+bias: {ham: 3}
+default: ham
+rules:
+  - {id: a, when: {body: {has: a}}, then: spam, weight: 2}
+  - {id: b, when: {body: {has: b}}, then: spam, weight: 1}
+  - {id: c, when: {body: {has: b}}, then: spam, weight: 0.5}
+  - {id: d, when: {body: {has: b}}, then: ham, weight: 0.75}
+  - {id: off, when: {body: {has: a}}, then: ham, weight: 0}
+  - {id: tried, when: {body: {has: a}}, then: ham, shadow: true}
+)")});
+  const Verdict alone = verdict_on(matcher, with_body("a"));
+  EXPECT_EQ(alone.label, "spam");
+  EXPECT_THAT(alone.scores, ElementsAre(testing::Pair("spam", 4), testing::Pair("ham", 3)));
+  EXPECT_EQ(alone.vote_of(*alone.rules.front()), 4);
+  EXPECT_THAT(verdict_on(matcher, with_body("a b")).scores,
+              ElementsAre(testing::Pair("ham", 3.75), testing::Pair("spam", 3.5)));
+  EXPECT_EQ(verdict_on(matcher, with_body("none")).label, "ham");
+}
+
+TEST(NormalisedVote, NeedsAVoteAndAWholeNumber) {
+  const auto fault = [](const std::string& keys) {
+    return error_of([&] { rules_from(keys + "\nrules: []"); });
+  };
+  EXPECT_THAT(fault("normalize_to: 4"), HasSubstr("counts only in a vote"));
+  for (const char* value : {"0", "-1", "2.5", "yes", "10001"})
+    EXPECT_THAT(fault(std::string("mode: vote\nnormalize_to: ") + value), HasSubstr("normalize_to"))
+        << value;
+}
+
 }  // namespace
 }  // namespace riddle

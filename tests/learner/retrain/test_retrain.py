@@ -1,5 +1,6 @@
 """Which mail retraining learns from, and when it refuses."""
 
+import json
 import os
 import pwd
 import re
@@ -254,3 +255,25 @@ def test_too_little_ham_for_the_budget_is_told(host):
     assert warning in host.run("retrain", "--dry-run").stderr
     host.configure(max_false_positives="5%")
     assert warning not in host.run("retrain", "--dry-run").stderr
+
+
+def test_first_candidate_that_catches_next_to_nothing_is_refused(folder):
+    host = MailHost(folder, 0)
+    for label in ("ham", "spam"):
+        host.add(label, 200, "same words")
+    result = host.retrain(status=1)
+    assert "the candidate is of no use" in result["reasons"][0]
+    assert not host.learned.exists()
+    assert host.retrain("--force")["result"] == "installed"
+
+
+def test_spam_left_in_the_inbox_is_named_and_does_not_count_against_the_candidate(host):
+    host.retrain()
+    before = set(host.files("ham"))
+    host.add("ham", 10, KEYWORDS["spam"], days=10)
+    strays = {path.name for path in set(host.files("ham")) - before}
+    result = host.run("retrain", "--json")
+    assert "These look mislabelled, and were not learned from" in result.stderr
+    named = json.loads(result.stdout)["budget"]["mislabelled"]
+    assert {os.path.basename(source) for source in named} == strays
+    assert host.label_of(KEYWORDS["spam"]) == "spam"

@@ -1,0 +1,87 @@
+#include "learner/features/bare_note.h"
+
+#include <algorithm>
+#include <array>
+
+namespace riddle {
+namespace {
+
+// About forty words.
+constexpr auto kBounds =
+    std::to_array<std::pair<FieldKind, double>>({{FieldKind::body_shown_size, 200},
+                                                 {FieldKind::url_count, 0},
+                                                 {FieldKind::attachment_count, 0}});
+// A picture may lie in the HTML itself.
+constexpr auto kPictureTags = std::to_array<std::string_view>({"img", "svg"});
+
+constexpr double kShareOfFormsCancelled = 0.85;
+// Such as "free", "today" and "you". An everyday word is one that this share of the ham has.
+constexpr std::size_t kEverydayWordsCancelled = 3;
+constexpr double kEverydayShare = 0.01;
+
+double votes_for_form(std::span<const double> weights, const Dataset& data,
+                      std::span<const Row> spam) {
+  std::vector<double> totals;
+  for (const Row row : spam) {
+    double& total = totals.emplace_back();
+    for (const AttributeId flag : data.flags_of(row)) total += weights[flag];
+  }
+  std::ranges::sort(totals);
+  return totals[static_cast<std::size_t>(kShareOfFormsCancelled *
+                                         static_cast<double>(totals.size()))];
+}
+
+double votes_for_everyday_words(std::vector<double> weights, const Dataset& data,
+                                std::span<const Row> ham) {
+  std::vector<double> messages(weights.size());
+  for (const Row row : ham) {
+    for (const AttributeId flag : data.flags_of(row)) ++messages[flag];
+  }
+  const double least = std::max(2.0, kEverydayShare * static_cast<double>(ham.size()));
+  for (std::size_t flag = 0; flag < weights.size(); ++flag) {
+    if (messages[flag] < least) weights[flag] = 0;
+  }
+  std::ranges::sort(weights, std::greater());
+  weights.resize(kEverydayWordsCancelled);
+  return sum(weights);
+}
+
+}  // namespace
+
+void BareNoteTest::value(FieldKind kind, std::string_view text) {
+  holds_ &= kind != FieldKind::defect;
+  holds_ &= kind != FieldKind::html_tag || std::ranges::count(kPictureTags, text) == 0;
+}
+
+void BareNoteTest::number(FieldKind kind, double value) {
+  for (const auto& [field, most] : kBounds) holds_ &= kind != field || value <= most;
+}
+
+std::vector<Expression> bare_note_conditions() {
+  std::vector<Expression> conditions;
+  for (const auto& [field, most] : kBounds)
+    conditions.push_back(expression_of({.field = {field}, .op = Operator::le, .bound = most}));
+  conditions.push_back(
+      negation_of(expression_of({.field = {FieldKind::html_tag},
+                                 .op = Operator::in,
+                                 .typed = {kPictureTags.begin(), kPictureTags.end()}})));
+  conditions.push_back(
+      negation_of(expression_of({.field = {FieldKind::defect}, .op = Operator::exists})));
+  return conditions;
+}
+
+double bare_note_weight(const Model& vote, LabelId spam, const Dataset& data,
+                        const TrainingMail& mail) {
+  std::vector<double> by_form(mail.aspects.size());
+  std::vector<double> by_word(mail.aspects.size());
+  for (const LearnedRule& rule : vote.rules) {
+    const AttributeId flag = rule.tests.front().attribute;
+    if (rule.label != spam || rule.tests.size() > 1 || mail.aspects[flag] == Aspect::links)
+      continue;
+    (is_text(mail.aspects[flag]) ? by_word : by_form)[flag] = rule.weight;
+  }
+  return std::max(votes_for_form(by_form, data, mail.spam),
+                  votes_for_everyday_words(by_word, data, mail.ham));
+}
+
+}  // namespace riddle

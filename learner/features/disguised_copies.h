@@ -1,0 +1,35 @@
+// Data augmentation: copies of training mail, changed in the ways that cost a sender nothing.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "learner/core/dataset.h"
+#include "learner/features/evidence.h"
+
+namespace riddle {
+
+using Flags = std::vector<AttributeId>;
+
+/// The rows of the training mail, and the aspect of each flag.
+struct TrainingMail {
+  std::vector<Aspect> aspects;
+  std::vector<Row> ham;
+  std::vector<Row> spam;
+};
+
+struct DisguisedCopy {
+  Row original;
+  /// As a share of the original's.
+  double weight;
+  Flags flags;
+};
+
+/// Each spam padded with the words of a ham, and cut down to its links; and some of the ham in a
+/// spam's markup. A few of the spam get the flag `mixed_scripts`, which old mail may never show.
+std::vector<DisguisedCopy> disguised_copies(const TrainingMail& mail, std::span<const Flags> flags,
+                                            std::optional<AttributeId> mixed_scripts,
+                                            Random& random);
+
+}  // namespace riddle

@@ -1,0 +1,23 @@
+// One run of an algorithm on some rows of a corpus: its features, example weights and rules.
+#pragma once
+
+#include <span>
+
+#include "learner/features/feature_table.h"
+#include "learner/training_setup.h"
+
+namespace riddle {
+
+/// A model with the table that gives its attributes their meaning.
+struct Fitted {
+  /// `corpus` must outlive it.
+  Fitted(const Corpus& corpus, const TrainingSetup& setup, std::span<const Row> rows);
+
+  FeatureTable table;
+  Examples examples;
+  Model model;
+};
+
+RuleSet rule_set_of(const FeatureTable& table, const Model& model);
+
+}  // namespace riddle
