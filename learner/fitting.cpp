@@ -47,11 +47,8 @@ Fitted::Fitted(const Corpus& corpus, const TrainingSetup& setup, std::span<const
   if (setup.algorithm.has_smooth_scores) discount_repeats(corpus, examples);
   table.add_copies(examples);
   Parameters parameters = setup.parameters;
-  // One rule is for bare notes.
-  const bool has_room = parameters.max_rules > 1;
-  if (has_room) --parameters.max_rules;
+  parameters.further_rule = [this](const Model& vote) { return table.bare_note_rule(vote); };
   model = setup.algorithm.learn(data, examples, parameters);
-  if (has_room) table.add_bare_note_rule(model);
   std::erase_if(model.rules, [&](const LearnedRule& rule) { return table.is_vetoed(rule); });
 }
 

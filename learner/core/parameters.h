@@ -3,11 +3,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "learner/core/model.h"
 #include "learner/core/statistics.h"
 #include "rules/rule.h"
 
@@ -29,6 +31,8 @@ struct Parameters {
   /// False while that is the algorithm's default.
   bool budget_is_stated = false;
   std::size_t max_rules = 3000;
+  /// May give one more rule for a vote, with a weight that the others are then fitted around.
+  std::function<std::optional<LearnedRule>(const Model&)> further_rule;
 
   Search search = Search::general_to_specific;
   Heuristic heuristic = Heuristic::m_estimate;

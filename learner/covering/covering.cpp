@@ -52,16 +52,22 @@ Model cover_each(Coverage& coverage, const std::vector<LabelId>& order, const Co
 
 // At each step the best rule of any label.
 Model cover_as_cn2(Coverage& coverage, const Parameters& parameters) {
-  // An earlier rule can take away a later one's mistakes, so rules can afford to be broad, and
-  // broad ones hold better on later mail.
-  constexpr double kMPerExample = 0.5;
+  // The more attributes there are, the more narrow rules are pure by chance, and the more the
+  // m-estimate must favour broad ones.
+  constexpr double kMostMPerExample = 0.5;
+  constexpr double kManyAttributes = 1000;
+  constexpr double kMOfDefault = 50;
   const Dataset& data = coverage.data();
+  const double m_per_example =
+      kMostMPerExample *
+      std::min(1.0, static_cast<double>(data.attributes().size()) / kManyAttributes);
   Bits remaining = coverage.all();
-  Model list{.default_label = rarest_first(coverage.count(remaining), std::nullopt).back()};
+  const Counts all = coverage.count(remaining);
+  Model list;
   while (true) {
-    const double m = kUsualM + kMPerExample * sum(coverage.count(remaining));
+    const double m = kUsualM + m_per_example * sum(coverage.count(remaining));
     std::optional<LearnedRule> best;
-    for (LabelId label = 0; label < data.label_count(); ++label) {
+    for (const LabelId label : rarest_first(all, std::nullopt)) {
       auto rule = search_general_to_specific(coverage, remaining, label, parameters, m);
       if (rule && (!best || rule->weight > best->weight)) best = std::move(rule);
     }
@@ -70,6 +76,11 @@ Model cover_as_cn2(Coverage& coverage, const Parameters& parameters) {
     merge_tests(best->tests);
     list.rules.push_back(std::move(*best));
   }
+  // An m-estimate too, so that a few odd examples at the end do not choose the default.
+  Counts rest = coverage.count(remaining);
+  for (LabelId label = 0; label < rest.size(); ++label)
+    rest[label] += kMOfDefault * all[label] / sum(all);
+  list.default_label = data.best_label(rest);
   while (!list.rules.empty() && list.rules.back().label == list.default_label)
     list.rules.pop_back();
   return list;

@@ -117,10 +117,9 @@ Calibration calibrate(std::vector<ScoredRow> ham, std::vector<ScoredRow> spam, c
   result.budget_used = budget.is_stated ? budget.share : std::max(budget.share, 1 / next);
   if (chances) {
     const double allowed = result.budget_used * next;
-    const double spent = std::min(static_cast<double>(odd_ham), kMostSpentOnSuspects * allowed);
-    const double label_weight =
-        kLabelWeight / (1 + static_cast<double>(odd_ham) / kSuspectsThatHalveTrust);
-    const double cut = cut_by_chances(ham, spam, *chances, label_weight, allowed - spent);
+    const double trust = 1 / (1 + static_cast<double>(odd_ham) / kSuspectsThatHalveTrust);
+    const double cut = cut_by_chances(ham, spam, *chances, kLabelWeight * trust,
+                                      allowed * (1 - kMostSpentOnSuspects * (1 - trust)));
     const double even_odds = -chances->offset / chances->slope;
     result.cut =
         std::max(cut, std::min(even_odds, quantile_of(real_spam, kSpamThatCostsNothing) - 1));

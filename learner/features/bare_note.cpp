@@ -61,12 +61,11 @@ std::vector<Expression> bare_note_conditions() {
   std::vector<Expression> conditions;
   for (const auto& [field, most] : kBounds)
     conditions.push_back(expression_of({.field = {field}, .op = Operator::le, .bound = most}));
-  conditions.push_back(
-      negation_of(expression_of({.field = {FieldKind::html_tag},
-                                 .op = Operator::in,
-                                 .typed = {kPictureTags.begin(), kPictureTags.end()}})));
-  conditions.push_back(
-      negation_of(expression_of({.field = {FieldKind::defect}, .op = Operator::exists})));
+  const Expression picture = expression_of({.field = {FieldKind::html_tag},
+                                            .op = Operator::in,
+                                            .typed = {kPictureTags.begin(), kPictureTags.end()}});
+  const Expression defect = expression_of({.field = {FieldKind::defect}, .op = Operator::exists});
+  conditions.push_back(negation_of({.kind = Expression::Kind::any, .children = {picture, defect}}));
   return conditions;
 }
 

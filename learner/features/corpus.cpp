@@ -140,10 +140,11 @@ class CorpusBuilder {
   }
 
   void add_standing_terms() {
-    const auto is_ignored = [&](const Expression& part) {
-      return corpus_.exclusions.ignores(to_string(conditions_in(part).front()->field));
+    const auto is_ignored = [&](const Condition* one) {
+      return corpus_.exclusions.ignores(to_string(one->field));
     };
-    if (std::ranges::none_of(bare_note_conditions(), is_ignored)) {
+    const Expression of_note{.children = bare_note_conditions()};
+    if (std::ranges::none_of(conditions_in(of_note), is_ignored)) {
       const TermId note = find_or_add(FieldKind::body_shown_size, TermKind::bare_note, "");
       for (const Row row : bare_notes_) corpus_.samples[row].terms.push_back(note);
       corpus_.bare_note = note;

@@ -208,15 +208,12 @@ void FeatureTable::add_copies(Examples& examples) const {
     examples.push_back({row++, share * weights[original]});
 }
 
-void FeatureTable::add_bare_note_rule(Model& vote) const {
-  if (!bare_note_) return;
+std::optional<LearnedRule> FeatureTable::bare_note_rule(const Model& vote) const {
+  if (!bare_note_) return std::nullopt;
   const LearnedRule rule{{{*bare_note_}},
                          data_.label_of(mail_.ham.front()),
                          bare_note_weight(vote, data_.label_of(mail_.spam.front()), data_, mail_)};
-  if (rule.weight <= 0) return;
-  vote.rules.insert(
-      std::ranges::upper_bound(vote.rules, rule.weight, std::greater(), &LearnedRule::weight),
-      rule);
+  return rule.weight > 0 && !is_vetoed(rule) ? std::optional(rule) : std::nullopt;
 }
 
 std::vector<Flags> FeatureTable::flags_by_row() const {

@@ -25,8 +25,8 @@ class FeatureTable {
   Dataset& data() { return data_; }
   /// Adds the copies, to examples that have all their originals.
   void add_copies(Examples& examples) const;
-  /// Adds the rule for a bare note to a vote of this table, if it needs one.
-  void add_bare_note_rule(Model& vote) const;
+  /// The rule for a bare note, if this vote needs one.
+  std::optional<LearnedRule> bare_note_rule(const Model& vote) const;
   RuleSet to_rule_set(const Model& model) const;
   bool is_vetoed(const LearnedRule& rule) const;
 

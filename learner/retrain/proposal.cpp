@@ -121,9 +121,10 @@ class Proposer {
       if (learned.calibration->suspects_left_out) left_out_ = learned.calibration->suspects;
     }
     const Trained trained = trainer.measure(learned.rules);
-    const std::vector<Row> held_out = run_trial(trainer, without(newest_rows(corpus), left_out_));
+    const std::vector<Row> held_out = run_trial(trainer, newest_rows(corpus));
     refuse_useless_candidate();
-    if (!result_.running.empty()) compare_with_running(trainer, held_out, trained);
+    if (!result_.running.empty())
+      compare_with_running(trainer, without(held_out, left_out_), trained);
     result_.candidate = {trained.rules};
     result_.yaml = to_learned_yaml(
         trained.rules, fmt::format("retrain with {}", plan_.setup.algorithm.name),
@@ -201,8 +202,11 @@ class Proposer {
     result_.mistakes = evaluator.mistakes();
     if (const auto budget = plan_.setup.parameters.max_false_positives) {
       const auto is_ham = [&](Row row) { return corpus.labels[corpus.samples[row].label] == kHam; };
-      refuse_if_over_budget(result_.trial.ham_lost(), *budget,
-                            std::ranges::count_if(training, is_ham), result_.refusal_reasons);
+      const auto ham = static_cast<std::size_t>(std::ranges::count_if(training, is_ham));
+      const auto trusted =
+          static_cast<std::size_t>(std::ranges::count_if(without(training, left_out_), is_ham));
+      refuse_if_over_budget(result_.trial.ham_lost(), *budget, {ham - trusted, ham},
+                            result_.refusal_reasons);
     }
     return only(held_out, read);
   }
@@ -287,7 +291,8 @@ class Proposer {
   CorpusOptions options_;
   std::vector<Rule> pinned_;
   Selection selection_;
-  /// As misfiled. To call such a message what it is would count as a mistake, so it judges nothing.
+  /// As misfiled. To call such a message what it is would count as a mistake, so it is not compared
+  /// on.
   std::vector<Row> left_out_;
   std::time_t running_since_ = 0;
   std::time_t running_trained_until_ = 0;

@@ -45,9 +45,9 @@ void refuse_if_swapped(std::string_view judge, Share of_ham, Share of_spam,
       judge, of_ham.count, of_ham.of, of_spam.count, of_spam.of));
 }
 
-void refuse_if_over_budget(Share lost, double budget, std::size_t ham_learned,
+void refuse_if_over_budget(Share lost, double budget, Share misfiled,
                            RefusalReasons& refusal_reasons) {
-  const double allowed = std::max(budget, Share{1, ham_learned + 1}.value());
+  const double allowed = std::max(budget, Share{1, misfiled.of + 1}.value()) + 2 * misfiled.value();
   if (lost.of == 0 || lost.interval().low <= allowed) return;
   refusal_reasons.push_back(fmt::format(
       "the candidate is over the false-positive budget of {:g}%: it calls {} of the newest {} ham "

@@ -21,8 +21,8 @@ void refuse_if_swapped(std::string_view judge, Share of_ham, Share of_spam,
                        RefusalReasons& refusal_reasons);
 
 /// Rules learned from so much ham cannot promise less than one loss in that many, whatever the
-/// budget.
-void refuse_if_over_budget(Share lost, double budget, std::size_t ham_learned,
+/// budget. Where some of that ham is `misfiled` spam, up to twice that share of the newest may be.
+void refuse_if_over_budget(Share lost, double budget, Share misfiled,
                            RefusalReasons& refusal_reasons);
 
 /// On mail that the rules did not see, they must call a fair share more of the spam spam than of

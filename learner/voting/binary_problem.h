@@ -23,6 +23,8 @@ struct BinaryExample {
   double weight = 1;
   /// The numbers of the rules that cover it.
   std::vector<std::uint32_t> rules;
+  /// The votes of rules that are not fitted.
+  double offset = 0;
   /// Its dual variable, from which a later fit starts.
   double dual = 0;
 };

@@ -50,34 +50,61 @@ std::size_t typical_voters(std::span<const BinaryProblem> problems) {
   return std::clamp<std::size_t>(voters[voters.size() / 2], 1, kMaxNormalizeTo);
 }
 
+// `problems` are those of the last labels.
+Model vote_of(std::span<const BinaryProblem> problems, std::size_t labels) {
+  Model vote{.mode = Mode::vote, .bias = Counts(labels), .normalize_to = typical_voters(problems)};
+  auto label = static_cast<LabelId>(labels - problems.size());
+  for (const BinaryProblem& problem : problems) {
+    vote.bias[label] = problem.intercept;
+    for (const CandidateRule& rule : problem.rules) {
+      const double weight = std::abs(rule.weight) * scale_of_votes(1, *vote.normalize_to);
+      if (weight >= kLeastWeight)
+        vote.rules.push_back({rule.tests, rule.weight > 0 ? label : 0, weight});
+    }
+    ++label;
+  }
+  return vote;
+}
+
+// Lets the other labels' rules make up for `rule` where it is wrong. Returns whether it ever is.
+bool set_offsets(std::span<BinaryProblem> problems, const Dataset& data, const Examples& examples,
+                 const LearnedRule& rule, double scale) {
+  const std::size_t first = data.label_count() - problems.size();
+  bool is_ever_wrong = false;
+  for (std::size_t i = 0; i < examples.size(); ++i) {
+    const LabelId label = data.label_of(examples[i].row);
+    if (label == rule.label || label < first || !rule.covers(data, examples[i].row)) continue;
+    problems[label - first].examples[i].offset = -rule.weight / scale;
+    is_ever_wrong = true;
+  }
+  return is_ever_wrong;
+}
+
 }  // namespace
 
 Model learn_boost(const Dataset& data, const Examples& examples, const Parameters& parameters) {
   // With two labels, the second against the first says it all.
-  const LabelId first = data.label_count() == 2 ? 1 : 0;
   std::vector<BinaryProblem> problems;
-  for (LabelId label = first; label < data.label_count(); ++label)
+  for (LabelId label = data.label_count() == 2 ? 1 : 0; label < data.label_count(); ++label)
     problems.push_back(one_against_rest(data, examples, label));
 
   Random random(parameters.seed);
   fit_all(problems, random);
-  std::size_t room = parameters.max_rules;
+  const bool has_further = parameters.further_rule && parameters.max_rules > 1;
+  std::size_t room = parameters.max_rules - (has_further ? 1 : 0);
   for (std::size_t i = 0; i < problems.size(); ++i) {
     keep_most_important(problems[i], room / (problems.size() - i));
     room -= problems[i].rules.size();
   }
   fit_all(problems, random);
 
-  Model vote{.mode = Mode::vote,
-             .bias = Counts(data.label_count()),
-             .normalize_to = typical_voters(problems)};
-  for (LabelId label = first; label < data.label_count(); ++label) {
-    vote.bias[label] = problems[label - first].intercept;
-    for (CandidateRule& rule : problems[label - first].rules) {
-      const double weight = std::abs(rule.weight) * scale_of_votes(1, *vote.normalize_to);
-      if (weight >= kLeastWeight)
-        vote.rules.push_back({std::move(rule.tests), rule.weight > 0 ? label : 0, weight});
+  Model vote = vote_of(problems, data.label_count());
+  if (const auto further = has_further ? parameters.further_rule(vote) : std::nullopt) {
+    if (set_offsets(problems, data, examples, *further, scale_of_votes(1, *vote.normalize_to))) {
+      fit_all(problems, random);
+      vote = vote_of(problems, data.label_count());
     }
+    vote.rules.push_back(*further);
   }
   std::ranges::stable_sort(vote.rules, std::greater(), &LearnedRule::weight);
   vote.settle_bias();

@@ -57,7 +57,7 @@ class DualAscent {
     float votes = 0;
     for (const std::uint32_t rule : example.rules) votes += coefficients_[rule].weight();
     const double sign = example.is_positive ? 1 : -1;
-    const double margin = sign * (problem_.intercept + votes * scales_[i]);
+    const double margin = sign * (problem_.intercept + (votes + example.offset) * scales_[i]);
     const double dual = best_dual(margin - leverages_[i] * example.dual, leverages_[i],
                                   kLossWeight * example.weight, margin);
     if (std::abs(dual - example.dual) * leverages_[i] < 2e-3) return;

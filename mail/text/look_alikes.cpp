@@ -6,8 +6,8 @@
 #include <unicode/uspoof.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <map>
-#include <memory>
 #include <stdexcept>
 #include <unordered_map>
 #include <vector>
@@ -19,7 +19,7 @@ namespace {
 
 // All letters before this one are Latin, and in everyday use.
 constexpr int kFirstForeignLetter = 0x250;
-// Shorter words are symbols and units, such as "Ρa" or "αx".
+// Shorter words may be symbols and units, such as "ΔT" or "αx".
 constexpr std::size_t kMinMixedLetters = 3;
 
 struct ForeignLetter {
@@ -184,11 +184,13 @@ bool replace_look_alikes(std::string& text) {
     const bool as_latin = word.passes_for_latin() && (!word.passes_for_foreign() ||
                                                       lead_of_latin >= (word.is_mixed() ? 0 : 1));
     if (!as_latin && !(word.is_mixed() && word.passes_for_foreign())) continue;
+    const bool is_short = word.foreign + word.latin.size() < kMinMixedLetters;
+    if (word.is_mixed() && is_short && std::abs(lead_of_latin) <= 1) continue;
     out.append(text, copied, word.begin - copied);
     append_in_script(out, std::string_view(text).substr(word.begin, word.end - word.begin),
                      as_latin ? USCRIPT_LATIN : word.script);
     copied = word.end;
-    mixes_scripts |= word.is_mixed() && word.foreign + word.latin.size() >= kMinMixedLetters;
+    mixes_scripts |= word.is_mixed() && !is_short;
   }
   if (copied > 0) text = out.append(text, copied);
   return mixes_scripts;

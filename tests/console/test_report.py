@@ -128,7 +128,8 @@ def test_retraining_writes_a_report_and_report_knows_the_last_generation(browser
     page.unfold()
     assert page.texts("#changes h2") == ["Changes since generation 1"]
     # The two words always come together, and so count once.
-    assert {'body has "crypto"', 'body has "wallet"'} & set(page.texts("#changes td"))
+    words = {'body.shown has "crypto"', 'body.shown has "wallet"'}
+    assert words & set(page.texts("#changes td"))
 
 
 def many_votes(weight_of=lambda number: 1 + number / 8):

@@ -35,7 +35,7 @@ TEST(LookAlikes, OfAnyAlphabetAreReadAsLatinInLatinWords) {
                                     {"ΙΝVΟΙCΕ fοr yου", "INVOICE for you"},
                                     {"get а сору tоdау", "get a copy today"},
                                     {"bօnսs ᎪᏴout", "bonus ABout"},
-                                    {"cliск τhis", "click this"},
+                                    {"cliск τhese", "click these"},
                                     {"fr\u200bее", "fr\u200bee"},
                                     {"ɑmazinɡ", "amazing"}}) {
     expect_read_as(text, plain, {"mixed-scripts"});

@@ -53,7 +53,7 @@ TEST(Refusal, EqualRulesAreSeldomRefused) {
 TEST(Refusal, BudgetAllowsForChanceAndForTooLittleHam) {
   const auto refuses = [](Share lost, std::size_t learned) {
     RefusalReasons refusal_reasons;
-    refuse_if_over_budget(lost, 0.001, learned, refusal_reasons);
+    refuse_if_over_budget(lost, 0.001, {0, learned}, refusal_reasons);
     return !refusal_reasons.empty();
   };
   EXPECT_FALSE(refuses({3, 1000}, 4000));

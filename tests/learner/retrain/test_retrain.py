@@ -162,7 +162,7 @@ def test_dry_run_prints_the_diff_and_writes_nothing(host):
     host.retrain()
     before = host.stored()
     host.add("spam", 10, NEW_SPAM)
-    assert re.search(r'added \S+: if body has "crypto"', host.run("retrain", "--dry-run").stdout)
+    assert re.search(r'added \S+: if body.shown has "crypto"', host.run("retrain", "--dry-run").stdout)
     assert host.stored() == before
 
 
@@ -270,7 +270,7 @@ def test_first_candidate_that_catches_next_to_nothing_is_refused(folder):
 def test_spam_left_in_the_inbox_is_named_and_does_not_count_against_the_candidate(host):
     host.retrain()
     before = set(host.files("ham"))
-    host.add("ham", 10, KEYWORDS["spam"], days=10)
+    host.add("ham", 10, KEYWORDS["spam"], days=40)
     strays = {path.name for path in set(host.files("ham")) - before}
     result = host.run("retrain", "--json")
     assert "These look mislabelled, and were not learned from" in result.stderr
