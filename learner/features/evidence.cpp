@@ -8,7 +8,7 @@ namespace {
 
 // A message has hundreds of words and phrases in its body, and only a few terms of the other
 // aspects. Without these weights, in the order of Aspect, the many would drown the few.
-constexpr std::array kAspectWeights{1.0, 1.5, 1.8, 1.0, 2.0, 1.5, 1.5, 1.0};
+constexpr std::array kAspectWeights{1.0, 1.5, 1.8, 1.0, 2.0, 1.3, 1.3, 0.7};
 // A disguise shows intent, whatever the words are.
 constexpr double kDisguiseWeight = 4;
 // A phrase says again much of what its words say.
