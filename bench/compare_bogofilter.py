@@ -76,7 +76,9 @@ def figures(scores: Scores) -> list[str]:
 SPLITS = {"fixed": fixed, "name": by_name, "sender": by_sender, "age": by_age}
 
 
-def split_rows(messages: list[Message], filters: dict[str, Filter], names: list[str]) -> Iterator[list[str]]:
+def split_rows(
+    messages: list[Message], filters: dict[str, Filter], names: list[str]
+) -> Iterator[list[str]]:
     for split in names:
         folds = list(SPLITS[split](messages))
         for name, score in filters.items():

@@ -43,7 +43,8 @@ def trick_rows(messages: list[Message], filters: dict[str, Filter]) -> Iterator[
     groups = [of_label(test, True)]
     with tempfile.TemporaryDirectory() as work:
         for number, (trick, _) in enumerate(TRICKS.values()):
-            groups.append([Message(Path(work, f"{number}-{i}"), True) for i in range(len(groups[0]))])
+            paths = (Path(work, f"{number}-{i}") for i in range(len(groups[0])))
+            groups.append([Message(path, True) for path in paths])
             for plain, copy in zip(groups[0], groups[-1]):
                 copy.path.write_bytes(disguised(plain.path.read_bytes(), trick))
         catches = [
@@ -65,7 +66,10 @@ def wrong_label_rows(messages: list[Message], filters: dict[str, Filter]) -> Ite
     counts = {"1": 1, "2": 2, "4%": len(spam) * 4 // 100, "10%": len(spam) // 10}
     for amount, count in counts.items():
         strays = [set(Random(seed).sample(spam, count)) for seed in DRAWS]
-        folds = [([Message(m.path, False) if m in s else m for m in training], test) for s in strays]
+        folds = [
+            ([Message(m.path, False) if m in moved else m for m in training], test)
+            for moved in strays
+        ]
         for name, score in filters.items():
             draws = scores_of(score, folds)
             catch = min(called_spam(scores, True) for scores in draws)

@@ -78,11 +78,11 @@ def test_text_and_links_that_nobody_reads_never_speak_for_ham(site, trick_with):
 def test_no_rule_for_ham_rests_on_a_free_header_and_none_on_an_absent_word(site):
     for rule in yaml.safe_load(site.rules.read_text())["rules"]:
         when = str(rule["when"])
-        assert not re.search(r"'not': {'(body|subject)|'exists': False", when) or "size" in when
+        assert not re.search(r"'not': {'(body|subject)|'exists': False", when)
         if rule["then"] == "ham":
-            assert not re.search(r"reply|references|list-|agent|mailer|hidden|contains", str(
-                [list(condition) for condition in rule["when"]]
-            ))
+            fields = " ".join(field for condition in rule["when"] for field in condition)
+            assert not re.search("reply|references|list-|agent|mailer|hidden", fields)
+            assert "{'contains'" not in when
 
 
 def test_word_that_mixes_scripts_is_evidence_though_no_mail_had_one(site):
@@ -133,7 +133,7 @@ def test_one_mailing_list_draws_a_warning_and_makes_no_other_mail_spam(folder):
     assert narrow.called_spam(NEW_SPAM) >= 0.7
 
 
-def test_bare_note_is_ham_even_with_the_headers_of_spam(site, folder):
+def test_bare_note_is_ham_even_with_the_headers_of_spam(site):
     assert site.called_spam(NOTES) == 0
     as_spam_is_sent = [re.sub(rb"(?s)Subject.*?\n(.*?\n\n).*", rb"\1Ok.\n", m) for m in NEW_SPAM]
     assert site.called_spam(as_spam_is_sent) == 0

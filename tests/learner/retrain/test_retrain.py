@@ -162,7 +162,8 @@ def test_dry_run_prints_the_diff_and_writes_nothing(host):
     host.retrain()
     before = host.stored()
     host.add("spam", 10, NEW_SPAM)
-    assert re.search(r'added \S+: if body.shown has "crypto"', host.run("retrain", "--dry-run").stdout)
+    changes = host.run("retrain", "--dry-run").stdout
+    assert re.search(r'added \S+: if body.shown has "crypto"', changes)
     assert host.stored() == before
 
 
