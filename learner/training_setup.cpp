@@ -38,9 +38,10 @@ void clear_suspects(const Corpus& corpus, std::span<const Row> rows, std::vector
   });
 }
 
-// Whether leaving out the `suspects` would give other rules than leaving out `left_out` did.
-bool are_news(std::span<const Row> suspects, std::vector<Row> left_out) {
-  return without(suspects, std::move(left_out)).size() >= kMinSuspects;
+// Whether to learn without its suspects, after learning without `left_out`.
+bool needs_cleaning(const Calibration& calibration, std::vector<Row> left_out) {
+  return calibration.has_many_suspects() &&
+         without(calibration.suspects, std::move(left_out)).size() >= kMinSuspects;
 }
 
 class BudgetedLearner {
@@ -57,8 +58,7 @@ class BudgetedLearner {
     Calibration calibration = calibrate_out_of_fold(setup, rows_);
     // Misfiled mail blurs all scores, so those that place the cut come from rules without it.
     std::vector<Row> left_out;
-    for (int round = 0; round < kMostCleanings && are_news(calibration.suspects, left_out);
-         ++round) {
+    for (int round = 0; round < kMostCleanings && needs_cleaning(calibration, left_out); ++round) {
       left_out = calibration.suspects;
       calibration = calibrate_out_of_fold(setup, without(rows_, left_out));
     }

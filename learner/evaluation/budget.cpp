@@ -109,7 +109,8 @@ Calibration calibrate(std::vector<ScoredRow> ham, std::vector<ScoredRow> spam, c
   const std::optional<PlattScaling> chances = smooth ? chances_from(ham, spam) : std::nullopt;
   const std::size_t odd_ham = chances ? add_suspects(ham, false, *chances, result.suspects) : 0;
   const std::size_t odd_spam = chances ? add_suspects(spam, true, *chances, result.suspects) : 0;
-  result.ham_discounted = result.suspects.size() >= kMinSuspects ? odd_ham : 0;
+  result.spam_caught.of = spam.size();
+  result.ham_discounted = result.has_many_suspects() ? odd_ham : 0;
   const Scores real_ham = Scores(ham).subspan(std::min(result.ham_discounted, ham.size() - 1));
   const Scores real_spam = Scores(spam).subspan(std::min(odd_spam, spam.size() - 1));
 
@@ -130,7 +131,7 @@ Calibration calibrate(std::vector<ScoredRow> ham, std::vector<ScoredRow> spam, c
   if (budget.least_spam_missed > 0)
     result.cut = std::max(result.cut, quantile_of(real_spam, budget.least_spam_missed));
   result.ham_lost = {count_above(real_ham, result.cut), real_ham.size()};
-  result.spam_caught = {count_above(spam, result.cut), spam.size()};
+  result.spam_caught.count = count_above(spam, result.cut);
   return result;
 }
 

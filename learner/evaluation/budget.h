@@ -1,6 +1,7 @@
 // Keeping the ham that is called spam within a budget, judged on mail that the rules did not see.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -9,7 +10,6 @@
 
 namespace riddle {
 
-/// Fewer are as likely to be odd mail, which the rules most need to learn from.
 constexpr std::size_t kMinSuspects = 3;
 
 struct ScoredRow {
@@ -42,6 +42,10 @@ struct Calibration {
   /// How much of the highest-scoring ham was taken for misfiled spam, and left out of `ham_lost`.
   std::size_t ham_discounted = 0;
 
+  /// A few do little harm, and are as likely to be odd mail, which the rules most need to learn.
+  bool has_many_suspects() const {
+    return suspects.size() >= std::max(kMinSuspects, spam_caught.of / 100);
+  }
   bool is_supported() const { return ham_lost.of >= ham_needed; }
 };
 
