@@ -41,7 +41,7 @@ int main(int count, char** words) {
     mail.add("ham", find_mailbox(words[1]));
     mail.add("spam", find_mailbox(words[2]));
     const Corpus corpus = read_corpus(mail, {.threads = available_cores()});
-    print_arff(FeatureTable(corpus, corpus.all_rows(), Parameters().features).data());
+    print_arff(make_feature_table(corpus, corpus.all_rows(), Parameters().features).data);
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

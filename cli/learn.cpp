@@ -87,8 +87,11 @@ class LearnCommand : public Command {
       progress_.begin("Learning");
       const auto [rules, calibration] =
           learn_rules(trainer.corpus(), setup, trainer.corpus().all_rows());
-      if (calibration)
-        json["budget"] = tell_of_budget(*calibration, suspects_in(trainer.corpus(), *calibration));
+      if (calibration) {
+        const std::vector<Suspect> suspects = suspects_in(trainer.corpus(), *calibration);
+        tell_of_budget(*calibration, suspects);
+        json["budget"] = budget_json(*calibration, suspects);
+      }
       progress_.begin("Measuring the rules");
       const Trained trained = trainer.measure(rules);
       write(trained, "with " + how_.command_line(setup), describe_mail(trainer.corpus()));

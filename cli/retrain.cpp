@@ -145,11 +145,9 @@ class Retrain : public Command {
   }
 
   int conclude(const LastRun& outcome) const {
-    Json json = to_json(outcome);
-    if (proposal_.calibration)
-      json["budget"] = tell_of_budget(*proposal_.calibration, proposal_.suspects);
+    if (proposal_.calibration) tell_of_budget(*proposal_.calibration, proposal_.suspects);
     if (json_) {
-      print(json_line(json));
+      print(json_line(to_json(outcome)));
     } else if (!proposal_.candidate.empty()) {
       print((dry_run_ ? diff_text(changes()) : "") + errors_text(proposal_));
     }
@@ -176,6 +174,8 @@ class Retrain : public Command {
     Json json = to_record(outcome);
     json["dry_run"] = dry_run_;
     if (proposal_.generation.number > 0) json["generation"] = proposal_.generation.number;
+    if (proposal_.calibration)
+      json["budget"] = budget_json(*proposal_.calibration, proposal_.suspects);
     if (proposal_.candidate.empty()) return json;
     json.update({{"rules", proposal_.generation.rules},
                  {"learned_from", proposal_.generation.learned_from},

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "learner/evaluation/evaluation.h"
+#include "learner/features/vote_table.h"
 
 namespace riddle {
 namespace {
@@ -29,31 +30,44 @@ void discount_repeats(const Corpus& corpus, Examples& examples) {
   }
 }
 
-FeatureTable table_for(const Corpus& corpus, const TrainingSetup& setup,
-                       std::span<const Row> rows) {
-  if (!setup.algorithm.has_smooth_scores) return {corpus, rows, setup.parameters.features};
-  Random random(setup.parameters.seed);
-  return {corpus, rows, setup.parameters.features, random};
+// Also gives the table the costs.
+Examples weighted_examples(FeatureTable& table, const TrainingSetup& setup,
+                           std::span<const Row> rows) {
+  if (!setup.costs.empty()) table.data.set_costs(setup.costs);
+  Examples examples = table.data.examples(rows);
+  for (auto& [row, weight] : examples) weight *= table.schema.corpus.samples[row].weight;
+  return examples;
+}
+
+Fitted fit_smooth(const Corpus& corpus, const TrainingSetup& setup, std::span<const Row> rows) {
+  Parameters parameters = setup.parameters;
+  VoteTable vote = make_vote_table(corpus, rows, parameters.features, parameters.seed);
+  Examples examples = weighted_examples(vote.table, setup, rows);
+  discount_repeats(corpus, examples);
+  vote.add_copies(examples);
+  parameters.further_rule = [&](const Model& model) { return vote.bare_note_rule(model); };
+  Model model = setup.algorithm.learn(vote.table.data, examples, parameters);
+  return {std::move(vote.table), std::move(examples), std::move(model)};
+}
+
+Fitted fit_coarse(const Corpus& corpus, const TrainingSetup& setup, std::span<const Row> rows) {
+  FeatureTable table = make_feature_table(corpus, rows, setup.parameters.features);
+  Examples examples = weighted_examples(table, setup, rows);
+  Model model = setup.algorithm.learn(table.data, examples, setup.parameters);
+  return {std::move(table), std::move(examples), std::move(model)};
 }
 
 }  // namespace
 
-Fitted::Fitted(const Corpus& corpus, const TrainingSetup& setup, std::span<const Row> rows)
-    : table(table_for(corpus, setup, rows)) {
-  Dataset& data = table.data();
-  if (!setup.costs.empty()) data.set_costs(setup.costs);
-  examples = data.examples(rows);
-  for (auto& [row, weight] : examples) weight *= corpus.samples[row].weight;
-  if (setup.algorithm.has_smooth_scores) discount_repeats(corpus, examples);
-  table.add_copies(examples);
-  Parameters parameters = setup.parameters;
-  parameters.further_rule = [this](const Model& vote) { return table.bare_note_rule(vote); };
-  model = setup.algorithm.learn(data, examples, parameters);
-  std::erase_if(model.rules, [&](const LearnedRule& rule) { return table.is_vetoed(rule); });
+Fitted fit_model(const Corpus& corpus, const TrainingSetup& setup, std::span<const Row> rows) {
+  Fitted fitted = (setup.algorithm.has_smooth_scores ? fit_smooth : fit_coarse)(corpus, setup, rows);
+  std::erase_if(fitted.model.rules,
+                [&](const LearnedRule& rule) { return fitted.table.schema.is_vetoed(rule); });
+  return fitted;
 }
 
-RuleSet rule_set_of(const FeatureTable& table, const Model& model) {
-  RuleSet set = table.to_rule_set(model);
+RuleSet rule_set_of(const Schema& schema, const Model& model) {
+  RuleSet set = schema.to_rule_set(model);
   std::map<std::string, std::size_t> uses;
   for (std::size_t i = 0; i < set.rules.size(); ++i) {
     Rule& rule = set.rules[i];

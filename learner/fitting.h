@@ -10,14 +10,14 @@ namespace riddle {
 
 /// A model with the table that gives its attributes their meaning.
 struct Fitted {
-  /// `corpus` must outlive it.
-  Fitted(const Corpus& corpus, const TrainingSetup& setup, std::span<const Row> rows);
-
   FeatureTable table;
   Examples examples;
   Model model;
 };
 
-RuleSet rule_set_of(const FeatureTable& table, const Model& model);
+/// `corpus` must outlive the result.
+Fitted fit_model(const Corpus& corpus, const TrainingSetup& setup, std::span<const Row> rows);
+
+RuleSet rule_set_of(const Schema& schema, const Model& model);
 
 }  // namespace riddle

@@ -24,6 +24,7 @@ struct TrainingSetup {
 struct Suspect {
   std::string source;
   std::string label;
+  bool is_left_out = false;
 };
 
 struct Learned {
@@ -38,7 +39,8 @@ Learned learn_rules(const Corpus& corpus, const TrainingSetup& setup, std::span<
 
 std::vector<Suspect> suspects_in(const Corpus& corpus, const Calibration& calibration);
 
-/// The rows of each fold. Folds have like shares of each label, and a cluster is never split.
+/// The rows of each fold. Folds have like shares of each label, and a cluster is never split. They
+/// hardly change with a message more or less, so the cut of one retraining is like the last one's.
 std::vector<std::vector<Row>> make_folds(const Corpus& corpus, std::span<const Row> rows,
                                          std::size_t folds, std::uint64_t seed);
 

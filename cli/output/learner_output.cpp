@@ -8,11 +8,13 @@ namespace {
 
 constexpr std::size_t kMaxWarnings = 20;
 
-void tell_of_suspects(std::span<const Suspect> suspects, bool left_out) {
+void tell_of_suspects(std::span<const Suspect> all, bool left_out) {
+  std::vector<Suspect> suspects(all.begin(), all.end());
+  std::erase_if(suspects, [&](const Suspect& one) { return one.is_left_out != left_out; });
   if (suspects.empty()) return;
   tell(left_out ? "These look mislabelled, and were not learned from:" : "These look mislabelled:");
-  for (const auto& [source, label] : suspects.first(std::min(suspects.size(), kMaxWarnings)))
-    tell(fmt::format("  {} (filed as {})", printable(source), label));
+  for (const Suspect& one : std::span(suspects).first(std::min(suspects.size(), kMaxWarnings)))
+    tell(fmt::format("  {} (filed as {})", printable(one.source), one.label));
   if (suspects.size() > kMaxWarnings)
     tell(fmt::format("  and {} more; see --json", suspects.size() - kMaxWarnings));
 }
@@ -47,19 +49,20 @@ void tell_of_reading(const Corpus& corpus) {
   }
 }
 
-Json tell_of_budget(const Calibration& found, std::span<const Suspect> suspects) {
-  tell_of_suspects(suspects, found.suspects_left_out);
-  tell(
-      fmt::format("With a budget of {:.3g}% of ham, rules that had not seen the mail caught {} of "
-                  "spam and lost "
-                  "{} of {} ham.",
+void tell_of_budget(const Calibration& found, std::span<const Suspect> suspects) {
+  for (const bool left_out : {true, false}) tell_of_suspects(suspects, left_out);
+  tell(fmt::format("With a budget of {:.3g}% of ham, rules that had not seen the mail caught {} of "
+                  "spam and lost {} of {} ham.",
                   100 * found.budget_used, percent(found.spam_caught.value()), found.ham_lost.count,
                   found.ham_lost.of));
   if (found.ham_discounted > 0) {
-    tell(fmt::format("That takes the {} highest-scoring ham for misfiled spam.",
+    tell(fmt::format("That takes {} of the ham for misfiled spam.",
                      found.ham_discounted));
   }
   if (!found.is_supported()) warn_of_too_little_ham(found);
+}
+
+Json budget_json(const Calibration& found, std::span<const Suspect> suspects) {
   Json sources = Json::array();
   for (const Suspect& one : suspects) sources.push_back(one.source);
   return {{"max_false_positives", found.budget},      {"used", found.budget_used},

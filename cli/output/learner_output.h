@@ -8,7 +8,7 @@ namespace riddle {
 
 void tell_of_reading(const Corpus& corpus);
 
-/// Returns the same facts as JSON.
-Json tell_of_budget(const Calibration& found, std::span<const Suspect> suspects);
+void tell_of_budget(const Calibration& found, std::span<const Suspect> suspects);
+Json budget_json(const Calibration& found, std::span<const Suspect> suspects);
 
 }  // namespace riddle

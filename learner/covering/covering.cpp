@@ -66,15 +66,15 @@ Model cover_as_cn2(Coverage& coverage, const Parameters& parameters) {
   Model list;
   while (true) {
     const double m = kUsualM + m_per_example * sum(coverage.count(remaining));
-    std::optional<LearnedRule> best;
+    std::optional<RatedRule> best;
     for (const LabelId label : rarest_first(all, std::nullopt)) {
       auto rule = search_general_to_specific(coverage, remaining, label, parameters, m);
-      if (rule && (!best || rule->weight > best->weight)) best = std::move(rule);
+      if (rule && (!best || rule->quality > best->quality)) best = std::move(rule);
     }
     if (!best) break;
-    remaining -= coverage.rows_of(best->tests);
-    merge_tests(best->tests);
-    list.rules.push_back(std::move(*best));
+    remaining -= coverage.rows_of(best->rule.tests);
+    merge_tests(best->rule.tests);
+    list.rules.push_back(std::move(best->rule));
   }
   // An m-estimate too, so that a few odd examples at the end do not choose the default.
   Counts rest = coverage.count(remaining);
@@ -107,9 +107,10 @@ Model learn_by_covering(const Dataset& data, const Examples& examples,
   }
   Random random(parameters.seed);
   const auto best_rule = [&](const Bits& rows, LabelId label) {
-    return parameters.search == Search::general_to_specific
-               ? search_general_to_specific(coverage, rows, label, parameters, kUsualM)
-               : search_specific_to_general(coverage, rows, label, parameters, random);
+    if (parameters.search == Search::specific_to_general)
+      return search_specific_to_general(coverage, rows, label, parameters, random);
+    const auto found = search_general_to_specific(coverage, rows, label, parameters, kUsualM);
+    return found ? std::optional(found->rule) : std::nullopt;
   };
   return cover_labels(coverage, parameters, [&](Bits remaining, LabelId label) {
     std::vector<LearnedRule> rules;

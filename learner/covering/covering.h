@@ -22,9 +22,14 @@ Model cover_labels(Coverage& coverage, const Parameters& parameters, const Cover
 Model learn_by_covering(const Dataset& data, const Examples& examples,
                         const Parameters& parameters);
 
-/// Adds conditions to the empty rule, keeping a beam of the best rules at each step. The rule's
-/// weight is its quality; `m` is that of the m-estimate.
-std::optional<LearnedRule> search_general_to_specific(Coverage& coverage, const Bits& rows,
+struct RatedRule {
+  LearnedRule rule;
+  double quality;
+};
+
+/// Adds conditions to the empty rule, keeping a beam of the best rules at each step. `m` is that of
+/// the m-estimate.
+std::optional<RatedRule> search_general_to_specific(Coverage& coverage, const Bits& rows,
                                                       LabelId label, const Parameters& parameters,
                                                       double m);
 

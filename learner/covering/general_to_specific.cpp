@@ -16,12 +16,8 @@ struct BeamRule {
 
 constexpr double kPenaltyOfWeakReason = 2;
 
-bool is_absence(const Dataset& data, const Refinement& step) {
-  return step.attribute < data.flag_count() && step.relation == Test::Relation::at_most;
-}
-
 double penalty_of(const Dataset& data, const Refinement& step) {
-  return (is_absence(data, step) ? kPenaltyOfWeakReason : 0) +
+  return (step.is_absence(data) ? kPenaltyOfWeakReason : 0) +
          (data.attributes()[step.attribute].is_weak_reason ? kPenaltyOfWeakReason : 0);
 }
 
@@ -57,7 +53,7 @@ class Beam {
 
 }  // namespace
 
-std::optional<LearnedRule> search_general_to_specific(Coverage& coverage, const Bits& rows,
+std::optional<RatedRule> search_general_to_specific(Coverage& coverage, const Bits& rows,
                                                       LabelId label, const Parameters& parameters,
                                                       double m) {
   const Covered all = coverage.count(rows, label);
@@ -75,7 +71,7 @@ std::optional<LearnedRule> search_general_to_specific(Coverage& coverage, const 
       for_each_refinement(
           counter, covered, label, parameters.min_coverage, [&](const Refinement& step) {
             // A rule opens with something that its examples have.
-            if (rule.tests.empty() && is_absence(coverage.data(), step)) return;
+            if (rule.tests.empty() && step.is_absence(coverage.data())) return;
             const double penalty = rule.penalty + penalty_of(coverage.data(), step);
             const double worth =
                 quality(parameters.heuristic, step.covered + Covered{0, penalty}, all, m);
@@ -89,7 +85,7 @@ std::optional<LearnedRule> search_general_to_specific(Coverage& coverage, const 
     }
   }
   if (!best) return std::nullopt;
-  return LearnedRule{std::move(best->tests), label, best->quality};
+  return RatedRule{{std::move(best->tests), label}, best->quality};
 }
 
 }  // namespace riddle

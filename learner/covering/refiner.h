@@ -18,6 +18,10 @@ struct Refinement {
   Covered covered;
 
   Test test() const;
+  /// Whether it tests for what a record lacks.
+  bool is_absence(const Dataset& data) const {
+    return attribute < data.flag_count() && relation == Test::Relation::at_most;
+  }
 };
 
 /// Visits each test that leaves out some of `examples` and keeps `min_positive` of `label`.

@@ -14,6 +14,10 @@ constexpr double kMostSpamMisfiled = 0.35;
 constexpr double kMostHamMisfiled = 0.1;
 // Under one half, since a misfiled message does more harm than a missing one.
 constexpr double kSuspectChance = 0.3;
+constexpr std::size_t kSpamForEachSuspect = 100;
+// A newsletter seen once scores like the least clear spam, and rules that never learn one lose the
+// next. So ham with some support must outscore this share of the spam to be left out.
+constexpr double kSpamThatIsUnclear = 0.25;
 // Some of what looks misfiled is real ham unlike the rest, and uses up to this share of the budget.
 constexpr double kMostSpentOnSuspects = 0.5;
 // The more ham is misfiled, the less a label says.
@@ -82,19 +86,52 @@ double cut_by_chances(Scores ham, Scores spam, const PlattScaling& chances, doub
   return all.back().first;
 }
 
-// `scores` has the most suspect first.
-std::size_t add_suspects(Scores scores, bool filed_as_spam, const PlattScaling& chances,
-                         std::vector<Row>& suspects) {
-  const std::size_t before = suspects.size();
-  for (const auto [row, score] : scores) {
-    if (score != kNever && chances.chance_of_misfiling(score, filed_as_spam) > kSuspectChance)
-      suspects.push_back(row);
-  }
-  return suspects.size() - before;
+// Moves the suspects out of `scores`, keeping the order of both. Some message always stays.
+std::vector<ScoredRow> take_suspects(std::vector<ScoredRow>& scores, bool filed_as_spam,
+                                     const PlattScaling& chances) {
+  const auto taken = std::ranges::stable_partition(scores, [&](const ScoredRow& one) {
+    return one.score == kNever || one.support == LabelSupport::strong ||
+           chances.chance_of_misfiling(one.score, filed_as_spam) <= kSuspectChance;
+  });
+  if (taken.size() == scores.size()) return {};
+  std::vector<ScoredRow> suspects(taken.begin(), taken.end());
+  scores.erase(taken.begin(), taken.end());
+  return suspects;
 }
 
 double quantile_of(Scores rising, double share) {
   return rising[static_cast<std::size_t>(share * static_cast<double>(rising.size()))].score;
+}
+
+// The messages of each label, parted into the suspects and the others.
+struct Sifted {
+  Sifted(Scores all_ham, Scores all_spam, const std::optional<PlattScaling>& chances)
+      : ham(all_ham.begin(), all_ham.end()), spam(all_spam.begin(), all_spam.end()) {
+    if (!chances) return;
+    odd_ham = take_suspects(ham, false, *chances);
+    odd_spam = take_suspects(spam, true, *chances);
+  }
+
+  std::vector<ScoredRow> ham;
+  std::vector<ScoredRow> spam;
+  std::vector<ScoredRow> odd_ham;
+  std::vector<ScoredRow> odd_spam;
+};
+
+void name_suspects(const Sifted& sifted, Scores all_spam, Calibration& result) {
+  const bool are_many = sifted.odd_ham.size() + sifted.odd_spam.size() >=
+                        std::max(kMinSuspects, all_spam.size() / kSpamForEachSuspect);
+  const double clear_spam = quantile_of(all_spam, kSpamThatIsUnclear);
+  for (const ScoredRow& one : sifted.odd_ham) {
+    result.suspects.push_back(one.row);
+    if (are_many && (one.support == LabelSupport::none || one.score > clear_spam))
+      result.left_out.push_back(one.row);
+  }
+  for (const ScoredRow& one : sifted.odd_spam) {
+    result.suspects.push_back(one.row);
+    if (are_many) result.left_out.push_back(one.row);
+  }
+  result.ham_discounted = are_many ? sifted.odd_ham.size() : 0;
 }
 
 }  // namespace
@@ -107,31 +144,29 @@ Calibration calibrate(std::vector<ScoredRow> ham, std::vector<ScoredRow> spam, c
       .budget = budget.share,
       .ham_needed = static_cast<std::size_t>(std::ceil(1 / budget.share - 1 - 1e-9))};
   const std::optional<PlattScaling> chances = smooth ? chances_from(ham, spam) : std::nullopt;
-  const std::size_t odd_ham = chances ? add_suspects(ham, false, *chances, result.suspects) : 0;
-  const std::size_t odd_spam = chances ? add_suspects(spam, true, *chances, result.suspects) : 0;
-  result.spam_caught.of = spam.size();
-  result.ham_discounted = result.has_many_suspects() ? odd_ham : 0;
-  const Scores real_ham = Scores(ham).subspan(std::min(result.ham_discounted, ham.size() - 1));
-  const Scores real_spam = Scores(spam).subspan(std::min(odd_spam, spam.size() - 1));
+  const Sifted sifted(ham, spam, chances);
+  name_suspects(sifted, spam, result);
+  const Scores real_ham = result.ham_discounted > 0 ? sifted.ham : ham;
 
   const auto next = static_cast<double>(real_ham.size() + 1);
   result.budget_used = budget.is_stated ? budget.share : std::max(budget.share, 1 / next);
   if (chances) {
     const double allowed = result.budget_used * next;
-    const double trust = 1 / (1 + static_cast<double>(odd_ham) / kSuspectsThatHalveTrust);
+    const double trust =
+        1 / (1 + static_cast<double>(sifted.odd_ham.size()) / kSuspectsThatHalveTrust);
     const double cut = cut_by_chances(ham, spam, *chances, kLabelWeight * trust,
                                       allowed * (1 - kMostSpentOnSuspects * (1 - trust)));
     const double even_odds = -chances->offset / chances->slope;
     result.cut =
-        std::max(cut, std::min(even_odds, quantile_of(real_spam, kSpamThatCostsNothing) - 1));
+        std::max(cut, std::min(even_odds, quantile_of(sifted.spam, kSpamThatCostsNothing) - 1));
   } else {
-    result.cut = cut_by_count(real_ham, spam, affordable(real_ham.size(), result.budget_used));
+    result.cut = cut_by_count(ham, spam, affordable(ham.size(), result.budget_used));
   }
   result.cut = std::max(result.cut, budget.least_cut);
   if (budget.least_spam_missed > 0)
-    result.cut = std::max(result.cut, quantile_of(real_spam, budget.least_spam_missed));
+    result.cut = std::max(result.cut, quantile_of(sifted.spam, budget.least_spam_missed));
   result.ham_lost = {count_above(real_ham, result.cut), real_ham.size()};
-  result.spam_caught.count = count_above(spam, result.cut);
+  result.spam_caught = {count_above(spam, result.cut), spam.size()};
   return result;
 }
 

@@ -1,20 +1,22 @@
 // Keeping the ham that is called spam within a budget, judged on mail that the rules did not see.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <vector>
 
 #include "learner/evaluation/evaluation.h"
+#include "learner/evaluation/label_support.h"
 #include "learner/evaluation/spam_ranking.h"
 
 namespace riddle {
 
+/// Fewer do little harm, and are as likely to be odd mail, which the rules most need to learn.
 constexpr std::size_t kMinSuspects = 3;
 
 struct ScoredRow {
   Row row;
   double score;
+  LabelSupport support = LabelSupport::none;
 };
 
 struct Budget {
@@ -38,14 +40,11 @@ struct Calibration {
   std::size_t ham_needed = 0;
   /// Messages that may well be misfiled, the worst first. Only smooth scores tell.
   std::vector<Row> suspects;
-  bool suspects_left_out = false;
-  /// How much of the highest-scoring ham was taken for misfiled spam, and left out of `ham_lost`.
+  /// Those of them that are best not learned from.
+  std::vector<Row> left_out;
+  /// How much of the ham was taken for misfiled spam, and left out of `ham_lost`.
   std::size_t ham_discounted = 0;
 
-  /// A few do little harm, and are as likely to be odd mail, which the rules most need to learn.
-  bool has_many_suspects() const {
-    return suspects.size() >= std::max(kMinSuspects, spam_caught.of / 100);
-  }
   bool is_supported() const { return ham_lost.of >= ham_needed; }
 };
 

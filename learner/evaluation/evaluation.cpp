@@ -56,6 +56,11 @@ Share Scorecard::ham_lost() const {
   return {count(ham, std::string(kSpam)), with_truth(ham)};
 }
 
+Share Scorecard::spam_caught() const {
+  const Share missed = spam_missed();
+  return {missed.of - missed.count, missed.of};
+}
+
 Share Scorecard::spam_missed() const {
   const std::string spam(kSpam);
   return {with_truth(spam) - count(spam, spam), with_truth(spam)};

@@ -59,6 +59,7 @@ class Scorecard {
   Share ham_lost() const;
   /// Spam that was called anything else.
   Share spam_missed() const;
+  Share spam_caught() const;
   /// The chance that a spam scores below another message, a tie counting half: 1-ROCA. Needs both.
   std::optional<double> area_above_roc() const;
   const std::vector<Misfiled>& misfiled() const { return misfiled_; }

@@ -36,7 +36,7 @@ class CorpusBuilder {
     }
     Sample sample{
         std::move(source),        label,          intern(extract), std::move(extract.numbers),
-        cluster_of(extract, row), extract.origin, weight};
+        cluster_of(extract, row), extract.origin, weight, extract.identity};
     for (std::uint32_t& word : extract.sequence) {
       word = word == Extract::kBreak ? kNoWord : sample.terms[word];
     }
@@ -154,16 +154,9 @@ class CorpusBuilder {
   }
 
   TermId find_or_add(FieldKind field, TermKind kind, std::string_view text) {
-    const std::uint32_t place = id_of({field});
-    const auto id =
-        static_cast<TermId>(std::ranges::find_if(corpus_.terms,
-                                                 [&](const Term& term) {
-                                                   return term.field == place && term.text == text;
-                                                 }) -
-                            corpus_.terms.begin());
-    if (id == corpus_.terms.size())
-      corpus_.terms.push_back({place, kind, std::string(text), hash_of(text)});
-    return id;
+    if (const auto known = corpus_.find_term(field, text)) return *known;
+    corpus_.terms.push_back({id_of({field}), kind, std::string(text), hash_of(text)});
+    return static_cast<TermId>(corpus_.terms.size() - 1);
   }
 
   std::uint32_t id_of(const Field& field) {
@@ -213,6 +206,12 @@ std::vector<Row> Corpus::all_rows() const {
 std::optional<LabelId> Corpus::id_of(std::string_view label) const {
   const auto found = std::ranges::find(labels, label);
   return found == labels.end() ? std::nullopt : std::optional<LabelId>(found - labels.begin());
+}
+
+std::optional<TermId> Corpus::find_term(FieldKind field, std::string_view text) const {
+  const auto found = std::ranges::find_if(
+      terms, [&](const Term& term) { return fields[term.field].kind == field && term.text == text; });
+  return found == terms.end() ? std::nullopt : std::optional<TermId>(found - terms.begin());
 }
 
 Corpus read_corpus(const LabelledMail& mail, const CorpusOptions& options) {

@@ -58,6 +58,8 @@ struct Sample {
   /// Equal for mail from one list or one sender's domain.
   std::uint64_t origin = 0;
   double weight = 1;
+  /// Equal for copies of a message, wherever they are filed.
+  std::uint64_t identity = 0;
 };
 
 struct Corpus {
@@ -85,6 +87,7 @@ struct Corpus {
 
   std::vector<Row> all_rows() const;
   std::optional<LabelId> id_of(std::string_view label) const;
+  std::optional<TermId> find_term(FieldKind field, std::string_view text) const;
 };
 
 struct CorpusOptions {

@@ -5,12 +5,10 @@
 #include <span>
 #include <vector>
 
-#include "learner/core/dataset.h"
 #include "learner/features/evidence.h"
+#include "learner/features/feature_table.h"
 
 namespace riddle {
-
-using Flags = std::vector<AttributeId>;
 
 /// The rows of the training mail, and the aspect of each flag.
 struct TrainingMail {

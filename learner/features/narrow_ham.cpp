@@ -27,19 +27,13 @@ struct Kinds {
 };
 
 Kinds kinds_of(const Corpus& corpus, std::string_view label) {
-  const auto html = static_cast<TermId>(
-      std::ranges::find_if(corpus.terms,
-                           [&](const Term& term) {
-                             return corpus.fields[term.field].kind == FieldKind::content_type &&
-                                    term.text == "text/html";
-                           }) -
-      corpus.terms.begin());
+  const std::optional<TermId> html = corpus.find_term(FieldKind::content_type, "text/html");
   Kinds kinds;
   std::map<std::uint64_t, std::size_t> origins;
   for (const Sample& sample : corpus.samples) {
     if (corpus.labels[sample.label] != label) continue;
     ++kinds.messages;
-    kinds.html += std::ranges::count(sample.terms, html);
+    if (html) kinds.html += std::ranges::count(sample.terms, *html);
     if (sample.origin != 0)
       kinds.of_largest_origin = std::max(kinds.of_largest_origin, ++origins[sample.origin]);
   }

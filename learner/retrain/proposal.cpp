@@ -116,15 +116,12 @@ class Proposer {
     progress_.begin("Learning from all the mail");
     const Learned learned = learn(corpus, corpus.all_rows());
     result_.calibration = learned.calibration;
-    if (learned.calibration) {
-      result_.suspects = suspects_in(corpus, *learned.calibration);
-      if (learned.calibration->suspects_left_out) left_out_ = learned.calibration->suspects;
-    }
+    if (learned.calibration) result_.suspects = suspects_in(corpus, *learned.calibration);
     const Trained trained = trainer.measure(learned.rules);
     const std::vector<Row> held_out = run_trial(trainer, newest_rows(corpus));
     refuse_useless_candidate();
     if (!result_.running.empty())
-      compare_with_running(trainer, without(held_out, left_out_), trained);
+      compare_with_running(trainer, without_misfiled(held_out), trained);
     result_.candidate = {trained.rules};
     result_.yaml = to_learned_yaml(
         trained.rules, fmt::format("retrain with {}", plan_.setup.algorithm.name),
@@ -157,6 +154,11 @@ class Proposer {
     learned.rules.path = settings_.output;
     pin(pinned_, learned.rules);
     return learned;
+  }
+
+  // To call a misfiled message what it is would count as a mistake.
+  std::vector<Row> without_misfiled(std::span<const Row> rows) const {
+    return without(rows, result_.calibration ? result_.calibration->left_out : std::vector<Row>());
   }
 
   const Pick& pick_of(const Sample& sample) const {
@@ -204,7 +206,7 @@ class Proposer {
       const auto is_ham = [&](Row row) { return corpus.labels[corpus.samples[row].label] == kHam; };
       const auto ham = static_cast<std::size_t>(std::ranges::count_if(training, is_ham));
       const auto trusted =
-          static_cast<std::size_t>(std::ranges::count_if(without(training, left_out_), is_ham));
+          static_cast<std::size_t>(std::ranges::count_if(without_misfiled(training), is_ham));
       refuse_if_over_budget(result_.trial.ham_lost(), *budget, {ham - trusted, ham},
                             result_.refusal_reasons);
     }
@@ -213,9 +215,8 @@ class Proposer {
 
   // The folds of a budget have tried all the mail, and the trial only the newest.
   void refuse_useless_candidate() {
-    const Share missed = result_.trial.spam_missed();
     const std::optional<Calibration>& folds = result_.calibration;
-    refuse_if_useless(folds ? folds->spam_caught : Share{missed.of - missed.count, missed.of},
+    refuse_if_useless(folds ? folds->spam_caught : result_.trial.spam_caught(),
                       folds ? folds->ham_lost : result_.trial.ham_lost(), result_.refusal_reasons);
   }
 
@@ -226,9 +227,8 @@ class Proposer {
     const Matcher matcher(result_.running);
     Evaluator evaluator(matcher, {options_.parser});
     const Bits read = trainer.evaluate(corpus.all_rows(), evaluator);
-    const Share missed = evaluator.scorecard().spam_missed();
     refuse_if_swapped("the running rules", evaluator.scorecard().ham_lost(),
-                      {missed.of - missed.count, missed.of}, result_.refusal_reasons);
+                      evaluator.scorecard().spam_caught(), result_.refusal_reasons);
 
     const Predictions by_running(evaluator.scorecard());
     const auto compare = [&](const Predictions& by_candidate, std::span<const Row> rows) {
@@ -248,7 +248,7 @@ class Proposer {
     // This one needs no new mail, and tries the very rules that would be installed.
     refuse_if_worse(
         compare(Predictions(candidate.scorecard),
-                only(without(corpus.all_rows(), left_out_), read & candidate.rows_read)),
+                only(without_misfiled(corpus.all_rows()), read & candidate.rows_read)),
         "messages that it was learned from", kSlackOnSeenMail, result_.refusal_reasons);
     refuse_if_less_mail_than_learn_had();
   }
@@ -291,9 +291,6 @@ class Proposer {
   CorpusOptions options_;
   std::vector<Rule> pinned_;
   Selection selection_;
-  /// As misfiled. To call such a message what it is would count as a mistake, so it is not compared
-  /// on.
-  std::vector<Row> left_out_;
   std::time_t running_since_ = 0;
   std::time_t running_trained_until_ = 0;
   Proposal result_;

@@ -44,9 +44,7 @@ class Booster {
                                    (weights.positive - weights.negative) >=
                                0;
         // What a message lacks is no reason that a user would accept.
-        const bool by_absence =
-            step.attribute < data_.flag_count() && step.relation == Test::Relation::at_most;
-        if (!same_side || by_absence || step.covered.total() < kMinWeightCovered ||
+        if (!same_side || step.is_absence(data_) || step.covered.total() < kMinWeightCovered ||
             gain_of(step.covered) <= to_beat) {
           return;
         }

@@ -68,7 +68,7 @@ std::size_t HeaderFields::add_addresses(const AddressKinds& kinds, std::string_v
     if (!mailbox.name.empty()) {
       std::string name = decoder.decode(mailbox.name);
       sink_.text(kinds.name, name);
-      if (kinds.name == from_name) context_.disguises.remove_from(name);
+      if (kinds.name == from_name && sink_.wants(disguise)) context_.disguises.remove_from(name);
     }
     if (mailbox.address.empty()) continue;
     ++count;

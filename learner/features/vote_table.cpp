@@ -1,0 +1,100 @@
+#include "learner/features/vote_table.h"
+
+#include <algorithm>
+
+#include "base/hash.h"
+#include "learner/features/bare_note.h"
+
+namespace riddle {
+namespace {
+
+Aspect aspect_of_term(const Corpus& corpus, TermId term) {
+  return aspect_of(corpus.fields[corpus.terms[term].field]);
+}
+
+Schema voting_terms(const Corpus& corpus, std::span<const Row> training, std::size_t features) {
+  Schema schema{corpus};
+  HashIndex columns_seen;
+  for (const RankedTerm& one : rank_terms(corpus, training)) {
+    if (schema.flags.size() == features) break;
+    if (one.kind == TermKind::bare_note || schema.has_vetoed_rule(one.term)) continue;
+    // Beside narrow ham, all mail of another kind has the spam's headers and markup.
+    if (corpus.has_narrow_ham && !is_text(aspect_of_term(corpus, one.term))) continue;
+    // Of a campaign's many words, one will do. Its sender and its links can outlast them.
+    const std::uint64_t column = hash_of(one.rows, corpus.terms[one.term].field);
+    if (columns_seen.find_or_add(column, one.term) == one.term) schema.flags.push_back(one.term);
+  }
+  return schema;
+}
+
+std::optional<AttributeId> find_or_add(std::vector<TermId>& flags, std::optional<TermId> term) {
+  if (!term) return std::nullopt;
+  const auto flag = static_cast<AttributeId>(std::ranges::find(flags, *term) - flags.begin());
+  if (flag == flags.size()) flags.push_back(*term);
+  return flag;
+}
+
+void set_priors(const Schema& schema, std::optional<LabelId> ham, Dataset& data) {
+  for (AttributeId flag = 0; flag < schema.flags.size(); ++flag) {
+    const Term& term = schema.corpus.terms[schema.flags[flag]];
+    const Field& field = schema.corpus.fields[term.field];
+    // A list's tag in the subject would explain all its mail, and leave nothing to learn.
+    const bool may_be_tag = schema.corpus.has_narrow_ham && aspect_of(field) == Aspect::subject;
+    Attribute& attribute = data.attribute(flag);
+    attribute.weight = term.kind == TermKind::bare_note ? 0 : prior_weight_of(field, term.kind);
+    if (may_be_tag || !may_speak_for_ham(field, term.kind)) attribute.never_for = ham;
+  }
+}
+
+}  // namespace
+
+VoteTable make_vote_table(const Corpus& corpus, std::span<const Row> training, std::size_t features,
+                          std::uint64_t seed) {
+  const std::optional<LabelId> ham = corpus.id_of(kHam);
+  const std::optional<LabelId> spam = corpus.id_of(kSpam);
+  TrainingMail mail;
+  for (const Row row : training) {
+    if (corpus.samples[row].label == ham) mail.ham.push_back(row);
+    if (corpus.samples[row].label == spam) mail.spam.push_back(row);
+  }
+  const bool has_both = !mail.ham.empty() && !mail.spam.empty();
+  Schema schema = voting_terms(corpus, training, features);
+  const auto bare_note = find_or_add(schema.flags, has_both ? corpus.bare_note : std::nullopt);
+  const auto mixed_scripts = find_or_add(
+      schema.flags, has_both && corpus.labels.size() == 2 ? corpus.mixed_scripts : std::nullopt);
+  for (const TermId term : schema.flags) mail.aspects.push_back(aspect_of_term(corpus, term));
+
+  std::vector<LabelId> labels = labels_by_row(corpus);
+  std::vector<Flags> by_row = flags_by_row(schema);
+  Examples copies;
+  if (has_both) {
+    Random random(seed);
+    for (DisguisedCopy& copy : disguised_copies(mail, by_row, mixed_scripts, random)) {
+      labels.push_back(labels[copy.original]);
+      by_row.push_back(std::move(copy.flags));
+      copies.push_back({copy.original, copy.weight});
+    }
+  }
+  Dataset data(std::move(labels), corpus.labels.size());
+  data.set_flags(schema.flags.size(), std::move(by_row));
+  set_priors(schema, has_both ? ham : std::nullopt, data);
+  return {{std::move(schema), std::move(data)}, std::move(mail), std::move(copies), bare_note};
+}
+
+void VoteTable::add_copies(Examples& examples) const {
+  std::vector<double> weights(table.schema.corpus.samples.size());
+  for (const auto [row, weight] : examples) weights[row] = weight;
+  auto row = static_cast<Row>(weights.size());
+  for (const auto [original, share] : copies) examples.push_back({row++, share * weights[original]});
+}
+
+std::optional<LearnedRule> VoteTable::bare_note_rule(const Model& vote) const {
+  if (!bare_note) return std::nullopt;
+  const Dataset& data = table.data;
+  const LearnedRule rule{{{*bare_note}},
+                         data.label_of(mail.ham.front()),
+                         bare_note_weight(vote, data.label_of(mail.spam.front()), data, mail)};
+  return rule.weight > 0 && !table.schema.is_vetoed(rule) ? std::optional(rule) : std::nullopt;
+}
+
+}  // namespace riddle
