@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/hash.h"
+
 namespace riddle {
 namespace {
 
@@ -12,6 +14,8 @@ constexpr double kRestyledWeight = 0.3;
 
 constexpr double kShareRestyled = 0.3;
 constexpr double kShareOfSubjectBorrowed = 0.3;
+// With more, honest senders, relays and links would count for too little.
+constexpr double kShareThatPose = 0.05;
 constexpr std::size_t kMixedScriptsInOneOf = 20;
 
 bool is_style(Aspect aspect) { return aspect == Aspect::markup || aspect == Aspect::mime; }
@@ -30,42 +34,93 @@ std::vector<bool> leaning_to_ham(const TrainingMail& mail, std::span<const Flags
   return leans;
 }
 
+// Each message draws its own numbers, and finds its partner by consistent hashing. So one message
+// more or less leaves the copies of the others as they were, and a retraining changes little.
+class Copier {
+ public:
+  Copier(const Corpus& corpus, const TrainingMail& mail, std::span<const Flags> flags,
+         std::uint64_t seed)
+      : corpus_(corpus),
+        mail_(mail),
+        flags_(flags),
+        helps_spammer_(leaning_to_ham(mail, flags)),
+        seed_(seed) {}
+
+  DisguisedCopy padded(Row spam) const {
+    using enum Aspect;
+    Random random = random_for(spam);
+    const Row ham = partner_among(mail_.ham, random);
+    const bool poses = random.chance(kShareThatPose);
+    DisguisedCopy copy{spam, kPaddedWeight, flags_[spam]};
+    add_from(ham, copy, [&](AttributeId flag, Aspect aspect) {
+      if (aspect == subject) return random.chance(kShareOfSubjectBorrowed) && helps_spammer_[flag];
+      const bool is_origin = aspect == sender || aspect == relays || aspect == links;
+      return helps_spammer_[flag] && (aspect == body || (poses && is_origin));
+    });
+    return copy;
+  }
+
+  std::optional<DisguisedCopy> cut_down(Row spam) const {
+    // Without a link little would be left, and spam must not be what lacks evidence.
+    const auto is_link = [&](AttributeId flag) { return mail_.aspects[flag] == Aspect::links; };
+    if (std::ranges::none_of(flags_[spam], is_link)) return std::nullopt;
+    DisguisedCopy copy{spam, kCutDownWeight};
+    add_from(spam, copy,
+             [](AttributeId, Aspect aspect) { return aspect != Aspect::body && !is_style(aspect); });
+    return copy;
+  }
+
+  std::optional<DisguisedCopy> restyled(Row ham) const {
+    Random random = random_for(ham);
+    if (!random.chance(kShareRestyled)) return std::nullopt;
+    DisguisedCopy copy{ham, kRestyledWeight};
+    add_from(ham, copy, [](AttributeId, Aspect aspect) {
+      return aspect != Aspect::other_headers && !is_style(aspect);
+    });
+    add_from(partner_among(mail_.spam, random), copy,
+             [](AttributeId, Aspect aspect) { return is_style(aspect); });
+    return copy;
+  }
+
+ private:
+  std::uint64_t identity_of(Row row) const { return corpus_.samples[row].identity; }
+  Random random_for(Row row) const { return Random(hash_of(hash_of(seed_, 0), identity_of(row))); }
+
+  Row partner_among(std::span<const Row> rows, Random& random) const {
+    const auto next = std::ranges::lower_bound(rows, random.below(SIZE_MAX), {},
+                                               [&](Row row) { return identity_of(row); });
+    return next == rows.end() ? rows.front() : *next;
+  }
+
+  void add_from(Row row, DisguisedCopy& copy, const auto& is_taken) const {
+    for (const AttributeId flag : flags_[row]) {
+      if (is_taken(flag, mail_.aspects[flag])) copy.flags.push_back(flag);
+    }
+  }
+
+  const Corpus& corpus_;
+  const TrainingMail& mail_;
+  std::span<const Flags> flags_;
+  std::vector<bool> helps_spammer_;
+  std::uint64_t seed_;
+};
+
 }  // namespace
 
-std::vector<DisguisedCopy> disguised_copies(const TrainingMail& mail, std::span<const Flags> flags,
+std::vector<DisguisedCopy> disguised_copies(const Corpus& corpus, const TrainingMail& mail,
+                                            std::span<const Flags> flags,
                                             std::optional<AttributeId> mixed_scripts,
-                                            Random& random) {
-  using enum Aspect;
+                                            std::uint64_t seed) {
+  const Copier copier(corpus, mail, flags, seed);
   std::vector<DisguisedCopy> copies;
-  const auto add_from = [&](Row row, const auto& is_taken) {
-    for (const AttributeId flag : flags[row]) {
-      if (is_taken(flag, mail.aspects[flag])) copies.back().flags.push_back(flag);
-    }
-  };
-  const std::vector<bool> helps_spammer = leaning_to_ham(mail, flags);
   for (std::size_t i = 0; i < mail.spam.size(); ++i) {
-    const Row row = mail.spam[i];
-    copies.push_back({row, kPaddedWeight, flags[row]});
-    add_from(random.pick(mail.ham), [&](AttributeId flag, Aspect aspect) {
-      return helps_spammer[flag] &&
-             (aspect == body || (aspect == subject && random.chance(kShareOfSubjectBorrowed)));
-    });
-    if (mixed_scripts && i % kMixedScriptsInOneOf == 0)
+    copies.push_back(copier.padded(mail.spam[i]));
+    if (mixed_scripts && i * kMixedScriptsInOneOf < mail.spam.size())
       copies.back().flags.push_back(*mixed_scripts);
-
-    // Without a link little would be left, and spam must not be what lacks evidence.
-    const auto is_left = [&](AttributeId flag) { return mail.aspects[flag] == links; };
-    if (std::ranges::none_of(flags[row], is_left)) continue;
-    copies.push_back({row, kCutDownWeight});
-    add_from(row, [](AttributeId, Aspect aspect) { return aspect != body && !is_style(aspect); });
+    if (auto copy = copier.cut_down(mail.spam[i])) copies.push_back(std::move(*copy));
   }
   for (const Row row : mail.ham) {
-    if (!random.chance(kShareRestyled)) continue;
-    copies.push_back({row, kRestyledWeight});
-    add_from(row, [](AttributeId, Aspect aspect) {
-      return aspect != other_headers && !is_style(aspect);
-    });
-    add_from(random.pick(mail.spam), [](AttributeId, Aspect aspect) { return is_style(aspect); });
+    if (auto copy = copier.restyled(row)) copies.push_back(std::move(*copy));
   }
   return copies;
 }

@@ -10,7 +10,7 @@
 
 namespace riddle {
 
-/// The rows of the training mail, and the aspect of each flag.
+/// The rows of the training mail, in the order of their identities, and the aspect of each flag.
 struct TrainingMail {
   std::vector<Aspect> aspects;
   std::vector<Row> ham;
@@ -25,9 +25,11 @@ struct DisguisedCopy {
 };
 
 /// Each spam padded with the words of a ham, and cut down to its links; and some of the ham in a
-/// spam's markup. A few of the spam get the flag `mixed_scripts`, which old mail may never show.
-std::vector<DisguisedCopy> disguised_copies(const TrainingMail& mail, std::span<const Flags> flags,
+/// spam's markup. A few of the padded ones also pose as that ham, by its sender, relays and links,
+/// and a few get the flag `mixed_scripts`, which old mail may never show.
+std::vector<DisguisedCopy> disguised_copies(const Corpus& corpus, const TrainingMail& mail,
+                                            std::span<const Flags> flags,
                                             std::optional<AttributeId> mixed_scripts,
-                                            Random& random);
+                                            std::uint64_t seed);
 
 }  // namespace riddle

@@ -57,6 +57,8 @@ VoteTable make_vote_table(const Corpus& corpus, std::span<const Row> training, s
     if (corpus.samples[row].label == ham) mail.ham.push_back(row);
     if (corpus.samples[row].label == spam) mail.spam.push_back(row);
   }
+  for (std::vector<Row>* rows : {&mail.ham, &mail.spam})
+    std::ranges::sort(*rows, {}, [&](Row row) { return corpus.samples[row].identity; });
   const bool has_both = !mail.ham.empty() && !mail.spam.empty();
   Schema schema = voting_terms(corpus, training, features);
   const auto bare_note = find_or_add(schema.flags, has_both ? corpus.bare_note : std::nullopt);
@@ -68,8 +70,7 @@ VoteTable make_vote_table(const Corpus& corpus, std::span<const Row> training, s
   std::vector<Flags> by_row = flags_by_row(schema);
   Examples copies;
   if (has_both) {
-    Random random(seed);
-    for (DisguisedCopy& copy : disguised_copies(mail, by_row, mixed_scripts, random)) {
+    for (DisguisedCopy& copy : disguised_copies(corpus, mail, by_row, mixed_scripts, seed)) {
       labels.push_back(labels[copy.original]);
       by_row.push_back(std::move(copy.flags));
       copies.push_back({copy.original, copy.weight});
