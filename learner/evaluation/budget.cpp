@@ -1,6 +1,7 @@
 #include "learner/evaluation/budget.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <optional>
 
@@ -19,10 +20,12 @@ constexpr std::size_t kSpamForEachSuspect = 100;
 // next. So ham with some support must outscore this share of the spam to be left out.
 constexpr double kSpamThatIsUnclear = 0.25;
 // Some of what looks misfiled is real ham unlike the rest, and uses up to this share of the budget.
-constexpr double kMostSpentOnSuspects = 0.5;
+constexpr double kMostSpentOnSuspects = 0.25;
 // The more ham is misfiled, the less a label says.
-constexpr double kLabelWeight = 0.7;
+constexpr double kLabelWeight = 0.55;
 constexpr double kSuspectsThatHalveTrust = 6;
+// Other folds would give a message a somewhat different score, so it counts in parts around its own.
+constexpr std::array kSpread{-0.4, -0.2, 0.0, 0.2, 0.4};
 // Where the labels lie apart, the cut moves up into the gap, until it costs this share of spam.
 constexpr double kSpamThatCostsNothing = 0.01;
 
@@ -73,17 +76,22 @@ std::optional<PlattScaling> chances_from(Scores ham, Scores spam) {
 // to `lost`.
 double cut_by_chances(Scores ham, Scores spam, const PlattScaling& chances, double label_weight,
                       double lost) {
-  std::vector<std::pair<double, bool>> all;
-  for (const double score : finite_scores(ham)) all.emplace_back(score, false);
-  for (const double score : finite_scores(spam)) all.emplace_back(score, true);
-  std::ranges::sort(all, std::greater());
-  for (const auto& [score, filed_as_spam] : all) {
-    const double misfiled = chances.chance_of_misfiling(score, filed_as_spam);
-    lost -= (1 - label_weight) * (1 - chances.chance_of_spam(score)) +
-            label_weight * (filed_as_spam ? misfiled : 1 - misfiled);
+  std::vector<std::pair<double, double>> ham_at_score;
+  for (const bool filed_as_spam : {false, true}) {
+    for (const double score : finite_scores(filed_as_spam ? spam : ham)) {
+      const double misfiled = chances.chance_of_misfiling(score, filed_as_spam);
+      const double chance = (1 - label_weight) * (1 - chances.chance_of_spam(score)) +
+                            label_weight * (filed_as_spam ? misfiled : 1 - misfiled);
+      for (const double shift : kSpread)
+        ham_at_score.emplace_back(score + shift, chance / kSpread.size());
+    }
+  }
+  std::ranges::sort(ham_at_score, std::greater());
+  for (const auto& [score, chance] : ham_at_score) {
+    lost -= chance;
     if (lost < 0) return score;
   }
-  return all.back().first;
+  return ham_at_score.back().first;
 }
 
 // Moves the suspects out of `scores`, keeping the order of both. Some message always stays.
