@@ -45,7 +45,7 @@ Fitted fit_smooth(const Corpus& corpus, const TrainingSetup& setup, std::span<co
   Examples examples = weighted_examples(vote.table, setup, rows);
   discount_repeats(corpus, examples);
   vote.add_copies(examples);
-  parameters.further_rule = [&](const Model& model) { return vote.bare_note_rule(model); };
+  parameters.fixed_rules = [&](const Model& model) { return vote.bare_note_rules(model); };
   Model model = setup.algorithm.learn(vote.table.data, examples, parameters);
   return {std::move(vote.table), std::move(examples), std::move(model)};
 }

@@ -20,6 +20,8 @@ enum class Heuristic : std::uint8_t { accuracy, laplace, m_estimate, foil_gain }
 enum class NominalSplits : std::uint8_t { multiway, subsets };
 enum class Pruning : std::uint8_t { none, cost_complexity, pessimistic, chi_square };
 
+constexpr std::size_t kMaxFixedRules = 2;
+
 struct Parameters {
   std::uint64_t seed = 1;
   unsigned threads = 1;
@@ -31,8 +33,9 @@ struct Parameters {
   /// False while that is the algorithm's default.
   bool budget_is_stated = false;
   std::size_t max_rules = 3000;
-  /// May give one more rule for a vote, with a weight that the others are then fitted around.
-  std::function<std::optional<LearnedRule>(const Model&)> further_rule;
+  /// May give up to `kMaxFixedRules` more for a vote, with weights that the others are then fitted
+  /// around.
+  std::function<std::vector<LearnedRule>(const Model&)> fixed_rules;
 
   Search search = Search::general_to_specific;
   Heuristic heuristic = Heuristic::m_estimate;

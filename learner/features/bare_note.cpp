@@ -21,6 +21,7 @@ constexpr double kEverydayShare = 0.01;
 
 double votes_for_form(std::span<const double> weights, const Dataset& data,
                       std::span<const Row> spam) {
+  if (spam.empty()) return 0;
   std::vector<double> totals;
   for (const Row row : spam) {
     double& total = totals.emplace_back();
@@ -69,8 +70,9 @@ std::vector<Expression> bare_note_conditions() {
   return conditions;
 }
 
-double bare_note_weight(const Model& vote, LabelId spam, const Dataset& data,
-                        const TrainingMail& mail) {
+BareNoteWeights bare_note_weights(const Model& vote, const Dataset& data, const TrainingMail& mail,
+                                  AttributeId html) {
+  const LabelId spam = data.label_of(mail.spam.front());
   std::vector<double> by_form(mail.aspects.size());
   std::vector<double> by_word(mail.aspects.size());
   for (const LearnedRule& rule : vote.rules) {
@@ -79,8 +81,14 @@ double bare_note_weight(const Model& vote, LabelId spam, const Dataset& data,
       continue;
     (is_text(mail.aspects[flag]) ? by_word : by_form)[flag] = rule.weight;
   }
-  return std::max(votes_for_form(by_form, data, mail.spam),
-                  votes_for_everyday_words(by_word, data, mail.ham));
+  // HTML draws many more votes, and one weight for both would bury all plain spam of this kind.
+  std::vector<Row> plain;
+  std::vector<Row> with_html;
+  for (const Row row : mail.spam)
+    (std::ranges::count(data.flags_of(row), html) == 0 ? plain : with_html).push_back(row);
+  const double of_any = std::max(votes_for_form(by_form, data, plain),
+                                 votes_for_everyday_words(by_word, data, mail.ham));
+  return {of_any, votes_for_form(by_form, data, with_html) - of_any};
 }
 
 }  // namespace riddle

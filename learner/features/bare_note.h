@@ -1,4 +1,4 @@
-// The rule that keeps a bare note, such as "Thursday is fine.", from being spam for its headers.
+// The rules that keep a bare note, such as "Thursday is fine.", from being spam for its headers.
 #pragma once
 
 #include <cstddef>
@@ -22,9 +22,15 @@ class BareNoteTest {
 /// A few words in a well-formed message, with no link, picture or attachment.
 std::vector<Expression> bare_note_conditions();
 
-/// The vote for ham that cancels what such a note may get for `spam`: for the sender, headers and
-/// markup that most spam has, or else for a few everyday words.
-double bare_note_weight(const Model& vote, LabelId spam, const Dataset& data,
-                        const TrainingMail& mail);
+struct BareNoteWeights {
+  double of_any = 0;
+  double more_of_html = 0;
+};
+
+/// The votes for ham that cancel what such a note may get for spam: for the sender, headers and
+/// markup that most spam has, or else for a few everyday words. `html` is the flag of mail with an
+/// HTML part, and need not be among those of `data`.
+BareNoteWeights bare_note_weights(const Model& vote, const Dataset& data, const TrainingMail& mail,
+                                  AttributeId html);
 
 }  // namespace riddle

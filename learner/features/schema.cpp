@@ -60,19 +60,20 @@ Expression to_expression(const Schema& schema, const Test& test) {
 }
 
 Rule to_rule(const Schema& schema, const LearnedRule& learned) {
-  const std::string& label = schema.corpus.labels[learned.label];
-  const auto is_bare_note = [&schema](const Test& test) {
-    return test.attribute < schema.flags.size() &&
-           schema.flags[test.attribute] == schema.corpus.bare_note;
-  };
-  if (learned.tests.size() == 1 && is_bare_note(learned.tests.front())) {
-    Rule rule = learned_rule(bare_note_conditions(), label);
-    rule.description = "A bare note is not spam for its headers or markup alone";
-    return rule;
-  }
   std::vector<Expression> conditions;
-  for (const Test& test : learned.tests) conditions.push_back(to_expression(schema, test));
-  return learned_rule(std::move(conditions), label);
+  bool is_for_bare_notes = false;
+  for (const Test& test : learned.tests) {
+    if (test.attribute < schema.flags.size() &&
+        schema.flags[test.attribute] == schema.corpus.bare_note) {
+      is_for_bare_notes = true;
+      std::ranges::move(bare_note_conditions(), std::back_inserter(conditions));
+    } else {
+      conditions.push_back(to_expression(schema, test));
+    }
+  }
+  Rule rule = learned_rule(std::move(conditions), schema.corpus.labels[learned.label]);
+  if (is_for_bare_notes) rule.description = "A bare note is not spam for its headers or markup alone";
+  return rule;
 }
 
 }  // namespace

@@ -89,13 +89,20 @@ void VoteTable::add_copies(Examples& examples) const {
   for (const auto [original, share] : copies) examples.push_back({row++, share * weights[original]});
 }
 
-std::optional<LearnedRule> VoteTable::bare_note_rule(const Model& vote) const {
-  if (!bare_note) return std::nullopt;
-  const Dataset& data = table.data;
-  const LearnedRule rule{{{*bare_note}},
-                         data.label_of(mail.ham.front()),
-                         bare_note_weight(vote, data.label_of(mail.spam.front()), data, mail)};
-  return rule.weight > 0 && !table.schema.is_vetoed(rule) ? std::optional(rule) : std::nullopt;
+std::vector<LearnedRule> VoteTable::bare_note_rules(const Model& vote) const {
+  if (!bare_note) return {};
+  const auto& [schema, data] = table;
+  const auto html = static_cast<AttributeId>(
+      std::ranges::find(schema.flags, schema.corpus.find_term(FieldKind::content_type, "text/html")) -
+      schema.flags.begin());
+  const BareNoteWeights weights = bare_note_weights(vote, data, mail, html);
+  const LabelId ham = data.label_of(mail.ham.front());
+  std::vector<LearnedRule> rules{{{{*bare_note}}, ham, weights.of_any},
+                                 {{{*bare_note}, {html}}, ham, weights.more_of_html}};
+  std::erase_if(rules, [&](const LearnedRule& rule) {
+    return rule.weight <= 0 || table.schema.is_vetoed(rule);
+  });
+  return rules;
 }
 
 }  // namespace riddle

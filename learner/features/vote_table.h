@@ -15,8 +15,8 @@ namespace riddle {
 struct VoteTable {
   /// Adds the copies, to examples that have all their originals.
   void add_copies(Examples& examples) const;
-  /// The rule for a bare note, if this vote needs one.
-  std::optional<LearnedRule> bare_note_rule(const Model& vote) const;
+  /// The rules for a bare note that this vote needs: one for any, and one more for HTML.
+  std::vector<LearnedRule> bare_note_rules(const Model& vote) const;
 
   FeatureTable table;
   TrainingMail mail;

@@ -67,14 +67,14 @@ Model vote_of(std::span<const BinaryProblem> problems, std::size_t labels) {
 }
 
 // Lets the other labels' rules make up for `rule` where it is wrong. Returns whether it ever is.
-bool set_offsets(std::span<BinaryProblem> problems, const Dataset& data, const Examples& examples,
+bool add_offsets(std::span<BinaryProblem> problems, const Dataset& data, const Examples& examples,
                  const LearnedRule& rule, double scale) {
   const std::size_t first = data.label_count() - problems.size();
   bool is_ever_wrong = false;
   for (std::size_t i = 0; i < examples.size(); ++i) {
     const LabelId label = data.label_of(examples[i].row);
     if (label == rule.label || label < first || !rule.covers(data, examples[i].row)) continue;
-    problems[label - first].examples[i].offset = -rule.weight / scale;
+    problems[label - first].examples[i].offset -= rule.weight / scale;
     is_ever_wrong = true;
   }
   return is_ever_wrong;
@@ -90,8 +90,8 @@ Model learn_boost(const Dataset& data, const Examples& examples, const Parameter
 
   Random random(parameters.seed);
   fit_all(problems, random);
-  const bool has_further = parameters.further_rule && parameters.max_rules > 1;
-  std::size_t room = parameters.max_rules - (has_further ? 1 : 0);
+  const bool has_fixed = parameters.fixed_rules && parameters.max_rules > 2 * kMaxFixedRules;
+  std::size_t room = parameters.max_rules - (has_fixed ? kMaxFixedRules : 0);
   for (std::size_t i = 0; i < problems.size(); ++i) {
     keep_most_important(problems[i], room / (problems.size() - i));
     room -= problems[i].rules.size();
@@ -99,12 +99,17 @@ Model learn_boost(const Dataset& data, const Examples& examples, const Parameter
   fit_all(problems, random);
 
   Model vote = vote_of(problems, data.label_count());
-  if (const auto further = has_further ? parameters.further_rule(vote) : std::nullopt) {
-    if (set_offsets(problems, data, examples, *further, scale_of_votes(1, *vote.normalize_to))) {
+  if (has_fixed) {
+    const std::vector<LearnedRule> fixed = parameters.fixed_rules(vote);
+    const double scale = scale_of_votes(1, *vote.normalize_to);
+    bool is_ever_wrong = false;
+    for (const LearnedRule& rule : fixed)
+      is_ever_wrong |= add_offsets(problems, data, examples, rule, scale);
+    if (is_ever_wrong) {
       fit_all(problems, random);
       vote = vote_of(problems, data.label_count());
     }
-    vote.rules.push_back(*further);
+    vote.rules.insert(vote.rules.end(), fixed.begin(), fixed.end());
   }
   std::ranges::stable_sort(vote.rules, std::greater(), &LearnedRule::weight);
   vote.settle_bias();

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from harness import SAMPLES, commands, message, riddle, riddle_json, rule_file, word_rule
+from harness import NORMALISED_VOTE, SAMPLES, commands, message, riddle, riddle_json, rule_file, word_rule
 
 PHISH = """\
 version: 1
@@ -169,6 +169,18 @@ def test_diff_shows_the_rules_and_the_verdicts_that_change(write, folder):
     assert result["changed"][0]["changes"]["when"]["new"] == 'body has "uno"'
     assert [one["source"] for one in result["verdicts"]] == ["box/one.eml"]
     assert "box/one.eml: spam (tag; a) -> ham" in riddle("diff", old, new, "box", cwd=folder).stdout
+
+
+def test_check_show_and_diff_know_a_normalised_vote(write, folder):
+    new = write("new.yaml", NORMALISED_VOTE)
+    assert riddle("check", "--strict", new).stderr == ""
+    assert "square root of 4/n" in riddle("show", new).stdout
+    old = write("old.yaml", NORMALISED_VOTE.replace("normalize_to: 4\n", ""))
+    write("box/short.eml", message("buy"))
+    write("box/long.eml", message("buy milk, eggs and tea"))
+    [result] = riddle_json("diff", old, new, "box", cwd=folder)
+    assert [one["source"] for one in result["verdicts"]] == ["box/short.eml"]
+    assert "normalize_to" in riddle("diff", old, new).stdout
 
 
 def test_show_draws_a_list_as_text_as_a_tree_and_for_graphviz(write):

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from harness import message, riddle, rule_file, word_rule
+from harness import NORMALISED_VOTE, message, riddle, rule_file, word_rule
 from rig.common import wait_for
 
 # One browser serves them all.
@@ -51,6 +51,12 @@ def report(browser, folder, write):
         return Page(browser, folder / "r.html")
 
     return make
+
+
+def test_normalised_vote_is_scaled_and_says_so(report):
+    page = report(NORMALISED_VOTE.replace("buy", "prize"))
+    assert page.texts("#confusion td") == ["7", "1", "2", "4"]
+    assert any("square root of 4/n" in note for note in page.texts(".note"))
 
 
 def test_figures_and_charts_show_the_verdicts(report):

@@ -51,6 +51,23 @@ TEST(Budget, IsNotWreckedBySpamInTheInbox) {
   EXPECT_THAT(found.suspects, testing::AllOf(Not(IsEmpty()), testing::Each(testing::Ge(3000))));
 }
 
+TEST(Budget, SparesSuspectsAsFarAsTheirLabelsHaveSupport) {
+  using enum LabelSupport;
+  Random random(13);
+  std::vector<ScoredRow> ham = bell(3000, -10, random);
+  for (Row row = 3000; row < 3030; ++row) ham.push_back({row, 10});
+  ham.insert(ham.end(), {{4000, 6, none}, {4001, 6, weak}, {4002, 12, weak}, {4003, 12, strong}});
+  const Calibration found = calibrate(ham, bell(500, 10, random), {0.001}, true);
+  const auto of_the_four = [](std::vector<Row> rows) {
+    std::erase_if(rows, [](Row row) { return row < 4000; });
+    return rows;
+  };
+  EXPECT_THAT(of_the_four(found.suspects), ElementsAre(4002, 4000, 4001));
+  EXPECT_THAT(of_the_four(found.left_out), ElementsAre(4002, 4000));
+  EXPECT_EQ(found.ham_discounted, 33);
+  EXPECT_EQ(found.ham_lost.count, 1);
+}
+
 TEST(Budget, NoSingleMessageMovesTheCutFar) {
   Random random(10);
   const std::vector<ScoredRow> ham = bell(2000, -5, random);

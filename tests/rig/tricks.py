@@ -33,6 +33,8 @@ LIST = {
     "Precedence": "list",
 }
 MAILER = {"User-Agent": "Mutt/1.4i", "X-Mailer": "Sylpheed version 0.8.2"}
+SENDER = {"From": "Maths office <office@maths.example.edu>", "Message-ID": "<4@maths.example.edu>"}
+FOOTER = "Walkers mailing list\nhttp://lists.example.org/mailman/listinfo/walkers"
 
 # What a respelling must leave alone: tags, entities, links and addresses.
 MARKUP = re.compile(r"(<[^<>]*>|&[#\w]+;|\bhttps?://\S+|\bwww\.\S+|[\w.+-]+@\S+)", re.IGNORECASE)
@@ -150,6 +152,11 @@ def padded(prose: str = PROSE) -> Trick:
     return rewritten(lambda text: f"{text}\n\n{prose}\n")
 
 
+def as_a_reply(message: Message) -> Message:
+    subject = message["Subject"]
+    return forged(REPLY, {"Subject": f"Re: {subject}"} if isinstance(subject, str) else {})(message)
+
+
 def headers_and_prose(message: Message) -> Message:
     return padded()(forged(REPLY, LIST, MAILER)(message))
 
@@ -170,6 +177,8 @@ TRICKS: dict[str, tuple[Trick, float]] = {
     "list headers": (forged(LIST), 0.8),
     "mailer headers": (forged(MAILER), 0.8),
     "all those headers": (forged(REPLY, LIST, MAILER), 0.8),
+    'reply headers and "Re:"': (as_a_reply, 0.8),
+    "a sender at a university": (forged(SENDER), 0.7),
     "prose hidden by its size": (hidden('<div style="font-size:1px">'), 0.9),
     "prose hidden by a style sheet": (hidden("<style>#p{opacity:0}</style><div id=p>"), 0.9),
     "Cyrillic letters": (look_alikes("aceiopsyABEHMOPT", "асеіорѕуАВЕНМОРТ"), 0.9),
@@ -178,6 +187,7 @@ TRICKS: dict[str, tuple[Trick, float]] = {
     "letters parted by spaces": (spaced(" "), 0.8),
     "letters parted by dots": (spaced("."), 0.8),
     "visible prose": (padded(), 0.7),
+    "a list's footer, with its link": (padded(FOOTER), 0.7),
     "headers and prose": (headers_and_prose, 0.55),
     "a one-line link": (one_line_link, 0.55),
     "only an image": (only_an_image, 0.55),

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from fleet_servers import Trainer, rules_named
-from harness import message, riddle, riddle_json
+from harness import NORMALISED_VOTE, message, riddle, riddle_json
 from rig.common import BUILD, replace, wait_for
 
 
@@ -39,6 +39,14 @@ def test_a_node_starts_with_nothing_and_follows_each_generation(trainer, redis, 
         node.wait_for_generation(number)
         assert (node.rule_in_use(), node.problems()) == (name, [])
         assert node.learned.read_bytes() == trainer.learned.read_bytes()
+
+
+def test_a_node_scales_a_normalised_vote(trainer, node):
+    trainer.learned.write_text(NORMALISED_VOTE)
+    trainer.run("publish")
+    node.wait_for_generation(2)
+    assert node.tag_of(message("buy")).startswith("spam")
+    assert node.tag_of(message("buy milk, eggs and tea")).startswith("ham")
 
 
 def test_the_same_rules_are_not_published_twice_however_they_were_saved(trainer, node):
