@@ -60,7 +60,8 @@ Fitted fit_coarse(const Corpus& corpus, const TrainingSetup& setup, std::span<co
 }  // namespace
 
 Fitted fit_model(const Corpus& corpus, const TrainingSetup& setup, std::span<const Row> rows) {
-  Fitted fitted = (setup.algorithm.has_smooth_scores ? fit_smooth : fit_coarse)(corpus, setup, rows);
+  Fitted fitted =
+      (setup.algorithm.has_smooth_scores ? fit_smooth : fit_coarse)(corpus, setup, rows);
   std::erase_if(fitted.model.rules,
                 [&](const LearnedRule& rule) { return fitted.table.schema.is_vetoed(rule); });
   return fitted;

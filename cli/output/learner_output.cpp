@@ -51,13 +51,13 @@ void tell_of_reading(const Corpus& corpus) {
 
 void tell_of_budget(const Calibration& found, std::span<const Suspect> suspects) {
   for (const bool left_out : {true, false}) tell_of_suspects(suspects, left_out);
-  tell(fmt::format("With a budget of {:.3g}% of ham, rules that had not seen the mail caught {} of "
+  tell(
+      fmt::format("With a budget of {:.3g}% of ham, rules that had not seen the mail caught {} of "
                   "spam and lost {} of {} ham.",
                   100 * found.budget_used, percent(found.spam_caught.value()), found.ham_lost.count,
                   found.ham_lost.of));
   if (found.ham_discounted > 0) {
-    tell(fmt::format("That takes {} of the ham for misfiled spam.",
-                     found.ham_discounted));
+    tell(fmt::format("That takes {} of the ham for misfiled spam.", found.ham_discounted));
   }
   if (!found.is_supported()) warn_of_too_little_ham(found);
 }

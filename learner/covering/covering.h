@@ -30,8 +30,8 @@ struct RatedRule {
 /// Adds conditions to the empty rule, keeping a beam of the best rules at each step. `m` is that of
 /// the m-estimate.
 std::optional<RatedRule> search_general_to_specific(Coverage& coverage, const Bits& rows,
-                                                      LabelId label, const Parameters& parameters,
-                                                      double m);
+                                                    LabelId label, const Parameters& parameters,
+                                                    double m);
 
 /// Starts from all that is true of a random record, and drops conditions.
 std::optional<LearnedRule> search_specific_to_general(Coverage& coverage, const Bits& rows,

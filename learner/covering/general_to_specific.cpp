@@ -54,8 +54,8 @@ class Beam {
 }  // namespace
 
 std::optional<RatedRule> search_general_to_specific(Coverage& coverage, const Bits& rows,
-                                                      LabelId label, const Parameters& parameters,
-                                                      double m) {
+                                                    LabelId label, const Parameters& parameters,
+                                                    double m) {
   const Covered all = coverage.count(rows, label);
   const double critical = chi_square_critical(parameters.significance);
   Counter counter(coverage.data());

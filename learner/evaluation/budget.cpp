@@ -24,7 +24,8 @@ constexpr double kMostSpentOnSuspects = 0.25;
 // The more ham is misfiled, the less a label says.
 constexpr double kLabelWeight = 0.55;
 constexpr double kSuspectsThatHalveTrust = 6;
-// Other folds would give a message a somewhat different score, so it counts in parts around its own.
+// Other folds would give a message a somewhat different score, so it counts in parts around its
+// own.
 constexpr std::array kSpread{-0.4, -0.2, 0.0, 0.2, 0.4};
 // Where the labels lie apart, the cut moves up into the gap, until it costs this share of spam.
 constexpr double kSpamThatCostsNothing = 0.01;

@@ -15,7 +15,9 @@ std::vector<LabelSupport> label_support_among(const Corpus& corpus, std::span<co
   std::vector<LabelSupport> support(corpus.samples.size());
   for (const Row row : rows) {
     const Sample& sample = corpus.samples[row];
-    const auto all_agree = [&](const Counts& counts) { return counts[sample.label] == sum(counts); };
+    const auto all_agree = [&](const Counts& counts) {
+      return counts[sample.label] == sum(counts);
+    };
     const Counts& of_origin = by_origin[sample.origin];
     const bool origin_agrees = sample.origin != 0 && all_agree(of_origin);
     if (sample.weight > 1 || (origin_agrees && sum(of_origin) > 1)) {

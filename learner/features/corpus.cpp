@@ -36,7 +36,7 @@ class CorpusBuilder {
     }
     Sample sample{
         std::move(source),        label,          intern(extract), std::move(extract.numbers),
-        cluster_of(extract, row), extract.origin, weight, extract.identity};
+        cluster_of(extract, row), extract.origin, weight,          extract.identity};
     for (std::uint32_t& word : extract.sequence) {
       word = word == Extract::kBreak ? kNoWord : sample.terms[word];
     }
@@ -209,8 +209,9 @@ std::optional<LabelId> Corpus::id_of(std::string_view label) const {
 }
 
 std::optional<TermId> Corpus::find_term(FieldKind field, std::string_view text) const {
-  const auto found = std::ranges::find_if(
-      terms, [&](const Term& term) { return fields[term.field].kind == field && term.text == text; });
+  const auto found = std::ranges::find_if(terms, [&](const Term& term) {
+    return fields[term.field].kind == field && term.text == text;
+  });
   return found == terms.end() ? std::nullopt : std::optional<TermId>(found - terms.begin());
 }
 

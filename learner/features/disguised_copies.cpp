@@ -65,8 +65,9 @@ class Copier {
     const auto is_link = [&](AttributeId flag) { return mail_.aspects[flag] == Aspect::links; };
     if (std::ranges::none_of(flags_[spam], is_link)) return std::nullopt;
     DisguisedCopy copy{spam, kCutDownWeight};
-    add_from(spam, copy,
-             [](AttributeId, Aspect aspect) { return aspect != Aspect::body && !is_style(aspect); });
+    add_from(spam, copy, [](AttributeId, Aspect aspect) {
+      return aspect != Aspect::body && !is_style(aspect);
+    });
     return copy;
   }
 

@@ -111,8 +111,9 @@ std::vector<RankedTerm> rank_terms(const Corpus& corpus, std::span<const Row> tr
     ranked.push_back({term, impurity, sum(counts), rows[term], corpus.terms[term].kind,
                       corpus.terms[term].hash});
   }
-  std::ranges::sort(
-      ranked, {}, [&](const RankedTerm& one) { return std::tuple(one.impurity, one.kind, one.hash); });
+  std::ranges::sort(ranked, {}, [&](const RankedTerm& one) {
+    return std::tuple(one.impurity, one.kind, one.hash);
+  });
   return ranked;
 }
 

@@ -72,7 +72,8 @@ Rule to_rule(const Schema& schema, const LearnedRule& learned) {
     }
   }
   Rule rule = learned_rule(std::move(conditions), schema.corpus.labels[learned.label]);
-  if (is_for_bare_notes) rule.description = "A bare note is not spam for its headers or markup alone";
+  if (is_for_bare_notes)
+    rule.description = "A bare note is not spam for its headers or markup alone";
   return rule;
 }
 
@@ -81,7 +82,8 @@ Rule to_rule(const Schema& schema, const LearnedRule& learned) {
 bool Schema::has_vetoed_rule(TermId term) const {
   return !corpus.exclusions.vetoed_rules.empty() &&
          std::ranges::any_of(corpus.labels, [&](const std::string& label) {
-           return is_vetoed_id(corpus, learned_rule({presence_of(corpus, corpus.terms[term])}, label));
+           return is_vetoed_id(corpus,
+                               learned_rule({presence_of(corpus, corpus.terms[term])}, label));
          });
 }
 

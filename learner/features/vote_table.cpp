@@ -86,14 +86,16 @@ void VoteTable::add_copies(Examples& examples) const {
   std::vector<double> weights(table.schema.corpus.samples.size());
   for (const auto [row, weight] : examples) weights[row] = weight;
   auto row = static_cast<Row>(weights.size());
-  for (const auto [original, share] : copies) examples.push_back({row++, share * weights[original]});
+  for (const auto [original, share] : copies)
+    examples.push_back({row++, share * weights[original]});
 }
 
 std::vector<LearnedRule> VoteTable::bare_note_rules(const Model& vote) const {
   if (!bare_note) return {};
   const auto& [schema, data] = table;
   const auto html = static_cast<AttributeId>(
-      std::ranges::find(schema.flags, schema.corpus.find_term(FieldKind::content_type, "text/html")) -
+      std::ranges::find(schema.flags,
+                        schema.corpus.find_term(FieldKind::content_type, "text/html")) -
       schema.flags.begin());
   const BareNoteWeights weights = bare_note_weights(vote, data, mail, html);
   const LabelId ham = data.label_of(mail.ham.front());

@@ -1,5 +1,5 @@
-// The table that a weighted vote is learned from: flags alone, each with its prior, and further rows
-// for disguised copies of the training mail.
+// The table that a weighted vote is learned from: flags alone, each with its prior, and further
+// rows for disguised copies of the training mail.
 #pragma once
 
 #include <cstddef>

@@ -246,10 +246,9 @@ class Proposer {
     result_.comparison = compare(Predictions(result_.trial), unseen);
     refuse_if_worse(result_.comparison, "new messages", 0, result_.refusal_reasons);
     // This one needs no new mail, and tries the very rules that would be installed.
-    refuse_if_worse(
-        compare(Predictions(candidate.scorecard),
-                only(without_misfiled(corpus.all_rows()), read & candidate.rows_read)),
-        "messages that it was learned from", kSlackOnSeenMail, result_.refusal_reasons);
+    refuse_if_worse(compare(Predictions(candidate.scorecard),
+                            only(without_misfiled(corpus.all_rows()), read & candidate.rows_read)),
+                    "messages that it was learned from", kSlackOnSeenMail, result_.refusal_reasons);
     refuse_if_less_mail_than_learn_had();
   }
 

@@ -183,9 +183,9 @@ bool replace_look_alikes(std::string& text) {
   std::size_t copied = 0;
   bool mixes_scripts = false;
   for (const ForeignWord& word : words) {
-    const bool as_latin = word.passes_for_latin()
-                              ? !word.passes_for_foreign() || lead_of_latin >= (word.is_mixed() ? 0 : 1)
-                              : word.may_pass_for_latin() && lead_of_latin > 1;
+    const bool as_latin = word.passes_for_latin() ? !word.passes_for_foreign() ||
+                                                        lead_of_latin >= (word.is_mixed() ? 0 : 1)
+                                                  : word.may_pass_for_latin() && lead_of_latin > 1;
     if (!as_latin && !(word.is_mixed() && word.passes_for_foreign())) continue;
     const bool is_short = word.foreign + word.latin.size() < kMinMixedLetters;
     if (word.is_mixed() && is_short && std::abs(lead_of_latin) <= 1) continue;

@@ -6,7 +6,8 @@ import subprocess
 
 import pytest
 
-from harness import NORMALISED_VOTE, SAMPLES, commands, message, riddle, riddle_json, rule_file, word_rule
+from harness import NORMALISED_VOTE, SAMPLES, commands, message, riddle, riddle_json, rule_file
+from harness import word_rule
 
 PHISH = """\
 version: 1

@@ -45,7 +45,8 @@ TEST(Folds, AreAlikeInLabelsAndKeepClustersWhole) {
 TEST(Folds, HardlyChangeWithOneMessageButDoWithTheSeed) {
   const auto before = fold_by_row(made_up_corpus(400), 1);
   const auto count_moved = [&](const std::map<Row, std::size_t>& after) {
-    return std::ranges::count_if(before, [&](auto one) { return after.at(one.first) != one.second; });
+    return std::ranges::count_if(before,
+                                 [&](auto one) { return after.at(one.first) != one.second; });
   };
   Corpus misfiled = made_up_corpus(400);
   misfiled.samples[100].label = 0;
@@ -92,7 +93,7 @@ TEST(BareNote, IsTheSameToTheLearnerAndToItsRule) {
            {"Content-Type: application/pdf; name=a.pdf\n\nOk.", false}}) {
     const std::string whole = "Subject: Hi\n" + message;
     EXPECT_EQ(extract(whole, {}, {}).is_bare_note, is_bare) << message;
-    EXPECT_EQ(scan_message(matcher, whole, {}).verdict().label == "note", is_bare) << message;
+    EXPECT_EQ(scan_message(matcher, whole, {}).final_verdict().label == "note", is_bare) << message;
   }
 }
 

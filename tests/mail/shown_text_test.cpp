@@ -36,7 +36,7 @@ TEST(LookAlikes, OfAnyAlphabetAreReadAsLatinInLatinWords) {
                                     {"get а сору tоdау", "get a copy today"},
                                     {"bօnսs ᎪᏴout", "bonus ABout"},
                                     {"cliск τhese", "click these"},
- {"οpen τhis nοw", "open this now"},
+                                    {"οpen τhis nοw", "open this now"},
                                     {"fr\u200bее", "fr\u200bee"},
                                     {"ɑmazinɡ", "amazing"}}) {
     expect_read_as(text, plain, {"mixed-scripts"});
