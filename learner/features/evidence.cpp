@@ -9,8 +9,6 @@ namespace {
 // A message has hundreds of words and phrases in its body, and only a few terms of the other
 // aspects. Without these weights, in the order of Aspect, the many would drown the few.
 constexpr std::array kAspectWeights{1.0, 1.5, 1.8, 1.0, 2.0, 1.3, 1.3, 0.7};
-// A disguise shows intent, whatever the words are.
-constexpr double kDisguiseWeight = 4;
 // A phrase says again much of what its words say.
 constexpr double kPhraseWeight = 0.75;
 
@@ -41,7 +39,6 @@ Aspect aspect_of(const Field& field) {
 }
 
 double prior_weight_of(const Field& field, TermKind kind) {
-  if (field.kind == FieldKind::disguise) return kDisguiseWeight;
   return kAspectWeights[static_cast<std::size_t>(aspect_of(field))] *
          (kind == TermKind::phrase ? kPhraseWeight : 1);
 }

@@ -92,6 +92,12 @@ def test_word_that_mixes_scripts_is_evidence_though_no_mail_had_one(site):
     assert any("mixed-scripts" in rule for rule in mixed["against"])
 
 
+def test_russian_mail_is_not_spam_for_a_letter_from_the_wrong_keyboard(site):
+    letter = "Встреча в среду, если никто не против. Отчёт я пришлю завтра. " * 3 + "Cпасибо!"
+    head = "From: jo@gals.example\nSubject: План\nContent-Type: text/plain; charset=utf-8\n\n"
+    assert site.called_spam([(head + letter).encode()]) == 0
+
+
 @pytest.mark.parametrize("count", [1, 2, len(SPAM) * 4 // 100, len(SPAM) // 10])
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_spam_in_the_inbox_costs_little_and_is_named(site, folder, count, seed):
