@@ -89,9 +89,9 @@ Json rule_file() {
       {"default", described("The label of undecided mail; else the next file decides", name())},
       {"weights", described("What a vote is worth", choice(kWeightingNames))},
       {"bias", described("A head start for a label", map_of(quantity(-kMaxVote, kMaxVote)))},
-      {"normalize_to",
-       described("When n rules trigger, votes are multiplied by the square root of this over n",
-                 whole)},
+      {"normalize_to", described("When n rules trigger, votes are multiplied by the square root of "
+                                 "this over n, but by 1.5 at most",
+                                 whole)},
       {"rules", list_of(rule())}};
   Json root = object(with_keys(kRuleSetKeys, properties), {"version", "rules"});
 

@@ -1,6 +1,7 @@
 // Rules as plain values, as in the file.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
@@ -146,11 +147,15 @@ struct RuleSet {
   bool operator==(const RuleSet&) const = default;
 };
 
+constexpr double kMaxScaleOfVotes = 1.5;
+
 /// What each weight is multiplied by when `voters` rules vote. Length normalisation, as in text
-/// retrieval: four times as many rules of one weight give twice the total.
+/// retrieval: four times as many rules of one weight give twice the total. It is capped, or one
+/// weak rule would decide a message that triggers little else, such as one in another language.
 inline double scale_of_votes(std::optional<std::size_t> normalize_to, std::size_t voters) {
   if (!normalize_to || voters == 0) return 1;
-  return std::sqrt(static_cast<double>(*normalize_to) / static_cast<double>(voters));
+  const double ratio = static_cast<double>(*normalize_to) / static_cast<double>(voters);
+  return std::min(std::sqrt(ratio), kMaxScaleOfVotes);
 }
 
 /// The label of mail that no file decides.

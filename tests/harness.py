@@ -66,12 +66,12 @@ def word_rule(name, word, label="spam", more=""):
     return f"{{id: {name}, when: {{body: {{has: {word}}}}}, then: {label}{more}}}"
 
 
-# "buy" alone counts twice and wins. Beside three more words it counts once and loses, as it would
-# in a plain sum.
+# "buy" alone counts 1.5 times and wins. Beside three more words it counts once and loses, as it
+# would in a plain sum.
 NORMALISED_VOTE = rule_file(
     word_rule("buy", "buy", more=", weight: 2"),
     *(word_rule(word, word, more=", weight: 0.25") for word in ["milk", "eggs", "tea"]),
-    heading="mode: vote\nnormalize_to: 4\nbias: {ham: 3}\ndefault: ham\n",
+    heading="mode: vote\nnormalize_to: 4\nbias: {ham: 2.875}\ndefault: ham\n",
 )
 
 

@@ -11,8 +11,10 @@ namespace {
 constexpr double kPaddedWeight = 1.2;
 constexpr double kCutDownWeight = 0.3;
 constexpr double kRestyledWeight = 0.3;
+constexpr double kWordlessWeight = 0.07;
 
 constexpr double kShareRestyled = 0.3;
+constexpr double kShareWordless = 0.05;
 constexpr double kShareOfSubjectBorrowed = 0.3;
 // With more, honest senders, relays and links would count for too little.
 constexpr double kShareThatPose = 0.05;
@@ -83,6 +85,16 @@ class Copier {
     return copy;
   }
 
+  // Ham in a language that no training mail has: only its MIME structure is known.
+  std::optional<DisguisedCopy> wordless(Row ham) const {
+    Random random = random_for(ham);
+    if (!random.chance(kShareWordless)) return std::nullopt;
+    DisguisedCopy copy{ham, kWordlessWeight};
+    add_from(partner_among(mail_.spam, random), copy,
+             [](AttributeId, Aspect aspect) { return aspect == Aspect::mime; });
+    return copy;
+  }
+
  private:
   std::uint64_t identity_of(Row row) const { return corpus_.samples[row].identity; }
   Random random_for(Row row) const { return Random(hash_of(hash_of(seed_, 0), identity_of(row))); }
@@ -122,6 +134,7 @@ std::vector<DisguisedCopy> disguised_copies(const Corpus& corpus, const Training
   }
   for (const Row row : mail.ham) {
     if (auto copy = copier.restyled(row)) copies.push_back(std::move(*copy));
+    if (auto copy = copier.wordless(row)) copies.push_back(std::move(*copy));
   }
   return copies;
 }

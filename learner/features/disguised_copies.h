@@ -25,8 +25,9 @@ struct DisguisedCopy {
 };
 
 /// Each spam padded with the words of a ham, and cut down to its links; and some of the ham in a
-/// spam's markup. A few of the padded ones also pose as that ham, by its sender, relays and links,
-/// and a few get the flag `mixed_scripts`, which old mail may never show.
+/// spam's markup, or as its MIME structure alone. A few of the padded ones also pose as that ham,
+/// by its sender, relays and links, and a few get the flag `mixed_scripts`, which old mail may
+/// never show.
 std::vector<DisguisedCopy> disguised_copies(const Corpus& corpus, const TrainingMail& mail,
                                             std::span<const Flags> flags,
                                             std::optional<AttributeId> mixed_scripts,

@@ -24,10 +24,17 @@ std::vector<std::size_t> count_voters(std::span<const BinaryProblem> problems) {
   return voters;
 }
 
+std::size_t typical_voters(std::span<const BinaryProblem> problems) {
+  std::vector<std::size_t> voters = count_voters(problems);
+  std::ranges::sort(voters);
+  return std::clamp<std::size_t>(voters[voters.size() / 2], 1, kMaxNormalizeTo);
+}
+
 void fit_all(std::span<BinaryProblem> problems, Random& random) {
+  const std::size_t typical = typical_voters(problems);
   std::vector<double> scales;
   for (const std::size_t voters : count_voters(problems))
-    scales.push_back(scale_of_votes(1, voters));
+    scales.push_back(scale_of_votes(typical, voters) * scale_of_votes(1, typical));
   for (BinaryProblem& problem : problems) fit_logistic_regression(problem, scales, random);
 }
 
@@ -42,12 +49,6 @@ void keep_most_important(BinaryProblem& problem, std::size_t most) {
   std::vector<bool> kept(problem.rules.size());
   for (std::size_t i = 0; i < std::min(most, ranked.size()); ++i) kept[ranked[i].second] = true;
   problem.keep_rules(kept);
-}
-
-std::size_t typical_voters(std::span<const BinaryProblem> problems) {
-  std::vector<std::size_t> voters = count_voters(problems);
-  std::ranges::sort(voters);
-  return std::clamp<std::size_t>(voters[voters.size() / 2], 1, kMaxNormalizeTo);
 }
 
 // `problems` are those of the last labels.

@@ -55,15 +55,20 @@ std::string why_no_rule_decides(const Verdict& verdict) {
 
 std::string how_votes_are_scaled(const Verdict& verdict) {
   if (verdict.set == nullptr || !verdict.set->normalize_to || verdict.voters == 0) return {};
-  return fmt::format("with {} voting, each weight counts {:.4g} times: the square root of {}/{}",
-                     count_of(verdict.voters, "rule"), verdict.scale(), *verdict.set->normalize_to,
-                     verdict.voters);
+  const std::string why =
+      verdict.scale() < kMaxScaleOfVotes
+          ? fmt::format("the square root of {}/{}", *verdict.set->normalize_to, verdict.voters)
+          : "the most that it can";
+  return fmt::format("with {} voting, each weight counts {:.4g} times: {}",
+                     count_of(verdict.voters, "rule"), verdict.scale(), why);
 }
 
 std::string how_votes_are_scaled(const RuleSet& set) {
   if (!set.normalize_to) return {};
-  return fmt::format("when n rules trigger, their votes are multiplied by the square root of {}/n",
-                     *set.normalize_to);
+  return fmt::format(
+      "when n rules trigger, their votes are multiplied by the square root of {}/n, but by {} at "
+      "most",
+      *set.normalize_to, kMaxScaleOfVotes);
 }
 
 std::string votes_text(double votes) { return fmt::format("{}", std::round(votes * 1e6) / 1e6); }

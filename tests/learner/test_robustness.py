@@ -18,6 +18,7 @@ NOTES = [
     for headers in ["", "From: jo@gals.example\nMessage-ID: <1@gals.example>\n"]
     for subject, body in [("", ""), ("Thursday", "Ok."), ("", "Thursday"), ("Hi", "Thank you!")]
 ]
+RUSSIAN = "Встреча в среду, если никто не против. Отчёт я пришлю завтра. " * 3
 
 
 class Site:
@@ -92,9 +93,17 @@ def test_word_that_mixes_scripts_is_evidence_though_no_mail_had_one(site):
     assert any("mixed-scripts" in rule for rule in mixed["against"])
 
 
-def test_russian_mail_is_not_spam_for_a_letter_from_the_wrong_keyboard(site):
-    letter = "Встреча в среду, если никто не против. Отчёт я пришлю завтра. " * 3 + "Cпасибо!"
-    head = "From: jo@gals.example\nSubject: План\nContent-Type: text/plain; charset=utf-8\n\n"
+@pytest.mark.parametrize(
+    "kind, letter",
+    [
+        ("plain", RUSSIAN + "Cпасибо!"),  # Its first letter is from the Latin keyboard.
+        ("html", f"<div>{RUSSIAN}</div>"),
+        ("html", "<div>" + "Η συνάντηση θα γίνει την Τετάρτη, αν συμφωνείτε. " * 4 + "</div>"),
+    ],
+    ids=["mixed word", "Russian HTML", "Greek HTML"],
+)
+def test_mail_is_not_spam_for_a_language_that_was_not_learned(site, kind, letter):
+    head = f"From: jo@gals.example\nSubject: План\nContent-Type: text/{kind}; charset=utf-8\n\n"
     assert site.called_spam([(head + letter).encode()]) == 0
 
 

@@ -91,7 +91,7 @@ TEST(Matcher, StoresAConditionOnceHoweverManyRulesUseIt) {
 TEST(NormalisedVote, ScalesEachWeightByTheRootOfHowManyVoteButNotTheBias) {
   const Matcher matcher({rules_from(R"(mode: vote
 normalize_to: 4
-bias: {ham: 3}
+bias: {ham: 2.875}
 default: ham
 rules:
   - {id: a, when: {body: {has: a}}, then: spam, weight: 2}
@@ -103,10 +103,12 @@ rules:
 )")});
   const Verdict alone = verdict_on(matcher, with_body("a"));
   EXPECT_EQ(alone.label, "spam");
-  EXPECT_THAT(alone.scores, ElementsAre(testing::Pair("spam", 4), testing::Pair("ham", 3)));
-  EXPECT_EQ(alone.vote_of(*alone.rules.front()), 4);
+  // The root of 4/1 is above the cap.
+  EXPECT_THAT(alone.scores, ElementsAre(testing::Pair("spam", 3), testing::Pair("ham", 2.875)));
+  EXPECT_EQ(alone.vote_of(*alone.rules.front()), 3);
+  EXPECT_NEAR(verdict_on(matcher, with_body("b")).scale(), std::sqrt(4.0 / 3), 1e-12);
   EXPECT_THAT(verdict_on(matcher, with_body("a b")).scores,
-              ElementsAre(testing::Pair("ham", 3.75), testing::Pair("spam", 3.5)));
+              ElementsAre(testing::Pair("ham", 3.625), testing::Pair("spam", 3.5)));
   EXPECT_EQ(verdict_on(matcher, with_body("none")).label, "ham");
 }
 
