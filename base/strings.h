@@ -83,6 +83,8 @@ constexpr std::string_view trim(std::string_view text) {
   while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
   return text;
 }
+/// Removes the first line of `text`, and returns it without its line end.
+std::string_view take_line(std::string_view& text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string percent_decode(std::string_view text);
 

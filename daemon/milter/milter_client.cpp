@@ -23,13 +23,6 @@ std::string as_path(const std::string& address) {
 }
 
 // Removes a line, and returns it without its line end.
-std::string_view take_line(std::string_view& text) {
-  std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(line.size() + 1, text.size()));
-  while (line.ends_with('\r')) line.remove_suffix(1);
-  return line;
-}
-
 // Removes a header, and returns its value with folds that end in LF, as MTAs pass it.
 std::string take_header_value(std::string_view& text) {
   const std::string_view first = take_line(text);

@@ -102,6 +102,7 @@ void process(Item& item, const MessageHandler& handle, Extent extent) {
   } catch (const Error& error) {
     item.failure = error.what();
   }
+  remove_from_line_among_headers(item.message.bytes);
   if (item.in_mbox) item.message.flags = flags_in_mbox(item.message.bytes);
   try {
     if (item.is_mail && item.failure.empty() && !item.message.flags.deleted)

@@ -49,7 +49,7 @@ bool has_usual_form(std::string_view from_line) {
 std::string_view after_from_lines(std::string_view text) {
   text = text.substr(0, kLookahead);
   do {
-    text.remove_prefix(std::min(first_line_of(text).size() + 1, text.size()));
+    take_line(text);
   } while (text.starts_with(">From "));
   return text;
 }
@@ -90,6 +90,16 @@ std::string_view unquote(std::string_view line) {
 
 bool opens_mbox(std::string_view head) {
   return head.starts_with("From ") && header_name_in(head).empty();
+}
+
+void remove_from_line_among_headers(std::string& message) {
+  std::string_view rest = message;
+  while (!rest.empty() && (is_blank(rest.front()) || !header_name_in(rest).empty()))
+    take_line(rest);
+  const std::size_t start = message.size() - rest.size();
+  if (start == 0 || !opens_mbox(rest)) return;
+  if (has_usual_form(take_line(rest)) && !header_name_in(rest).empty())
+    message.erase(start, message.size() - rest.size() - start);
 }
 
 MboxReader::MboxReader(Input& input)

@@ -13,6 +13,10 @@ namespace riddle {
 /// `From :` is an old way to write a header.
 bool opens_mbox(std::string_view head);
 
+/// MH and some filters write headers at the top of a file, above any `From ` line. If that line
+/// stayed, it would end the headers.
+void remove_from_line_among_headers(std::string& message);
+
 /// A `From ` line starts a message if a header follows it, and it has the form that mail programs
 /// write. Where the file's first has another form, the headers of mail must follow. A
 /// Content-Length that leads to such a line is believed. One `>` is removed from each line that

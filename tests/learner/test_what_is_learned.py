@@ -163,7 +163,7 @@ def test_public_mail_as_shipped_or_as_filtered_teaches_what_clean_mail_does(corp
 
     clean = outcome_of(folder / "clean")
     assert outcome_of(folder / "filtered") == clean
-    assert outcome_of(corpus / "train")[1] <= clean[1]
+    assert outcome_of(corpus / "train") == clean
 
 
 def test_ids_are_those_that_earlier_releases_gave_so_vetoes_and_pins_still_hold():

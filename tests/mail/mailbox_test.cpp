@@ -143,6 +143,24 @@ TEST_F(Mailboxes, OldStyleFromHeaderOpensNoMbox) {
   EXPECT_THAT(read("a.eml"), ElementsAre("From : a@b\nTo: c\n\nx"));
 }
 
+TEST_F(Mailboxes, FromLineBelowAddedHeadersDoesNotEndTheHeaders) {
+  const std::string added = "Replied: Tue, 3 Mar 2026\n\tjo@example.org\n";
+  const std::string message = "To: a\n\n" + kFromLine + "To: quoted\n";
+  for (const std::string name : {"a.eml", "m/cur/1"})
+    folder_.write(name, added + kFromLine + message);
+  EXPECT_THAT(read("a.eml"), ElementsAre(added + message));
+  EXPECT_THAT(read("m"), ElementsAre(added + message));
+  folder_.write("a.eml", "X-Note: 1\r\nFrom - Mon Mar 02 09:00:00 2026\r\nTo: a\r\n\r\nx");
+  EXPECT_THAT(read("a.eml"), ElementsAre("X-Note: 1\r\nTo: a\r\n\r\nx"));
+}
+
+TEST_F(Mailboxes, TextRightAfterTheHeadersIsKeptThoughItStartsWithFrom) {
+  for (const std::string& text : Strings{"From now on\nNote: x\n", kFromLine + "Hello\n"}) {
+    folder_.write("a.eml", "To: a\n" + text);
+    EXPECT_THAT(read("a.eml"), ElementsAre("To: a\n" + text));
+  }
+}
+
 TEST_F(Mailboxes, DeletedMailAndBookkeepingArePassedOver) {
   write_named({"m/cur/1:2,S", "m/cur/2:2,ST", "m/cur/3,S=9;2,T", "m/new/T"});
   EXPECT_THAT(read("m"), ElementsAre("To: m/cur/1:2,S", "To: m/new/T"));

@@ -49,13 +49,19 @@ def test_200_reloads_under_traffic_fail_no_message_and_mix_no_versions(serve, po
     assert len(set(versions) - {b"0"}) == 200
 
 
+def message_in(path):
+    """A `From ` line among a file's headers is the mailbox's, and no part of the message."""
+    head, blank, body = path.read_bytes().partition(b"\n\n")
+    return re.sub(rb"(?m)^From \S+ .*\d{4}\n", b"", head) + blank + body
+
+
 def send_numbered(mta, paths, client=None):
     def send_share(first):
         with mta.connect() as smtp:
             if client:
                 assert smtp.docmd("XCLIENT", client)[0] == 220
             for number in range(first, len(paths), 4):
-                data = on_the_wire(paths[number].read_bytes())
+                data = on_the_wire(message_in(paths[number]))
                 smtp.sendmail("a@b.example", f"m{number}@example.test", data)
 
     with ThreadPoolExecutor() as pool:
@@ -108,3 +114,16 @@ def test_delivered_mail_triggers_the_learned_rules_that_it_triggered_live(serve,
         assert (label, named) == (verdict["label"], ",".join(verdict["rules"][:10]))
         lead = abs(verdict["scores"].get("spam", 0) - verdict["scores"].get("ham", 0))
         assert float(score) == pytest.approx(lead, abs=0.00501), verdict["source"]
+
+
+def test_senders_from_line_ends_the_headers_live_and_in_the_delivered_copy(serve, postfix):
+    daemon = serve(rule_file(word_rule("buy", "buy")))
+    mta = postfix(daemon)
+    text = "To: b@example.test\nFrom a@b.example Mon Mar  2 09:00:00 2026\nSubject: buy\n\nHi\n"
+    with mta.connect() as smtp:
+        smtp.sendmail("a@b.example", "b@example.test", on_the_wire(text))
+    wait_for(mta.delivered, "the delivery")
+
+    [stored] = riddle_json("classify", "--rules", daemon.rules, mta.folder / "mail/box")
+    [tag] = tags_of(Path(stored["source"]).read_bytes())
+    assert stored["rules"] == ["buy"] and tag.endswith(b"rules=buy")
