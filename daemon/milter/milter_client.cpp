@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/strings.h"
+#include "mail/mailbox/mbox.h"
 #include "mail/mime/header_reader.h"
 
 namespace riddle {
@@ -22,7 +23,6 @@ std::string as_path(const std::string& address) {
   return terminated(address.starts_with('<') ? address : "<" + address + ">");
 }
 
-// Removes a line, and returns it without its line end.
 // Removes a header, and returns its value with folds that end in LF, as MTAs pass it.
 std::string take_header_value(std::string_view& text) {
   const std::string_view first = take_line(text);
@@ -159,7 +159,7 @@ bool MilterClient::send_envelope(const std::string& queue_id, SendResult& result
 }
 
 bool MilterClient::send_content(std::string_view message, SendResult& result) {
-  if (message.starts_with("From ") && header_name_in(message).empty()) take_line(message);
+  if (opens_mbox(message)) take_line(message);
   for (std::string_view name; !(name = header_name_in(message)).empty();) {
     std::string value = take_header_value(message);
     if ((steps_ & SMFIP_HDR_LEADSPC) == 0 && value.starts_with(' ')) value.erase(0, 1);

@@ -77,14 +77,13 @@ bool looks_like_mail(std::string_view head) {
   const auto is_text = [](char c) { return is_graphic(c) || is_space(c); };
   if (!std::ranges::all_of(head.substr(0, 4), is_text)) return false;
   while (!head.empty() && !head.starts_with('\n') && !head.starts_with("\r\n")) {
-    const std::string_view line = head.substr(0, head.find('\n'));
-    if (line.find('\0') != std::string_view::npos && header_name_in(line).empty()) return false;
-    const std::string_view name = header_name_in(head);
+    const std::string_view line = take_line(head);
+    const std::string_view name = header_name_in(line);
+    if (line.find('\0') != std::string_view::npos && name.empty()) return false;
     const auto is_name = [&](std::string_view known) { return equals_ignoring_case(known, name); };
     if (name.starts_with("X-") || name.starts_with("List-") ||
         std::ranges::any_of(kHeadersOfMail, is_name))
       return true;
-    head.remove_prefix(std::min(head.find('\n'), head.size() - 1) + 1);
   }
   return false;
 }
