@@ -50,6 +50,11 @@ TEST(Matches, IgnoresCaseExceptInRawFields) {
   EXPECT_TRUE(triggers(R"(raw.body: {matches: '\xff\n<b>'})", with_body("\xff\r\n<b>")));
 }
 
+TEST(In, TakesAnIpv6AddressWithoutQuotes) {
+  EXPECT_TRUE(triggers("header.x: {in: [::1, 2001:db8::1]}", "X: ::1\n\n"));
+  EXPECT_TRUE(triggers("header.x: {in: [::1, 2001:db8::1]}", "X: 2001:db8::1\n\n"));
+}
+
 TEST(Is, ComparesTheWholeValueAsTyped) {
   EXPECT_TRUE(triggers("header.x: {in: [no, 007, 1e3, null, ~]}", "X: 007\n\n"));
   EXPECT_FALSE(triggers("header.x: {in: [no, 007, 1e3]}", "X: 7\nX: false\nX: 1000\n\n"));
