@@ -2,7 +2,9 @@
 #pragma once
 
 #include <ctime>
+#include <optional>
 #include <string>
+#include <string_view>
 
 namespace riddle {
 
@@ -10,6 +12,10 @@ constexpr std::time_t kSecondsPerDay = 86'400;
 
 /// `2026-03-02 09:00` in the machine's time zone.
 std::string local_time(std::time_t time);
+
+/// The first moment after the day `2027-01-31`, in the machine's time zone. Nothing if there is no
+/// such day.
+std::optional<std::time_t> end_of_day(std::string_view day);
 
 /// "40 seconds", "3 hours", "12 days".
 std::string rough_duration(std::time_t seconds);

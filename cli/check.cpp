@@ -2,6 +2,7 @@
 #include "cli/options/options.h"
 #include "cli/output/json.h"
 #include "cli/output/output.h"
+#include "config/policies.h"
 #include "config/site_rules.h"
 #include "learner/retrain/pins.h"
 #include "learner/retrain/plan.h"
@@ -9,6 +10,7 @@
 #include "rules/check/lint.h"
 #include "rules/check/set_analysis.h"
 #include "rules/file/rule_loader.h"
+#include "rules/file/sender_list_loader.h"
 
 namespace riddle {
 namespace {
@@ -41,12 +43,18 @@ class Check : public Command {
       }
       const std::size_t errors = report_.diagnostics.errors();
       const Settings settings = load_settings(path, report_.diagnostics);
-      if (report_.diagnostics.errors() == errors) check_retrain_settings(path, settings.retrain);
+      if (report_.diagnostics.errors() == errors) {
+        check_retrain_settings(path, settings.retrain);
+        check_policies(settings);
+      }
       check_ids(settings);
       if (settings.fleet && !settings.retrain.output.empty() && !uses_learned_file(settings)) {
         report_.diagnostics.warning(path, {}, std::string(kLearnedFileUnused));
       }
       if (report_.diagnostics.errors() == errors) text_ += printable(path) + ": valid settings\n";
+      const SenderLists lists = load_sender_lists(settings.sender_lists, report_);
+      if (const std::string others = describe_policies(settings, lists); !others.empty())
+        text_ += "  " + others + "\n";
       check_rules(settings);
     }
     check_rules(loose);
@@ -59,6 +67,16 @@ class Check : public Command {
       if (!retrain.mailboxes.empty()) plan_of(retrain);
     } catch (const Error& error) {
       report_.diagnostics.error(path, {}, error);
+    }
+  }
+
+  void check_policies(const Settings& settings) {
+    const RuleSet policies = policies_as_rules(settings);
+    lint_rules({&policies, 1}, report_.diagnostics);
+    try {
+      warn_of_idle_policies(policies, report_.diagnostics);
+    } catch (const Error& refusal) {
+      report_.diagnostics.error(refusal);
     }
   }
 
@@ -75,25 +93,45 @@ class Check : public Command {
 
   void check_rules(const Settings& settings) {
     const std::vector<std::string> paths = present_rule_files(settings);
-    if (paths != settings.rules)
+    if (paths != all_rule_files(settings))
       text_ += printable(settings.retrain.output) + ": not learned yet\n";
     Diagnostics& diagnostics = report_.diagnostics;
     std::vector<RuleSet> valid;
     for (const std::string& path : paths) {
       const std::size_t errors = diagnostics.errors();
-      RuleSet set = load_rules(path, report_);
+      RuleSet set = load_site_file(settings, path, report_);
       if (diagnostics.errors() == errors) valid.push_back(std::move(set));
     }
     lint_rules(valid, diagnostics);
     try {
-      const Matcher matcher(std::move(valid));
+      const Matcher matcher = compile_site_rules(settings, std::move(valid));
       examples_ += run_examples(matcher, settings.parser, diagnostics);
       warn_of_idle_rules(matcher, diagnostics);
+      warn_of_overruled_thresholds(settings, matcher);
       for (std::size_t i = 0; i < matcher.sets().size(); ++i) {
         describe(matcher.sets()[i], properties_of(matcher, i));
       }
     } catch (const Error& refusal) {
       diagnostics.error(refusal);
+    }
+  }
+
+  // As with a policy for outgoing mail that keeps the rule which lets all users' mail through.
+  void warn_of_overruled_thresholds(const Settings& settings, const Matcher& matcher) {
+    for (std::size_t i = 0; i < settings.policies.size(); ++i) {
+      const PolicySettings& policy = settings.policies[i];
+      for (const std::size_t place : matcher.orders()[i + 1]) {
+        const RuleSet& set = matcher.sets()[place];
+        const auto rule = std::ranges::find(set.rules, policy.when, &Rule::when);
+        if (!policy.thresholds || !set.is_own_list() || rule == set.rules.end() ||
+            !rule->can_decide())
+          continue;
+        report_.diagnostics.warning(
+            settings.path, policy.where,
+            fmt::format("the rule \"{}\" ({}:{}) decides all mail of the policy \"{}\", so its "
+                        "thresholds never apply; give the policy \"rules\" without that file",
+                        rule->id, set.path, rule->where.line, policy.name));
+      }
     }
   }
 

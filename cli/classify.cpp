@@ -7,14 +7,25 @@
 namespace riddle {
 namespace {
 
-std::string text_line(const std::string& source, const Verdict& verdict, const Settings& settings) {
+// Settings that use no points, policies or lists keep the five columns that scripts know.
+std::string later_columns(const Verdict& verdict, const Filter& filter) {
+  const bool is_plain =
+      !filter.uses_points() && filter.policy.name.empty() && filter.settings.sender_lists.empty();
+  if (is_plain) return {};
+  const auto or_dash = [](const std::string& text) { return text.empty() ? "-" : printable(text); };
+  return fmt::format("\t{:.2f}\t{}\t{}", verdict.points.total(), or_dash(filter.policy.name),
+                     or_dash(filter.reading.recipient));
+}
+
+std::string text_line(const std::string& source, const Verdict& verdict, const Filter& filter) {
   constexpr std::size_t kRulesShown = 3;
-  const std::size_t shown = std::min(verdict.rules.size(), kRulesShown);
-  std::string rules =
-      shown == 0 ? "(default)" : join(ids_of(std::span(verdict.rules).first(shown)), ",");
-  if (verdict.rules.size() > shown) rules += fmt::format(",+{}", verdict.rules.size() - shown);
-  return fmt::format("{}\t{}\t{}\t{:.2f}\t{}\n", printable(source), verdict.label,
-                     to_string(disposition_of(verdict, settings).action), verdict.lead(), rules);
+  const std::vector<std::string_view> ids = verdict.reasons();
+  const std::size_t shown = std::min(ids.size(), kRulesShown);
+  std::string rules = shown == 0 ? "(default)" : join(std::span(ids).first(shown), ",");
+  if (ids.size() > shown) rules += fmt::format(",+{}", ids.size() - shown);
+  return fmt::format("{}\t{}\t{}\t{:.2f}\t{}{}\n", printable(source), verdict.label,
+                     to_string(disposition_of(verdict, filter.policy).action), verdict.lead(),
+                     rules, later_columns(verdict, filter));
 }
 
 class Classify : public Command {
@@ -27,19 +38,25 @@ class Classify : public Command {
     arguments.examples(
         "  riddle classify --rules local.yaml --rules learned.yaml ~/Maildir\n"
         "  riddle classify --config riddle.yaml --client-ip 192.0.2.7 --json message.eml\n\n"
-        "Each line has the source, label, action, score and rules, with tabs between them.");
+        "Each line has the source, label, action, score and rules, with tabs between them. "
+        "Where the settings use points, policies or sender lists, the points, the policy and, of "
+        "several, the recipient follow.");
   }
 
   int run() override {
-    const Filter filter(site_.settings_with_rules(), envelope_);
+    const std::deque<Filter> filters = filters_for(site_.settings_with_rules(), envelope_);
     Progress progress;
     progress.begin("Classifying");
     const auto handle = [&](const StoredMessage& message) -> Delivery {
-      const Verdict verdict = filter.scan(message.bytes).final_verdict();
-      std::string line = json_ ? json_line(verdict_json(message.source, verdict, filter.settings))
-                               : text_line(message.source, verdict, filter.settings);
-      return [&, line = std::move(line)] {
-        print(line);
+      std::string lines;
+      for (const Filter& filter : filters) {
+        const Verdict verdict = filter.judge(message.bytes).verdict;
+        lines += json_ ? json_line(verdict_json(message.source, verdict, filter.policy,
+                                                filter.reading.recipient))
+                       : text_line(message.source, verdict, filter);
+      }
+      return [&, lines = std::move(lines)] {
+        print(lines);
         progress.step();
       };
     };

@@ -3,6 +3,7 @@
 #include "cli/options/options.h"
 #include "cli/output/diff_output.h"
 #include "cli/output/output.h"
+#include "config/settings_diff.h"
 
 namespace riddle {
 namespace {
@@ -16,15 +17,20 @@ Settings settings_of(const std::string& path, const SiteOptions& site) {
 }
 
 Json judge(const Filter& filter, const StoredMessage& message) {
-  Json verdict = verdict_json("", filter.scan(message.bytes).final_verdict(), filter.settings);
-  return {{"label", verdict["label"]}, {"action", verdict["action"]}, {"rules", verdict["rules"]}};
+  Json verdict = verdict_json("", filter.judge(message.bytes).verdict, filter.policy, "");
+  Json kept;
+  for (const char* key : {"label", "action", "rules", "points", "policy"}) {
+    if (verdict.contains(key)) kept[key] = verdict[key];
+  }
+  return kept;
 }
 
-std::string verdict_text(const Json& verdict) {
+std::string verdict_text(const Json& verdict, bool with_points) {
   const Json& rules = verdict["rules"];
-  return fmt::format("{} ({}; {})", verdict["label"].get<std::string>(),
-                     verdict["action"].get<std::string>(),
-                     rules.empty() ? "default" : rules.front().get<std::string>());
+  return fmt::format(
+      "{} ({}; {}{})", verdict["label"].get<std::string>(), verdict["action"].get<std::string>(),
+      rules.empty() ? "default" : rules.front().get<std::string>(),
+      with_points ? fmt::format("; {:.2f} points", verdict["points"].get<double>()) : "");
 }
 
 class Diff : public Command {
@@ -43,9 +49,15 @@ class Diff : public Command {
   }
 
   int run() override {
-    const Filter before(settings_of(old_path_, site_), envelope_);
-    const Filter after(settings_of(new_path_, site_), envelope_);
-    const RuleDiff diff = diff_rules(before.matcher.sets(), after.matcher.sets());
+    const Settings old_settings = settings_of(old_path_, site_);
+    const Settings new_settings = settings_of(new_path_, site_);
+    const Filter before(old_settings, envelope_);
+    const Filter after(new_settings, envelope_);
+    // A filter has the files of only one policy.
+    const std::vector<RuleSet> old_rules = load_site_rules(old_settings);
+    const std::vector<RuleSet> new_rules = load_site_rules(new_settings);
+    RuleDiff diff = diff_rules(old_rules, new_rules);
+    std::ranges::copy(diff_settings(old_settings, new_settings), std::back_inserter(diff.settings));
 
     Json changed = Json::array();
     const auto handle = [&](const StoredMessage& message) -> Delivery {
@@ -64,6 +76,7 @@ class Diff : public Command {
       json["verdicts"] = changed;
       print(json_line(json));
     } else {
+      const bool with_points = before.uses_points() || after.uses_points();
       print(diff_text(diff));
       if (mail_.has_paths()) {
         print(fmt::format("\nThe verdict changes for {} of {}.\n", changed.size(),
@@ -71,7 +84,8 @@ class Diff : public Command {
       }
       for (const Json& one : changed) {
         print(fmt::format("  {}: {} -> {}\n", printable(one["source"].get<std::string>()),
-                          verdict_text(one["old"]), verdict_text(one["new"])));
+                          verdict_text(one["old"], with_points),
+                          verdict_text(one["new"], with_points)));
       }
     }
     return tell_of_skipped(report);

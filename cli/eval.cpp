@@ -3,6 +3,7 @@
 #include "cli/options/options.h"
 #include "cli/output/output.h"
 #include "cli/output/scorecard_output.h"
+#include "rules/file/rule_writer.h"
 
 namespace riddle {
 namespace {
@@ -17,7 +18,7 @@ std::string rules_text(const Matcher& matcher, const RuleTally& tally, std::size
       idle.push_back("  " + rule.id +
                      (entry.triggered > 0 ? " (an earlier rule decided each time)" : ""));
     } else {
-      rows.push_back({rule.id, rule.label + (rule.shadow ? " (shadow)" : ""),
+      rows.push_back({rule.id, consequence_of(rule) + (rule.shadow ? " (shadow)" : ""),
                       std::to_string(entry.covered), percent(tally.coverage(id).value()),
                       percent(tally.accuracy(id).value())});
     }
@@ -44,12 +45,13 @@ void add_rules_json(const Matcher& matcher, const RuleTally& tally, Json& json) 
     json["rules"].push_back(
         {{"id", rule->id},
          {"file", set->path},
-         {"label", rule->label},
+         {"label", rule->points ? Json() : Json(rule->label)},
          {"triggered", entry.triggered},
          {"covered", entry.covered},
          {"correct", entry.correct},
          {"coverage", tally.coverage(id).value()},
          {"accuracy", entry.covered == 0 ? Json() : Json(tally.accuracy(id).value())}});
+    if (rule->points) json["rules"].back()["points"] = *rule->points;
   }
 }
 
@@ -61,7 +63,10 @@ class Eval : public Command {
     arguments.flag("--all", "List every rule, not only the first 50", all_);
     arguments.flag("--json", "Print the results as JSON", json_);
     declare_envelope(arguments, envelope_);
-    arguments.examples("  riddle eval --rules local.yaml --ham ~/Maildir --spam ~/Maildir/.Junk");
+    arguments.examples(
+        "  riddle eval --rules local.yaml --ham ~/Maildir --spam ~/Maildir/.Junk\n"
+        "  riddle eval --config riddle.yaml --rcpt jo@example.org --ham inbox.mbox --spam "
+        "junk.mbox");
   }
 
   int run() override {
@@ -75,11 +80,14 @@ class Eval : public Command {
 
     if (json_) {
       Json json = scorecard_json(scorecard);
+      json["thresholds"] = thresholds_json(scorecard);
+      if (!filter.policy.name.empty()) json["policy"] = filter.policy.name;
       add_rules_json(filter.matcher, evaluator.tally(), json);
       print(json_line(json));
       return status;
     }
-    print(scorecard_text(scorecard) +
+    if (!filter.policy.name.empty()) print("Policy: " + filter.policy.name + "\n\n");
+    print(scorecard_text(scorecard) + thresholds_text(scorecard) +
           rules_text(filter.matcher, evaluator.tally(), all_ ? SIZE_MAX : 51));
     if (!scorecard.misfiled().empty()) print("\nMisfiled:\n" + misfiled_text(scorecard.misfiled()));
     return status;

@@ -18,15 +18,22 @@ constexpr std::size_t kVotesShown = 10;
 constexpr auto kTruthNames = std::to_array<std::string_view>({"no", "unknown", "yes"});
 
 std::string heading_of(const Expression& expression) {
-  if (expression.kind == Kind::condition) return to_sentence(expression.condition);
+  if (expression.kind == Kind::condition || expression.kind == Kind::reference)
+    return to_sentence(expression);
+  if (expression.kind == Kind::at_least) return fmt::format("at least {} of", expression.needed);
   if (expression.kind == Kind::negation) return "not";
   return expression.kind == Kind::all ? "all of" : "any of";
 }
 
 std::string evidence_text(const Finding& finding) {
+  if (!finding.expired_after.empty()) return "it expired after " + finding.expired_after;
+  const std::string times =
+      finding.occurrences ? "found " + count_of(*finding.occurrences, "time") : "";
   if (const auto& found = finding.evidence) {
-    return printable(found->before) + "«" + printable(found->match) + "»" + printable(found->after);
+    return fmt::format("{}{}«{}»{}", times.empty() ? "" : times + ", first in ",
+                       printable(found->before), printable(found->match), printable(found->after));
   }
+  if (!times.empty()) return times;
   if (finding.expression->kind != Kind::condition || finding.truth == Truth::yes) return {};
   if (finding.truth == Truth::unknown) return "stored mail has no envelope; see --help to give one";
   std::vector<std::string> values;
@@ -54,19 +61,31 @@ Json finding_json(const Finding& finding) {
     json["matched"] = found->match;
     json["context"] = found->before + found->match + found->after;
   }
+  if (finding.occurrences) json["occurrences"] = *finding.occurrences;
   if (!finding.instead.empty()) json["found"] = finding.instead;
   for (const Finding& child : finding.children) json["conditions"].push_back(finding_json(child));
   return json;
 }
 
+std::string points_text(const Verdict& verdict, const Thresholds& thresholds) {
+  std::vector<std::vector<std::string>> rows;
+  for (const auto& [what, points] : sources_of_points(verdict))
+    rows.push_back({"  ", fmt::format("{:+}", points), what});
+  if (rows.empty()) return {};
+  return fmt::format("  points: {}; {}\n{}", verdict.points.total(),
+                     verdict.points.are_overruled ? "no threshold applies"
+                                                  : "thresholds: " + to_string(thresholds),
+                     table(rows, 0b10));
+}
+
 // One message's explanation, in both forms.
 class Explanation {
  public:
-  Explanation(const Matcher& matcher, const Scan& scan, const FieldValues& values,
+  Explanation(const Filter& filter, const Judged& judged, const FieldValues& values,
               std::string tagged)
-      : matcher_(matcher),
-        explainer_(matcher, scan, values),
-        verdict_(scan.final_verdict()),
+      : filter_(filter),
+        explainer_(filter.matcher, judged.truths, values),
+        verdict_(judged.verdict),
         tagged_(std::move(tagged)) {}
 
   void add_triggered(bool all) {
@@ -76,11 +95,12 @@ class Explanation {
       text_ += fmt::format("  … and {} weaker; see --all. They vote {} for {}.\n",
                            side.weaker_rules, votes_text(side.weaker_votes), side.label);
     }
+    for (const Rule* rule : verdict_.point_rules) add(*rule);
     for (const Rule* rule : verdict_.shadow) add(*rule);
   }
 
   void add(const Rule& rule) {
-    const RuleSet& set = *std::ranges::find(matcher_.rules(), &rule, &CompiledRule::rule)->set;
+    const RuleSet& set = set_of(rule, filter_.matcher.sets());
     const Finding finding = explainer_.explain(rule);
     const std::string role = role_of(rule, set, finding);
     text_ +=
@@ -89,11 +109,15 @@ class Explanation {
     Json entry = {{"id", rule.id},
                   {"file", set.path},
                   {"line", rule.where.line},
-                  {"label", rule.label},
+                  {"label", rule.points ? Json() : Json(rule.label)},
                   {"triggers", truth_json(finding.truth)},
                   {"role", role}};
-    if (set.mode == Mode::vote) entry["vote"] = vote_of(rule, set);
-    if (set.normalize_to) entry["weight"] = set.vote_of(rule);
+    if (rule.points) {
+      entry["points"] = *rule.points;
+    } else if (set.mode == Mode::vote) {
+      entry["vote"] = vote_of(rule, set);
+      if (set.normalize_to) entry["weight"] = set.vote_of(rule);
+    }
     for (const Finding& child : finding.children) {
       text_ += finding_text(child, "    ");
       entry["conditions"].push_back(finding_json(child));
@@ -101,14 +125,21 @@ class Explanation {
     entries_.push_back(std::move(entry));
   }
 
-  std::string text(const std::string& source, const Settings& settings) const {
-    return fmt::format("{}: {}, action {}\n{}{}{}", printable(source), verdict_.label,
-                       to_string(disposition_of(verdict_, settings).action), note_on_tag(settings),
-                       summary(), text_);
+  std::string text(const std::string& source) const {
+    const std::string& recipient = filter_.reading.recipient;
+    return fmt::format("{}{}: {}, action {}\n{}{}{}{}{}", printable(source),
+                       recipient.empty() ? "" : " for " + printable(recipient), verdict_.label,
+                       to_string(disposition_of(verdict_, filter_.policy).action), note_on_policy(),
+                       note_on_tag(), summary(), points_text(verdict_, filter_.policy.thresholds),
+                       text_);
   }
 
-  std::string json(const std::string& source, const Settings& settings) const {
-    Json all = verdict_json(source, verdict_, settings);
+  std::string json(const std::string& source) const {
+    Json all = verdict_json(source, verdict_, filter_.policy, filter_.reading.recipient);
+    all["point_sources"] = Json::array();
+    for (const auto& [what, points] : sources_of_points(verdict_)) {
+      all["point_sources"].push_back({{"source", what}, {"points", points}});
+    }
     all["file"] = verdict_.set == nullptr ? Json() : Json(verdict_.set->path);
     if (verdict_.set != nullptr && verdict_.set->normalize_to) all["scale"] = verdict_.scale();
     if (!tagged_.empty()) all["tagged"] = tagged_;
@@ -117,13 +148,24 @@ class Explanation {
   }
 
  private:
-  std::string note_on_tag(const Settings& settings) const {
+  std::string note_on_policy() const {
+    const std::string& name = filter_.policy.name;
+    if (name.empty() && filter_.settings.sender_lists.empty()) return {};
+    const bool lacks_recipient = filter_.reading.envelope.recipients.empty();
+    return (name.empty() ? "" : "  policy: " + name + "\n") +
+           (lacks_recipient ? "  note: a recipient's policy and lists count only with --rcpt\n"
+                            : "");
+  }
+
+  std::string note_on_tag() const {
     if (tagged_.empty() || tagged_ == verdict_.label) return {};
     return fmt::format(
         "  note: its {} header says {}. The rules have changed since, or the envelope or another "
         "recipient decided then.{}\n",
         kVerdictHeader, printable(truncate(tagged_, 64)),
-        settings.actions.empty() ? " A subject prefix is left out only with --config." : "");
+        filter_.settings.parser.own_tags.empty()
+            ? " A subject prefix is left out only with --config."
+            : "");
   }
 
   std::string summary() const {
@@ -149,6 +191,8 @@ class Explanation {
   }
 
   std::string role_of(const Rule& rule, const RuleSet& set, const Finding& finding) const {
+    if (!finding.expired_after.empty())
+      return "does not trigger; it expired after " + finding.expired_after;
     for (const Finding& child : finding.children) {
       if (child.truth == finding.truth && child.truth != Truth::yes) {
         return fmt::format("does not trigger; it {} at: {}",
@@ -156,7 +200,11 @@ class Explanation {
                            to_sentence(*child.expression));
       }
     }
-    if (rule.shadow) return fmt::format("would say {}, but is a shadow rule", rule.label);
+    if (rule.shadow)
+      return fmt::format("would {} {}, but is a shadow rule", rule.points ? "give" : "say",
+                         consequence_of(rule));
+    if (rule.points) return "gives " + consequence_of(rule);
+    if (verdict_.listed) return "triggers, but the sender list comes first";
     if (set.mode == Mode::vote && (verdict_.set == nullptr || &set <= verdict_.set)) {
       return fmt::format("votes {} for {}", vote_of(rule, set), rule.label);
     }
@@ -166,9 +214,9 @@ class Explanation {
                                                            : printable(verdict_.set->path));
   }
 
-  const Matcher& matcher_;
+  const Filter& filter_;
   Explainer explainer_;
-  Verdict verdict_;
+  const Verdict& verdict_;
   std::string tagged_;
   std::string text_;
   Json entries_ = Json::array();
@@ -187,38 +235,45 @@ class Explain : public Command {
     declare_envelope(arguments, envelope_);
     arguments.examples(
         "  riddle explain --config riddle.yaml message.eml\n"
+        "  riddle explain --config riddle.yaml --rcpt jo@example.org message.eml\n"
         "  riddle explain --rules local.yaml --rule webmail-phish message.eml");
   }
 
   int run() override {
-    const Filter filter(site_.settings_with_rules(), envelope_);
-    const std::vector<const Rule*> asked = find_asked(filter.matcher);
+    const std::deque<Filter> filters = filters_for(site_.settings_with_rules(), envelope_);
+    for (const std::string& id : asked_) require_rule(id, filters);
     const auto handle = [&](const StoredMessage& message) -> Delivery {
-      const Scan scan = filter.scan(message.bytes);
-      const FieldValues values = read_fields(message.bytes, filter.reading);
-      Explanation explanation(filter.matcher, scan, values, tagged_label(message.bytes));
-      for (const Rule* rule : asked) explanation.add(*rule);
-      if (asked.empty()) explanation.add_triggered(all_ || json_);
-      return [text = json_ ? explanation.json(message.source, filter.settings)
-                           : explanation.text(message.source, filter.settings)] { print(text); };
+      std::string text;
+      for (const Filter& filter : filters) text += explain(message, filter);
+      return [text = std::move(text)] { print(text); };
     };
     return tell_of_skipped(read_mailboxes(mail_.mailboxes(), mail_.threads(), handle));
   }
 
  private:
-  std::vector<const Rule*> find_asked(const Matcher& matcher) const {
-    std::vector<const Rule*> found;
-    for (const std::string& id : asked_) {
-      std::vector<std::string_view> others;
-      for (const CompiledRule& compiled : matcher.rules()) {
-        if (compiled.rule->id == id) found.push_back(compiled.rule);
-        if (compiled.rule->id != id) others.emplace_back(compiled.rule->id);
-      }
-      if (others.size() < matcher.rules().size()) continue;
-      fail("there is no rule {}{}", in_quotes(id),
-           closest(id, others).empty() ? "" : suggest(id, others));
+  static void require_rule(const std::string& id, const std::deque<Filter>& filters) {
+    std::vector<std::string_view> ids;
+    for (const Filter& filter : filters) {
+      for (const CompiledRule& compiled : filter.matcher.rules())
+        ids.emplace_back(compiled.rule->id);
     }
-    return found;
+    if (std::ranges::count(ids, id) != 0) return;
+    const std::string& policy = filters.front().policy.name;
+    fail("there is no rule {}{}{}", in_quotes(id), policy.empty() ? "" : " in the policy " + policy,
+         closest(id, ids).empty() ? "" : suggest(id, ids));
+  }
+
+  std::string explain(const StoredMessage& message, const Filter& filter) const {
+    const Judged judged = filter.judge(message.bytes);
+    const FieldValues values = read_fields(message.bytes, filter.reading);
+    Explanation explanation(filter, judged, values, tagged_label(message.bytes));
+    for (const std::string& id : asked_) {
+      for (const CompiledRule& compiled : filter.matcher.rules()) {
+        if (compiled.rule->id == id) explanation.add(*compiled.rule);
+      }
+    }
+    if (asked_.empty()) explanation.add_triggered(all_ || json_);
+    return json_ ? explanation.json(message.source) : explanation.text(message.source);
   }
 
   SiteOptions site_;

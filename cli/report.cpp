@@ -73,7 +73,8 @@ class ReportCommand : public Command {
         evaluate_with_progress(mail_.labelled_mail(false), mail_.threads(), evaluator);
     const std::vector<RuleSet> measured = evaluator.measured_rules();
     const std::string note = fmt::format(
-        "{} on {}, {}. Mail that the rules were learned from flatters them.",
+        "{}{} on {}, {}. Mail that the rules were learned from flatters them.",
+        filter.policy.name.empty() ? "" : "The policy " + filter.policy.name + ": ",
         join(present_rule_files(filter.settings), ", "),
         count_of(evaluator.scorecard().errors().of, "message"), local_time(std::time(nullptr)));
     const std::string page = to_html({"riddle report",

@@ -1,14 +1,25 @@
 #include "config/disposition.h"
 
 namespace riddle {
+namespace {
 
-Disposition disposition_of(const Verdict& verdict, const Settings& settings) {
+Action overruled(Action named, const Verdict& verdict, const Policy& policy) {
+  if (verdict.listed && verdict.label == kSpam) return policy.on_block.value_or(named);
+  if (verdict.reached == Reached::reject) return Action::reject;
+  const bool is_delivered = info(named).fate == Fate::deliver;
+  return verdict.reached == Reached::quarantine && is_delivered ? Action::quarantine : named;
+}
+
+}  // namespace
+
+Disposition disposition_of(const Verdict& verdict, const Policy& policy) {
   Disposition disposition;
   std::vector<const ActionSetting*> by_rank;
   for (const Rule* rule : verdict.rules) {
-    if (rule->action != ActionSetting{}) by_rank.push_back(&rule->action);
+    // A rule that lost its vote has no say, even if points then give its label.
+    if (rule->action != ActionSetting{} && !verdict.is_tipped()) by_rank.push_back(&rule->action);
   }
-  if (const auto found = settings.actions.find(verdict.label); found != settings.actions.end()) {
+  if (const auto found = policy.actions.find(verdict.label); found != policy.actions.end()) {
     disposition.label = &found->second;
     by_rank.push_back(&found->second.action);
   }
@@ -18,6 +29,7 @@ Disposition disposition_of(const Verdict& verdict, const Settings& settings) {
     disposition.setting = setting;
     break;
   }
+  disposition.action = overruled(disposition.action, verdict, policy);
   if (!info(disposition.action).refuses()) return disposition;
   std::string_view wording;
   for (const ActionSetting* setting : by_rank) {

@@ -3,12 +3,12 @@
 
 #include <string_view>
 
-#include "config/settings.h"
+#include "config/policies.h"
 #include "rules/verdict.h"
 
 namespace riddle {
 
-/// Points into the settings and the rules.
+/// Points into the policy and the rules.
 struct Disposition {
   Action action = Action::tag;
   /// Complete, for an action that refuses.
@@ -25,7 +25,8 @@ struct Disposition {
 };
 
 /// The action is that of the strongest responsible rule that names one, else the label's, else tag.
-Disposition disposition_of(const Verdict& verdict, const Settings& settings);
+/// A threshold may make it harsher, and `on_block` replaces it.
+Disposition disposition_of(const Verdict& verdict, const Policy& policy);
 
 /// `wording` with whatever it lacks for `action`, which refuses.
 Reply reply_for(Action action, std::string_view wording);

@@ -2,6 +2,8 @@
 
 namespace riddle::schema {
 
+Json reference(std::string_view name) { return {{"$ref", "#/definitions/" + std::string(name)}}; }
+
 Json either(std::initializer_list<Json> forms) { return {{"anyOf", Json::array_t(forms)}}; }
 Json list_of(const Json& item) { return {{"type", "array"}, {"items", item}}; }
 Json one_or_more(const Json& item) { return either({item, list_of(item)}); }

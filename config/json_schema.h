@@ -21,6 +21,8 @@ Json quantity(double least, double most);
 Json choice(Names names);
 Json version();
 
+/// To one of the document's `definitions`.
+Json reference(std::string_view name);
 Json either(std::initializer_list<Json> forms);
 Json list_of(const Json& item);
 Json one_or_more(const Json& item);

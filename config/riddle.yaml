@@ -21,6 +21,20 @@ retrain:
 # actions:
 #   spam: {action: tag, subject_prefix: "[SPAM]", headers: {X-Spam-Flag: "YES"}}
 
+# Points from which mail is tagged as spam, held and refused; `riddle eval` helps to choose them.
+# thresholds: {spam: 5, quarantine: 10, reject: 15}
+# X-Spam-Flag, -Score, -Level and -Status, for Sieve scripts and mail clients.
+# spam_headers: true
+
+# Each recipient takes the first policy that holds; see riddle-policies(7).
+# policies:
+#   - name: unfiltered
+#     when: [{rcpt: {in: ["postmaster@*", "abuse@*"]}}]
+#     rules: []
+# A folder with files such as alice@example.org.allow and example.org.block.
+# sender_lists: lists
+# recipient_delimiter: "+"
+
 # /metrics and /healthz.
 # http: 127.0.0.1:8896
 

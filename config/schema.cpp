@@ -2,13 +2,12 @@
 
 #include "base/strings.h"
 #include "config/setting_table.h"
+#include "mail/fields/envelope.h"
 #include "rules/file/rule_loader.h"
 
 namespace riddle {
 namespace schema {
 namespace {
-
-Json reference(std::string_view name) { return {{"$ref", "#/definitions/" + std::string(name)}}; }
 
 // Fails if the loader knows a key that the schema does not describe.
 Json with_keys(Names keys, const Json& properties) {
@@ -16,6 +15,10 @@ Json with_keys(Names keys, const Json& properties) {
   for (const std::string_view key : keys)
     ordered[std::string(key)] = properties.at(std::string(key));
   return ordered;
+}
+
+Json whole_number(std::size_t most) {
+  return {{"type", "integer"}, {"minimum", 1}, {"maximum", most}};
 }
 
 std::string tests_name(FieldType type) { return "tests" + std::to_string(static_cast<int>(type)); }
@@ -28,15 +31,22 @@ Json tests_of(FieldType type) {
     const Json operand = op == Operator::exists ? typed("boolean") : reference("operands");
     operators[std::string(kOperatorNames[i])] = compares_numbers(op) ? quantity() : operand;
   }
+  if (type == FieldType::text || type == FieldType::raw) {
+    operators["at_least"] = described("How often it must occur", whole_number(kMaxAtLeast));
+  }
   Json schema = object(operators);
   schema["minProperties"] = 1;
   return schema;
 }
 
+// A policy's conditions test only what is known at RCPT.
+enum class Tested : std::uint8_t { by_rule, by_policy };
+
 template <class ValueOf>
-Json by_field(const ValueOf& value_of) {
+Json by_field(Tested tested, const ValueOf& value_of) {
   Json schema = object(Json::object());
   for (const FieldInfo& field : field_table()) {
+    if (tested == Tested::by_policy && !is_known_at_rcpt(field.kind)) continue;
     const Json value = described(field.summary, value_of(field));
     if (field.takes_name()) {
       schema["patternProperties"]["^" + join(split(field.name, '.'), "\\.") + "[!-9;-~]+$"] = value;
@@ -47,13 +57,37 @@ Json by_field(const ValueOf& value_of) {
   return schema;
 }
 
-Json condition() {
-  Json schema = by_field([](const FieldInfo& field) { return reference(tests_name(field.type)); });
+Json condition(Tested tested) {
+  Json schema =
+      by_field(tested, [](const FieldInfo& field) { return reference(tests_name(field.type)); });
   schema["minProperties"] = 1;
   schema["properties"]["all"] = described("All of these must hold", reference("conditions"));
   schema["properties"]["any"] = described("One of these must hold", reference("conditions"));
   schema["properties"]["not"] = described("This must not hold", reference("conditions"));
+  schema["properties"]["at_least"] =
+      described("How many of the conditions under of must hold", whole_number(kMaxAtLeast));
+  schema["properties"]["of"] =
+      described("The conditions that at_least counts", reference("conditions"));
+  schema["dependencies"] = {{"at_least", Json::array({"of"})}, {"of", Json::array({"at_least"})}};
+  if (tested == Tested::by_rule) {
+    schema["properties"]["rule"] =
+        described("This rule, or one of these, must trigger", one_or_more(name()));
+  }
   return schema;
+}
+
+Json definitions_of_conditions(Tested tested) {
+  Json conditions = list_of(reference("condition"));
+  conditions["minItems"] = 1;
+  Json definitions;
+  definitions["conditions"] = either({conditions, reference("condition")});
+  definitions["condition"] = condition(tested);
+  definitions["operands"] =
+      either({text(), list_of(text()), object({{"file", typed("string")}}, {"file"})});
+  for (const FieldInfo& field : field_table()) {
+    definitions[tests_name(field.type)] = tests_of(field.type);
+  }
+  return definitions;
 }
 
 Json rule() {
@@ -63,6 +97,10 @@ Json rule() {
       {"description", described("For people", text())},
       {"when", described("Conditions that must all hold", reference("conditions"))},
       {"then", described("The label, such as spam or ham", name())},
+      {"points", described("In place of a label: added to the message's points",
+                           quantity(-kMaxPoints, kMaxPoints))},
+      {"expires", described("The last day on which the rule is on",
+                            {{"pattern", "^[0-9]{4}-[0-9]{2}-[0-9]{2}$"}})},
       {"shadow", described("Counted and logged, but decides nothing", typed("boolean"))},
       {"weight", described("The rule's vote", quantity(0, kMaxVote))},
       {"accuracy", described("The share of covered mail that had the label", quantity(0, 1))},
@@ -72,7 +110,10 @@ Json rule() {
       {"examples",
        described("Run by riddle check", object({{"match", examples}, {"no_match", examples}}))}};
   properties.update(as_section(action_table()).schema.at("properties"));
-  return object(with_keys(rule_keys(), properties), {"id", "when", "then"});
+  Json schema = object(with_keys(rule_keys(), properties), {"id", "when"});
+  for (const char* key : {"then", "points"})
+    schema["oneOf"].push_back({{"required", Json::array({key})}});
+  return schema;
 }
 
 std::string document(const char* title, const Json& root) {
@@ -82,7 +123,6 @@ std::string document(const char* title, const Json& root) {
 }
 
 Json rule_file() {
-  const Json whole = {{"type", "integer"}, {"minimum", 1}, {"maximum", kMaxNormalizeTo}};
   const Json properties = {
       {"version", described("The version of the format", version())},
       {"mode", described("How conflicts are settled", choice(kModeNames))},
@@ -91,22 +131,13 @@ Json rule_file() {
       {"bias", described("A head start for a label", map_of(quantity(-kMaxVote, kMaxVote)))},
       {"normalize_to", described("When n rules trigger, votes are multiplied by the square root of "
                                  "this over n, but by 1.5 at most",
-                                 whole)},
+                                 whole_number(kMaxNormalizeTo))},
       {"rules", list_of(rule())}};
   Json root = object(with_keys(kRuleSetKeys, properties), {"version", "rules"});
-
-  Json conditions = list_of(reference("condition"));
-  conditions["minItems"] = 1;
-  Json& definitions = root["definitions"];
-  definitions["conditions"] = either({conditions, reference("condition")});
-  definitions["condition"] = condition();
-  definitions["operands"] =
-      either({text(), list_of(text()), object({{"file", typed("string")}}, {"file"})});
+  Json& definitions = root["definitions"] = definitions_of_conditions(Tested::by_rule);
   definitions["values"] = one_or_more(text());
-  definitions["example"] = by_field([](const FieldInfo& /*field*/) { return reference("values"); });
-  for (const FieldInfo& field : field_table()) {
-    definitions[tests_name(field.type)] = tests_of(field.type);
-  }
+  definitions["example"] =
+      by_field(Tested::by_rule, [](const FieldInfo& /*field*/) { return reference("values"); });
   return root;
 }
 
@@ -117,7 +148,9 @@ std::string rules_schema() { return schema::document("riddle rules", schema::rul
 
 std::string settings_schema() {
   Settings defaults;
-  return schema::document("riddle settings", as_section(setting_table(defaults)).schema);
+  schema::Json root = as_section(setting_table(defaults)).schema;
+  root["definitions"] = schema::definitions_of_conditions(schema::Tested::by_policy);
+  return schema::document("riddle settings", root);
 }
 
 }  // namespace riddle

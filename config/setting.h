@@ -63,15 +63,21 @@ SettingValue as_choice(Enum& target, std::string_view noun, Names names) {
           schema::choice(names), names[static_cast<std::size_t>(target)]};
 }
 
+/// A value whose absence means something of its own. `bind` gives the SettingValue for a variable.
+template <class Value, class Bind>
+SettingValue as_optional(std::optional<Value>& target, Bind bind) {
+  Value copy = target.value_or(Value{});
+  SettingValue value = bind(copy);
+  value.read = [=, &target](const YamlReader& reader, const YamlNode& node, std::string_view key) {
+    bind(target.emplace()).read(reader, node, key);
+  };
+  return value;
+}
+
 /// A section whose absence turns something off.
 template <class Section>
 SettingValue as_section(std::optional<Section>& target, SettingTable (*table_of)(Section&)) {
-  Section copy = target.value_or(Section{});
-  SettingValue value = as_section(table_of(copy));
-  value.read = [=, &target](const YamlReader& reader, const YamlNode& node, std::string_view key) {
-    as_section(table_of(target.emplace())).read(reader, node, key);
-  };
-  return value;
+  return as_optional(target, [=](Section& section) { return as_section(table_of(section)); });
 }
 
 }  // namespace riddle

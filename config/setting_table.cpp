@@ -1,5 +1,6 @@
 #include "config/setting_table.h"
 
+#include "config/policy_values.h"
 #include "config/setting_values.h"
 
 namespace riddle {
@@ -27,10 +28,30 @@ SettingTable log_table(LogSettings& log) {
 SettingTable label_table(LabelSettings& label) {
   SettingTable rows = action_table();
   rows.insert(rows.end(), {
-    {"subject_prefix", as_subject_prefix(label.subject_prefix), "Put before the subject, as in `\"[SPAM]\"`."},
-    {"headers", as_headers(label.headers), "Headers to add, as in `{X-Spam-Flag: \"YES\"}`."},
+    {"subject_prefix", as_subject_prefix(label.subject_prefix), "Put before the subject, as in `\"[SPAM]\"` or `\"[SPAM {points}]\"`."},
+    {"headers", as_headers(label.headers), "Headers to add, as in `{X-Spam-Flag: \"YES\", X-Points: \"{points}\"}`."},
   });
   return rows;
+}
+
+SettingValue as_actions(LabelActions& actions) { return as_labels(actions, label_table); }
+
+SettingValue as_threshold_table(Thresholds& thresholds) {
+  return as_thresholds(thresholds, {
+    {"spam", as_number(thresholds.spam, -kMaxPoints, kMaxPoints), "From these points up, the label is spam."},
+    {"quarantine", as_number(thresholds.quarantine, -kMaxPoints, kMaxPoints), "From these up, spam that would be delivered is quarantined."},
+    {"reject", as_number(thresholds.reject, -kMaxPoints, kMaxPoints), "From these up, it is rejected, with the `reply` of the label spam if that has one."},
+  });
+}
+
+SettingTable policy_table(PolicySettings& policy) {
+  return {
+    {"name", as_name(policy.name), "For the log, the metrics and `explain`.", kReload, "a name, as in \"name: outbound\""},
+    {"when", as_envelope_conditions(), "Conditions as in a rule, on the client, the login, the sender, the recipient or macros.", kReload, "\"when:\" and its conditions"},
+    {"rules", as_optional(policy.rules, as_rule_files_or_none), "In place of the site's; `[]` for no filtering."},
+    {"thresholds", as_optional(policy.thresholds, as_threshold_table), "In place of all the site's."},
+    {"actions", as_optional(policy.actions, as_actions), "In place of all the site's."},
+  };
 }
 
 SettingTable limit_table(MessageLimits& message, ConnectionLimits& connection) {
@@ -94,7 +115,14 @@ SettingTable setting_table(Settings& settings) {
     {"http", as_address(process.http), "`HOST:PORT` for `/metrics` and `/healthz`; a port alone is on loopback.", kRestart},
     {"log", as_section(log_table(process.log)), "Where the log goes, and in which form.", kRestart},
     {"rules", as_rule_files(settings.rules), "Rule files, in order.", kReload, "\"rules: [local.yaml]\""},
-    {"actions", as_labels(settings.actions, label_table), "By label, what is done with its mail. Any other label is tagged."},
+    {"actions", as_actions(settings.actions), "By label, what is done with its mail. Any other label is tagged."},
+    {"thresholds", as_threshold_table(settings.thresholds), "The points from which mail is spam, is quarantined and is rejected."},
+    {"spam_headers", as_flag(settings.parser.spam_headers), "Add `X-Spam-Flag`, `X-Spam-Score`, `X-Spam-Level` and `X-Spam-Status`, in place of any that a message came with."},
+    {"policies", as_policies(settings, policy_table), "Other rules, thresholds or actions for some mail. Each recipient takes the first that holds."},
+    {"sender_lists", as_path(settings.sender_lists), "A folder with the allow and block lists of users and domains."},
+    {"on_block", as_block_action(settings.on_block), "The action for a blocked sender's mail; by default that of the label spam."},
+    {"recipient_delimiter", as_delimiters(settings.recipient_delimiter), "As in Postfix. With `\"+\"`, `alice+shop@` takes the policy and the lists of `alice@`."},
+    {"split_recipients", as_flag(settings.split_recipients), "Have a remote client send a message once for each policy, by a 452 at RCPT."},
     {"dry_run", as_flag(settings.dry_run), "Only log, and add `X-Riddle`."},
     {"on_error", as_fallback(settings.on_error, Fallback::on_limit_or_error), "The action after an internal error."},
     {"on_limit", as_fallback(settings.on_limit, Fallback::on_limit), "The action for a message past a limit. A reply names the limit."},

@@ -53,17 +53,26 @@ SettingValue as_version() {
           schema::version()};
 }
 
-SettingValue as_rule_files(std::vector<std::string>& target) {
+SettingValue as_rule_files_or_none(std::vector<std::string>& target) {
   return {[&](const YamlReader& reader, const YamlNode& node, std::string_view /*key*/) {
             for (const YamlNode* item : reader.items(&node, "\"rules\"")) {
               target.push_back(reader.file(item, "the path of a rule file"));
             }
             std::erase(target, "");
-            if (node.kind == YamlNode::Kind::list && node.items.empty()) {
-              reader.error(node, "\"rules\" names no file; write \"rules: [local.yaml]\"");
-            }
           },
           schema::one_or_more(schema::typed("string"))};
+}
+
+SettingValue as_rule_files(std::vector<std::string>& target) {
+  SettingValue value = as_rule_files_or_none(target);
+  value.read = [read = value.read](const YamlReader& reader, const YamlNode& node,
+                                   std::string_view key) {
+    read(reader, node, key);
+    if (node.kind == YamlNode::Kind::list && node.items.empty()) {
+      reader.error(node, "\"rules\" names no file; write \"rules: [local.yaml]\"");
+    }
+  };
+  return value;
 }
 
 SettingValue as_charset(std::string& target) {
@@ -119,8 +128,7 @@ SettingValue as_redis_address(RedisAddress& target) {
   return as_parsed({}, [&](const std::string& text) { target = parse_redis_address(text); });
 }
 
-SettingValue as_labels(std::map<std::string, LabelSettings, std::less<>>& target,
-                       SettingTable (*table_of)(LabelSettings&)) {
+SettingValue as_labels(LabelActions& target, SettingTable (*table_of)(LabelSettings&)) {
   LabelSettings defaults;
   return as_map(as_section(table_of(defaults)).schema,
                 [=, &target](const YamlReader& reader, const YamlNode& key, const YamlNode& value) {

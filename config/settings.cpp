@@ -42,6 +42,9 @@ void check_fleet(const YamlReader& reader, const YamlNode& section, const FleetS
 void check_together(const YamlReader& reader, const YamlNode& root, const Settings& settings) {
   if (const YamlNode* retrain = root.find("retrain"))
     check_retrain(reader, *retrain, settings.retrain);
+  if (settings.on_block && settings.sender_lists.empty()) {
+    reader.error(*root.find("on_block"), "on_block needs block lists; add \"sender_lists: lists\"");
+  }
   const YamlNode* fleet = root.find("fleet");
   if (!settings.fleet || fleet->kind != YamlNode::Kind::map) return;
   check_fleet(reader, *fleet, *settings.fleet);
@@ -74,21 +77,46 @@ void note_places_of_ids(const YamlReader& reader, const YamlNode* section,
 }
 
 // So that stored mail can be judged as it arrived.
-void note_own_tags(Settings& settings) {
-  for (const auto& [name, label] : settings.actions) {
-    OwnTags& tags = settings.parser.own_tags[name];
-    tags.subject_prefix = label.subject_prefix;
-    for (const auto& [header, value] : label.headers) tags.headers.push_back(lower(header));
+void note_own_tags(const LabelActions& actions, ParserOptions& parser) {
+  const auto add_once = [](std::vector<std::string>& all, const std::string& one) {
+    if (!one.empty() && std::ranges::count(all, one) == 0) all.push_back(one);
+  };
+  for (const auto& [name, label] : actions) {
+    OwnTags& tags = parser.own_tags[name];
+    add_once(tags.subject_prefixes, label.subject_prefix);
+    for (const auto& [header, value] : label.headers) add_once(tags.headers, lower(header));
+  }
+}
+
+// A file gets one spelling, so that it is loaded once however many policies name it.
+void unify_paths(Settings& settings) {
+  if (settings.policies.empty()) return;
+  std::map<std::filesystem::path, std::string> spellings;
+  const auto unify = [&](std::vector<std::string>& paths) {
+    for (std::string& path : paths) {
+      std::error_code failure;
+      const auto place =
+          std::filesystem::weakly_canonical(std::filesystem::absolute(path), failure);
+      if (!failure) path = spellings.emplace(place, path).first->second;
+    }
+  };
+  unify(settings.rules);
+  for (PolicySettings& policy : settings.policies) {
+    if (policy.rules) unify(*policy.rules);
   }
 }
 
 Settings read_settings(const YamlReader& reader, const YamlNode& root) {
-  Settings settings;
+  Settings settings{.path = reader.path()};
   as_section(setting_table(settings)).read(reader, root, "the settings");
   check_together(reader, root, settings);
   fill_in_dependent_defaults(settings);
   note_places_of_ids(reader, root.find("retrain"), settings.retrain);
-  note_own_tags(settings);
+  note_own_tags(settings.actions, settings.parser);
+  for (const PolicySettings& policy : settings.policies) {
+    if (policy.actions) note_own_tags(*policy.actions, settings.parser);
+  }
+  unify_paths(settings);
   return settings;
 }
 

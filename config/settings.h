@@ -3,15 +3,14 @@
 
 #include <chrono>
 #include <cstddef>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "base/yaml/diagnostics.h"
 #include "config/fleet_settings.h"
+#include "config/policy_settings.h"
 #include "config/process_settings.h"
 #include "config/retrain_settings.h"
 #include "mail/options.h"
@@ -19,13 +18,6 @@
 #include "rules/action.h"
 
 namespace riddle {
-
-/// What is done with mail of one label, unless the rule says otherwise.
-struct LabelSettings {
-  ActionSetting action;
-  std::string subject_prefix;
-  std::vector<std::pair<std::string, std::string>> headers;
-};
 
 struct ConnectionLimits {
   std::size_t packet_bytes = 1 << 20;
@@ -37,10 +29,23 @@ struct ConnectionLimits {
 };
 
 struct Settings {
+  /// Empty if there is no settings file.
+  std::string path;
   ProcessSettings process;
   /// Paths are resolved against the settings file.
   std::vector<std::string> rules;
-  std::map<std::string, LabelSettings, std::less<>> actions;
+  Thresholds thresholds;
+  LabelActions actions;
+  std::vector<PolicySettings> policies;
+  /// The list files that their conditions name.
+  std::vector<std::string> lists_of_policies;
+  /// A folder; empty if there are no such lists.
+  std::string sender_lists;
+  /// Unset if blocked mail is dealt with as any spam is.
+  std::optional<Action> on_block;
+  /// Any one of these characters.
+  std::string recipient_delimiter;
+  bool split_recipients = true;
   bool dry_run = false;
   Action on_error = Action::accept;
   Action on_limit = Action::reject;

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "base/files.h"
-#include "rules/file/rule_loader.h"
+#include "config/policies.h"
+#include "rules/file/sender_list_loader.h"
 
 namespace riddle {
 
@@ -12,20 +13,69 @@ bool is_learned_file(const Settings& settings, const std::string& path) {
 }
 
 bool uses_learned_file(const Settings& settings) {
-  return std::ranges::any_of(
-      settings.rules, [&](const std::string& path) { return is_learned_file(settings, path); });
+  return std::ranges::any_of(all_rule_files(settings), [&](const std::string& path) {
+    return is_learned_file(settings, path);
+  });
+}
+
+std::vector<std::string> all_rule_files(const Settings& settings) {
+  std::vector<std::string> paths;
+  for (const Policy& policy : policies_of(settings)) {
+    for (const std::string& path : policy.rules) {
+      if (std::ranges::count(paths, path) == 0) paths.push_back(path);
+    }
+  }
+  return paths;
 }
 
 std::vector<std::string> present_rule_files(const Settings& settings) {
-  std::vector<std::string> paths = settings.rules;
+  std::vector<std::string> paths = all_rule_files(settings);
   std::erase_if(paths, [&](const std::string& path) {
     return is_learned_file(settings, path) && is_missing(path);
   });
   return paths;
 }
 
+RuleSet load_site_file(const Settings& settings, const std::string& path, LoadReport& report) {
+  RuleSet set = load_rules(path, report);
+  set.is_learned |= is_learned_file(settings, path);
+  return set;
+}
+
+std::vector<RuleSet> load_site_rules(const Settings& settings, LoadReport& report) {
+  std::vector<RuleSet> sets;
+  for (const std::string& path : present_rule_files(settings)) {
+    sets.push_back(load_site_file(settings, path, report));
+  }
+  return sets;
+}
+
 std::vector<RuleSet> load_site_rules(const Settings& settings) {
-  return load_rules(present_rule_files(settings));
+  LoadReport report;
+  std::vector<RuleSet> sets = load_site_rules(settings, report);
+  report.diagnostics.throw_if_errors();
+  return sets;
+}
+
+Matcher compile_site_rules(const Settings& settings, std::vector<RuleSet> sets) {
+  if (settings.policies.empty()) return Matcher(std::move(sets));
+  std::vector<FileOrder> orders;
+  for (const Policy& policy : policies_of(settings)) {
+    FileOrder& order = orders.emplace_back();
+    for (const std::string& path : policy.rules) {
+      const std::size_t place = std::ranges::find(sets, path, &RuleSet::path) - sets.begin();
+      if (place < sets.size() && std::ranges::count(order, place) == 0) order.push_back(place);
+    }
+  }
+  return Matcher(std::move(sets), std::move(orders));
+}
+
+void require_loadable(const Settings& settings) {
+  LoadReport report;
+  std::vector<RuleSet> sets = load_site_rules(settings, report);
+  load_sender_lists(settings.sender_lists, report);
+  report.diagnostics.throw_if_errors();
+  compile_site_rules(settings, std::move(sets));
 }
 
 }  // namespace riddle

@@ -32,7 +32,8 @@ using LimitHandler = std::function<void(const std::string&)>;
 
 /// What the daemon adds to mail of one label.
 struct OwnTags {
-  std::string subject_prefix;
+  /// Each policy may have its own.
+  std::vector<std::string> subject_prefixes;
   /// Their names, in lower case.
   std::vector<std::string> headers;
 };
@@ -45,6 +46,8 @@ struct ParserOptions {
   MessageLimits limits;
   /// By label.
   std::map<std::string, OwnTags> own_tags;
+  /// Whether the daemon writes X-Spam-Flag and its like.
+  bool spam_headers = false;
 };
 
 }  // namespace riddle

@@ -1,6 +1,7 @@
 #include "mail/own_tags.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/strings.h"
 #include "mail/mime/encoded_words.h"
@@ -26,20 +27,60 @@ std::string_view take_header(std::string_view& message) {
 std::string_view value_in(std::string_view header) { return header.substr(header.find(':') + 1); }
 
 // The prefix was put before the subject as whole words, encoded or not.
-std::string_view without_prefix(std::string_view value, std::string_view prefix,
+std::string_view without_prefix(std::string_view value, std::span<const std::string> prefixes,
                                 const ParserOptions& options) {
   Defects ignored;
   HeaderDecoder decoder(options.default_charset, ignored);
+  std::string_view rest = value;
   std::size_t end = 0;
   for (std::size_t words = 0; words < kMaxWordsInPrefix && end < value.size(); ++words) {
     end = std::min(value.find_first_of(" \t\r\n", end + 1), value.size());
-    const std::string start = decoder.decode(value.substr(0, end));
-    if (trim(start) == trim(prefix)) return value.substr(end);
+    const std::string start(trim(decoder.decode(value.substr(0, end))));
+    for (const std::string& prefix : prefixes) {
+      if (!start.empty() && length_of_prefix(start, prefix) == start.size())
+        rest = value.substr(end);
+    }
   }
-  return value;
+  return rest;
+}
+
+std::size_t length_of_points(std::string_view text) {
+  const std::size_t sign = text.starts_with('-') ? 1 : 0;
+  const std::size_t dot = text.find_first_not_of("0123456789", sign);
+  const bool fits =
+      dot > sign && dot < text.size() - 1 && text[dot] == '.' && is_digit(text[dot + 1]);
+  return fits ? dot + 2 : 0;
 }
 
 }  // namespace
+
+bool is_spam_header(std::string_view name) {
+  return std::ranges::any_of(kSpamHeaders,
+                             [&](auto ours) { return equals_ignoring_case(ours, name); });
+}
+
+std::string with_points(std::string_view pattern, double points) {
+  // Adding 0 turns -0 into 0.
+  const std::string number = fmt::format("{:.1f}", std::round(points * 10) / 10 + 0.0);
+  std::string text(pattern);
+  for (std::size_t at = 0; (at = text.find(kPointsPlaceholder, at)) != std::string::npos;) {
+    text.replace(at, kPointsPlaceholder.size(), number);
+  }
+  return text;
+}
+
+std::size_t length_of_prefix(std::string_view text, std::string_view prefix) {
+  std::size_t length = 0;
+  while (!prefix.empty()) {
+    const std::string_view rest = text.substr(length);
+    const bool is_points = prefix.starts_with(kPointsPlaceholder);
+    const std::size_t step = is_points ? length_of_points(rest) : rest.starts_with(prefix.front());
+    if (step == 0) return 0;
+    length += step;
+    prefix.remove_prefix(is_points ? kPointsPlaceholder.size() : 1);
+  }
+  return length;
+}
 
 std::string tagged_label(std::string_view message) {
   std::string label;
@@ -54,17 +95,20 @@ std::string tagged_label(std::string_view message) {
 
 std::optional<std::string> without_own_tags(std::string_view message,
                                             const ParserOptions& options) {
-  if (options.own_tags.empty()) return {};
-  const auto known = options.own_tags.find(tagged_label(message));
-  if (known == options.own_tags.end()) return {};
-  const OwnTags& tags = known->second;
+  if (options.own_tags.empty() && !options.spam_headers) return {};
+  const std::string label = tagged_label(message);
+  const auto known = options.own_tags.find(label);
+  const bool has_tags = known != options.own_tags.end();
+  if (!has_tags && (label.empty() || !options.spam_headers)) return {};
+  const OwnTags tags = has_tags ? known->second : OwnTags{};
   std::string untagged;
   for (std::string_view header; !message.empty() && !(header = take_header(message)).empty();) {
     const std::string name = lower(header_name_in(header));
-    if (name == "subject" && !tags.subject_prefix.empty()) {
+    if (name == "subject" && !tags.subject_prefixes.empty()) {
       untagged.append("Subject:")
-          .append(without_prefix(value_in(header), tags.subject_prefix, options));
-    } else if (std::ranges::count(tags.headers, name) == 0) {
+          .append(without_prefix(value_in(header), tags.subject_prefixes, options));
+    } else if (std::ranges::count(tags.headers, name) == 0 &&
+               !(options.spam_headers && is_spam_header(name))) {
       untagged += header;
     }
   }

@@ -1,6 +1,7 @@
 // What the daemon added to a message that has since been delivered.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,7 +13,18 @@ namespace riddle {
 /// The header that carries the verdict.
 constexpr std::string_view kVerdictHeader = "X-Riddle";
 
-/// The label in that header; empty if there is none.
+/// Those that `spam_headers` adds.
+constexpr auto kSpamHeaders = std::to_array<std::string_view>(
+    {"X-Spam-Flag", "X-Spam-Score", "X-Spam-Level", "X-Spam-Status"});
+bool is_spam_header(std::string_view name);
+
+/// In a subject prefix or an added header, this stands for the points, as in `-1.5`.
+constexpr std::string_view kPointsPlaceholder = "{points}";
+std::string with_points(std::string_view pattern, double points);
+/// The length of `prefix`, with any points filled in, at the start of `text`; 0 if it is not there.
+std::size_t length_of_prefix(std::string_view text, std::string_view prefix);
+
+/// The label in the verdict's header; empty if there is none.
 std::string tagged_label(std::string_view message);
 
 /// The message without that label's subject prefix and headers; nothing if it has none.

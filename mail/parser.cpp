@@ -4,6 +4,7 @@
 
 #include "mail/fields/header_fields.h"
 #include "mail/fields/part_reader.h"
+#include "mail/own_tags.h"
 #include "mail/text/line_ends.h"
 
 namespace riddle {
@@ -117,6 +118,11 @@ void parse_message(std::string_view message, const ParserOptions& options, Field
   MessageParser parser(options, sink);
   parser.feed(message);
   parser.finish();
+}
+
+void parse_as_it_arrived(std::string_view message, const ParserOptions& options, FieldSink& sink) {
+  const std::optional<std::string> untagged = without_own_tags(message, options);
+  parse_message(untagged ? std::string_view(*untagged) : message, options, sink);
 }
 
 }  // namespace riddle

@@ -35,5 +35,7 @@ class MessageParser {
 };
 
 void parse_message(std::string_view message, const ParserOptions& options, FieldSink& sink);
+/// For stored mail: without the tags that the daemon gave it.
+void parse_as_it_arrived(std::string_view message, const ParserOptions& options, FieldSink& sink);
 
 }  // namespace riddle

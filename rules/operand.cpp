@@ -19,15 +19,6 @@ namespace {
 
 constexpr std::size_t kMaxOperandBytes = 8192;
 
-// People write a domain with what stands before it in the names that they mean.
-std::string_view without_lead(std::string_view text) {
-  text = trim(text);
-  for (const std::string_view lead : {"*.", "*@", ".", "@"}) {
-    if (text.starts_with(lead)) return text.substr(lead.size());
-  }
-  return text;
-}
-
 // Folds what is not ASCII, so that a regex for `Straße` finds the folded `strasse`. Hyperscan
 // ignores ASCII case itself.
 std::string fold_regex(std::string_view regex) {
@@ -115,6 +106,14 @@ std::string name_problem(const Condition& condition, const std::string& operand)
 }
 
 }  // namespace
+
+std::string_view without_lead(std::string_view text) {
+  text = trim(text);
+  for (const std::string_view lead : {"*.", "*@", ".", "@"}) {
+    if (text.starts_with(lead)) return text.substr(lead.size());
+  }
+  return text;
+}
 
 std::string operand_problem(const Condition& condition, const std::string& operand) {
   const FieldType type = info(condition.field.kind).type;

@@ -14,6 +14,9 @@ namespace riddle {
 /// Bounds the partial matches that a scan must follow.
 constexpr std::size_t kMaxPhraseWords = 32;
 
+/// People write a domain with what stands before it in the names that they mean, such as `*.`.
+std::string_view without_lead(std::string_view text);
+
 /// Why `operand` cannot stand in `condition`, with the way out; empty if it can.
 std::string operand_problem(const Condition& condition, const std::string& operand);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <functional>
 #include <tuple>
 
 namespace riddle {
@@ -22,10 +23,17 @@ bool applies_to(Operator op, FieldType type) {
   return type != FieldType::number && type != FieldType::ip;
 }
 
+bool can_count(Operator op, const FieldInfo& field) {
+  const bool searches = op == Operator::has || op == Operator::contains || takes_regex(op);
+  const bool is_text = field.type == FieldType::text || field.type == FieldType::raw;
+  return searches && is_text && !field.in_envelope();
+}
+
 std::string Condition::key() const {
   std::string key = to_string(field);
   key.append(" ").append(to_string(op == Operator::in ? Operator::is : op));
   if (compares_numbers(op)) key += fmt::format(" {}", bound);
+  if (is_counted()) key += fmt::format(" at_least {}", at_least);
   if (list) key.append(" file ").append(list->path);
   for (const std::string& operand : typed) key += fmt::format(" {}:{}", operand.size(), operand);
   return key;
@@ -33,7 +41,12 @@ std::string Condition::key() const {
 
 bool Condition::operator==(const Condition& other) const {
   return field == other.field && op == other.op && bound == other.bound &&
-         operands() == other.operands() && !list == !other.list;
+         at_least == other.at_least && operands() == other.operands() && !list == !other.list;
+}
+
+bool Expression::operator==(const Expression& other) const {
+  return kind == other.kind && condition == other.condition && children == other.children &&
+         needed == other.needed && rule == other.rule;
 }
 
 Expression expression_of(Condition condition) {
@@ -52,11 +65,18 @@ std::vector<const Condition*> conditions_in(const Expression& expression) {
   return found;
 }
 
+const RuleSet& set_of(const Rule& rule, std::span<const RuleSet> sets) {
+  return *std::ranges::find_if(sets, [&](const RuleSet& set) {
+    const Rule* first = set.rules.data();
+    return !std::less()(&rule, first) && std::less()(&rule, first + set.rules.size());
+  });
+}
+
 bool Rule::operator==(const Rule& other) const {
   const auto content = [](const Rule& rule) {
-    return std::tie(rule.id, rule.description, rule.when, rule.label, rule.action, rule.shadow,
-                    rule.weight, rule.accuracy, rule.coverage, rule.covered, rule.correct,
-                    rule.examples);
+    return std::tie(rule.id, rule.description, rule.when, rule.label, rule.points, rule.action,
+                    rule.shadow, rule.expires, rule.weight, rule.accuracy, rule.coverage,
+                    rule.covered, rule.correct, rule.examples);
   };
   return content(*this) == content(other);
 }

@@ -5,9 +5,11 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <ctime>
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,6 +49,12 @@ constexpr bool takes_regex(Operator op) {
   return op == Operator::matches || op == Operator::matches_verbatim;
 }
 bool applies_to(Operator op, FieldType type);
+/// Whether a condition can ask how often its operands occur. A name comes in several spellings, and
+/// an envelope field more than once, so those cannot be counted.
+bool can_count(Operator op, const FieldInfo& field);
+
+/// The largest count after `at_least`.
+constexpr std::size_t kMaxAtLeast = 1'000'000;
 
 /// A file with one operand to a line.
 struct ListFile {
@@ -65,8 +73,11 @@ struct Condition {
   std::shared_ptr<const ListFile> list;
   /// For gt, ge, lt and le.
   double bound = 0;
+  /// How often the operands must occur, all together and in all values.
+  std::size_t at_least = 1;
   Location where;
 
+  bool is_counted() const { return at_least > 1; }
   const std::vector<std::string>& operands() const { return list ? list->entries : typed; }
   /// Equal for conditions that mean the same to the letter, wherever they stand.
   std::string key() const;
@@ -74,13 +85,18 @@ struct Condition {
 };
 
 struct Expression {
-  enum class Kind : std::uint8_t { condition, all, any, negation };
+  enum class Kind : std::uint8_t { condition, all, any, at_least, negation, reference };
 
   Kind kind = Kind::all;
   Condition condition;
   std::vector<Expression> children;
+  /// For `at_least`: how many of the children must hold.
+  std::size_t needed = 0;
+  /// For a reference: the id of the rule that must trigger, and where it is named.
+  std::string rule;
+  Location where;
 
-  bool operator==(const Expression&) const = default;
+  bool operator==(const Expression& other) const;
 };
 
 Expression expression_of(Condition condition);
@@ -99,14 +115,25 @@ struct RuleExample {
   }
 };
 
+struct Expiry {
+  /// The last day on which a rule is on, as in `2027-01-31`.
+  std::string day;
+  std::time_t end_of_day = 0;
+
+  bool operator==(const Expiry&) const = default;
+};
+
 struct Rule {
   std::string id;
   std::string description;
   /// Always of the kind `all`.
   Expression when;
+  /// A rule has a label or points. One with points never decides.
   std::string label;
+  std::optional<double> points;
   ActionSetting action;
   bool shadow = false;
+  std::optional<Expiry> expires;
   std::optional<double> weight;
   std::optional<double> accuracy;
   std::optional<double> coverage;
@@ -116,6 +143,8 @@ struct Rule {
   std::vector<RuleExample> examples;
   Location where;
 
+  bool has_expired(std::time_t now) const { return expires && now >= expires->end_of_day; }
+  bool can_decide() const { return !shadow && !points; }
   bool operator==(const Rule& other) const;
 };
 
@@ -129,6 +158,8 @@ constexpr std::size_t kMaxNormalizeTo = 10'000;
 
 struct RuleSet {
   std::string path;
+  /// Whether a learner wrote the file, or will write it.
+  bool is_learned = false;
   Mode mode = Mode::first_match;
   /// Empty if undecided mail goes on to the next file.
   std::string default_label;
@@ -138,6 +169,8 @@ struct RuleSet {
   std::optional<std::size_t> normalize_to;
   std::vector<Rule> rules;
 
+  /// Whether it is a list that the admin wrote.
+  bool is_own_list() const { return mode == Mode::first_match && !is_learned; }
   /// What `rule` adds to its label in a vote, before that is normalised.
   double vote_of(const Rule& rule) const {
     if (weighting == Weighting::equal) return 1;
@@ -146,6 +179,9 @@ struct RuleSet {
   }
   bool operator==(const RuleSet&) const = default;
 };
+
+/// The one that `rule` is part of.
+const RuleSet& set_of(const Rule& rule, std::span<const RuleSet> sets);
 
 constexpr double kMaxScaleOfVotes = 1.5;
 

@@ -1,4 +1,4 @@
-// The label that rules give a message, and how a list or a vote arrives at it.
+// The label that rules give a message, and how a list, a vote or its points arrive at it.
 #pragma once
 
 #include <optional>
@@ -8,11 +8,13 @@
 #include <utility>
 #include <vector>
 
+#include "rules/points.h"
 #include "rules/rule.h"
+#include "rules/sender_lists.h"
 
 namespace riddle {
 
-/// Points into the rule sets that gave it, and must not outlive them.
+/// Points into the rule sets and sender lists that gave it, and must not outlive them.
 struct Verdict {
   std::string_view label = kHam;
   /// The file that decided; null if none did.
@@ -27,14 +29,30 @@ struct Verdict {
   std::vector<std::pair<std::string_view, double>> scores;
   /// In a vote, how many rules voted with a weight above 0.
   std::size_t voters = 0;
+  /// Set if an allow or block list decided.
+  std::optional<ListedSender> listed;
 
+  /// Those that triggered, the largest first.
+  std::vector<const Rule*> point_rules;
+  Points points;
+  Reached reached = Reached::none;
+
+  /// Whether the points gave another label than the vote or the default rule.
+  bool is_tipped() const { return points.start_as_spam != (label == kSpam); }
+  /// Whether a first-match rule that the admin wrote decided.
+  bool is_by_own_rule() const { return !rules.empty() && set->is_own_list(); }
+  /// What headers and logs name as the rules: the point rules that speak for the label, then
+  /// `rules`; or the kind of sender list.
+  std::vector<std::string_view> reasons() const;
   /// What the deciding file's weights were multiplied by.
   double scale() const { return set == nullptr ? 1 : scale_of_votes(set->normalize_to, voters); }
   /// What a rule of the deciding file added to its label's score.
   double vote_of(const Rule& rule) const;
   double score_of(std::string_view some_label) const;
-  /// How far the label's score is ahead of every other's; never below 0.
-  double lead() const;
+  /// How far a label's score is ahead of every other's.
+  double lead_of(std::string_view some_label) const;
+  /// That of the verdict's label, but never below 0.
+  double lead() const { return std::max(0.0, lead_of(label)); }
 };
 
 /// The verdict of a list in which `rule` is the first to trigger.
@@ -45,6 +63,13 @@ std::optional<Verdict> decide_by_default(const RuleSet& set);
 
 /// Nothing if the vote is empty or tied and the file has no default rule.
 std::optional<Verdict> decide_by_vote(const RuleSet& set, std::vector<const Rule*> triggered);
+
+Verdict decide_by_sender(const ListedSender& listed);
+
+/// Adds up the points of a verdict and of the point rules that `triggered`, and lets them change
+/// its label unless that is final.
+void apply_points(Verdict& verdict, std::vector<const Rule*> triggered,
+                  const Thresholds& thresholds);
 
 std::vector<std::string_view> ids_of(std::span<const Rule* const> rules);
 

@@ -1,23 +1,37 @@
 // The rules that a command applies to stored mail.
 #pragma once
 
+#include <deque>
+#include <string>
+#include <string_view>
+
+#include "config/policies.h"
 #include "config/site_rules.h"
 #include "rules/match/classify.h"
 
 namespace riddle {
 
-/// Settings with their rules compiled, for stored mail. Throws Error.
+/// The policy that an envelope takes, with its rules compiled. Throws Error.
 struct Filter {
-  Filter(Settings its_settings, const Envelope& envelope)
-      : settings(std::move(its_settings)),
-        reading{settings.parser, envelope},
-        matcher(load_site_rules(settings)) {}
+  /// `recipient` is one of the envelope's. It may be left out unless `filters_for` gives several.
+  Filter(const Settings& its_settings, const Envelope& envelope, const std::string& recipient = "");
 
-  Scan scan(std::string_view message) const { return scan_message(matcher, message, reading); }
+  Judged judge(std::string_view message) const { return judge_message(matcher, message, reading); }
+  bool uses_points() const { return riddle::uses_points(policy, matcher); }
 
+  Policy policy;
+  /// With the policy's rule files, and no others.
   Settings settings;
+  SenderLists sender_lists;
   Reading reading;
   Matcher matcher;
+
+ private:
+  Filter(const Settings& its_settings, const Envelope& envelope, const std::string& recipient,
+         const Policies& policies);
 };
+
+/// One for each recipient if policies or sender lists may tell several apart, and else one for all.
+std::deque<Filter> filters_for(const Settings& settings, const Envelope& envelope);
 
 }  // namespace riddle

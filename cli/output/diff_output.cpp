@@ -30,7 +30,7 @@ std::string diff_text(const RuleDiff& diff) {
   for (const auto& [word, rules] : {std::pair{"added", &diff.added}, {"removed", &diff.removed}}) {
     for (const Rule* rule : *rules) {
       text += fmt::format("{} {}: if {} then {}\n", word, rule->id, to_sentence(rule->when),
-                          rule->label);
+                          consequence_of(*rule));
     }
   }
   for (const auto& [rule, changes] : diff.changed) {

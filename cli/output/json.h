@@ -15,17 +15,23 @@ inline std::string json_line(const Json& value) {
   return value.dump(-1, ' ', true, Json::error_handler_t::replace) + "\n";
 }
 
-inline Json verdict_json(const std::string& source, const Verdict& verdict,
-                         const Settings& settings) {
+/// `recipient` is empty unless the message has a verdict for each.
+inline Json verdict_json(const std::string& source, const Verdict& verdict, const Policy& policy,
+                         const std::string& recipient) {
   Json scores = Json::object();
   for (const auto& [label, score] : verdict.scores) scores[std::string(label)] = score;
   Json json = {{"source", source},
                {"label", verdict.label},
-               {"action", to_string(disposition_of(verdict, settings).action)},
-               {"rules", ids_of(verdict.rules)},
-               {"scores", std::move(scores)}};
+               {"action", to_string(disposition_of(verdict, policy).action)},
+               {"rules", verdict.reasons()},
+               {"scores", std::move(scores)},
+               {"points", verdict.points.total()}};
   if (!verdict.against.empty()) json["against"] = ids_of(verdict.against);
   if (!verdict.shadow.empty()) json["shadow"] = ids_of(verdict.shadow);
+  if (!verdict.point_rules.empty()) json["point_rules"] = ids_of(verdict.point_rules);
+  if (verdict.listed) json["list"] = place_of(*verdict.listed);
+  if (!policy.name.empty()) json["policy"] = policy.name;
+  if (!recipient.empty()) json["rcpt"] = recipient;
   return json;
 }
 

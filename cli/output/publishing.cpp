@@ -37,7 +37,7 @@ int publish_change(const StateLock& lock, const Settings& settings) {
 
 bool daemon_can_load(const Settings& settings) {
   try {
-    const Matcher matcher(load_site_rules(settings));
+    require_loadable(settings);
     return true;
   } catch (const Error& error) {
     tell(error.what());

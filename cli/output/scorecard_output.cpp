@@ -85,4 +85,30 @@ Json scorecard_json(const Scorecard& scorecard) {
           {"misfiled", misfiled}};
 }
 
+std::string thresholds_text(const Scorecard& scorecard) {
+  std::vector<std::vector<std::string>> rows{
+      {"From points", "Ham lost", "", "Spam caught", "", "In use for"}};
+  for (const auto& [threshold, ham_lost, spam_caught, in_use] : scorecard.by_threshold()) {
+    rows.push_back({fmt::format("{}", threshold), percent(ham_lost.value()),
+                    std::to_string(ham_lost.count), percent(spam_caught.value()),
+                    std::to_string(spam_caught.count), in_use});
+  }
+  if (rows.size() == 1) return {};
+  const std::size_t others = scorecard.beyond_thresholds();
+  return "\n" + table(rows, 0b11111) +
+         (others == 0 ? ""
+                      : fmt::format("No threshold applies to {}, which count alike in each row.\n",
+                                    count_of(others, "message")));
+}
+
+Json thresholds_json(const Scorecard& scorecard) {
+  Json rows = Json::array();
+  for (const Scorecard::AtThreshold& row : scorecard.by_threshold()) {
+    rows.push_back({{"threshold", row.threshold},
+                    {"ham_lost", share_json(row.ham_lost)},
+                    {"spam_caught", share_json(row.spam_caught)}});
+  }
+  return rows;
+}
+
 }  // namespace riddle

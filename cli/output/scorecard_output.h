@@ -17,4 +17,8 @@ std::string scorecard_text(const Scorecard& scorecard);
 std::string misfiled_text(std::span<const Misfiled> misfiled);
 Json scorecard_json(const Scorecard& scorecard);
 
+/// The ham lost and the spam caught from each of a range of points up.
+std::string thresholds_text(const Scorecard& scorecard);
+Json thresholds_json(const Scorecard& scorecard);
+
 }  // namespace riddle

@@ -4,12 +4,12 @@
 #include <filesystem>
 
 #include "base/strings.h"
+#include "config/policies.h"
 #include "config/site_rules.h"
 #include "console/doctor/checks.h"
 #include "console/doctor/probes.h"
 #include "daemon/milter/milter_client.h"
-#include "rules/file/rule_loader.h"
-#include "rules/match/matcher.h"
+#include "rules/file/sender_list_loader.h"
 #include "store/state_lock.h"
 
 namespace riddle {
@@ -21,15 +21,34 @@ constexpr std::string_view kTestMessage =
     "This is a test by riddle doctor.\n";
 
 void check_readable(const Settings& settings, const std::vector<std::string>& paths,
-                    const CheckReport& report) {
+                    const std::vector<std::string>& sender_lists, const CheckReport& report) {
   const std::optional<User> user = owner_of_state(settings.state, settings.process.user);
-  for (const std::string& path : paths) {
-    if (!user ||
-        first_denied(*user, "/", {std::filesystem::absolute(path)}, R_OK).value_or("").empty())
-      continue;
+  if (!user) return;
+  const auto denied_among = [&](const std::vector<std::string>& some) {
+    std::vector<std::string> absolute;
+    for (const std::string& path : some) absolute.push_back(std::filesystem::absolute(path));
+    return first_denied(*user, "/", absolute, R_OK).value_or("");
+  };
+  const auto tell = [&](const std::string& path) {
     report.problem(fmt::format("the daemon's user {} cannot read {}", user->name, path),
                    fmt::format("chgrp {0} {1} && chmod g+r {1}; and see to the folders above it",
                                user->group, path));
+  };
+  for (const std::string& path : paths) {
+    if (!denied_among({path}).empty()) tell(path);
+  }
+  // There may be thousands, so only the first is named.
+  if (const std::string list = denied_among(sender_lists); !list.empty()) tell(list);
+}
+
+void check_expiry(const Matcher& matcher, const CheckReport& report) {
+  const std::time_t now = std::time(nullptr);
+  const auto has_expired = [&](const Matcher::CompiledRule& one) {
+    return one.rule->has_expired(now);
+  };
+  if (const auto count = std::ranges::count_if(matcher.rules(), has_expired); count > 0) {
+    report.warning(count_of(count, "rule") + " expired",
+                   "`riddle check` names them; remove them, or move their days");
   }
 }
 
@@ -38,15 +57,17 @@ void check_readable(const Settings& settings, const std::vector<std::string>& pa
 void check_rules(const Settings& settings, const std::string& settings_path,
                  const CheckReport& report) {
   LoadReport load{.files = {settings_path}};
-  std::vector<RuleSet> sets;
-  for (const std::string& path : present_rule_files(settings)) {
-    sets.push_back(load_rules(path, load));
-  }
+  std::ranges::copy(settings.lists_of_policies, std::back_inserter(load.files));
+  std::vector<RuleSet> sets = load_site_rules(settings, load);
+  const SenderLists lists = load_sender_lists(settings.sender_lists, load);
   try {
     load.diagnostics.throw_if_errors();
-    const Matcher matcher(std::move(sets));
+    const Matcher matcher = compile_site_rules(settings, std::move(sets));
     report.ok(fmt::format("{} in {}", count_of(matcher.rules().size(), "rule"),
                           count_of(matcher.sets().size(), "file")));
+    if (const std::string others = describe_policies(settings, lists); !others.empty())
+      report.ok(others);
+    check_expiry(matcher, report);
   } catch (const Error& error) {
     if (error.is_caused_by(std::errc::permission_denied)) throw;
     report.problem(error.what(), "mend the file; until then the daemon neither reloads nor starts");
@@ -58,7 +79,12 @@ void check_rules(const Settings& settings, const std::string& settings_path,
       if (!path.empty()) load.files.push_back(path);
     }
   }
-  check_readable(settings, load.files, report);
+  if (!settings.sender_lists.empty()) load.files.push_back(settings.sender_lists);
+  check_readable(settings, load.files, lists.paths(), report);
+  if (!settings.sender_lists.empty() && settings.parser.trusted_authserv_ids.empty()) {
+    report.warning("nothing tells of DMARC, so an allow list believes any From",
+                   "run OpenDMARC or Rspamd before riddle, and name it in trusted_authserv_ids");
+  }
   if (settings.dry_run) {
     report.warning("dry_run is on, so mail is only tagged", "remove it when the log looks right");
   }

@@ -66,6 +66,7 @@ class PostfixChecks {
     check_list("non_smtpd_milters", "cleanup", "mail from this machine");
     if (in_use && ours_.is_unix()) check_rights();
     for (const Service& service : services_) check_service(service, is_filtered);
+    check_delimiter();
     return true;
   }
 
@@ -183,6 +184,16 @@ class PostfixChecks {
   std::string command_to_set(std::string_view name, std::string_view value) const {
     const std::string where = folder_.empty() ? "" : " -c " + folder_;
     return fmt::format("postconf{0} -e '{1}={2}' && postfix{0} reload", where, name, value);
+  }
+
+  void check_delimiter() const {
+    if (settings_.policies.empty() && settings_.sender_lists.empty()) return;
+    const std::string delimiter = value_of("recipient_delimiter");
+    if (delimiter == settings_.recipient_delimiter) return;
+    report_.warning(fmt::format("Postfix's recipient_delimiter is {} and riddle's {}, so an "
+                                "address may miss its user's policy and lists",
+                                in_quotes(delimiter), in_quotes(settings_.recipient_delimiter)),
+                    fmt::format("set \"recipient_delimiter: '{}'\" in the settings", delimiter));
   }
 
   bool is_chrooted(std::string_view program) const {

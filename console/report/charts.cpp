@@ -164,9 +164,11 @@ std::string score_histogram(const Scorecard& scorecard) {
   plot.text(Plot::x(0.5), kTop - 5, "middle", "the cut");
   plot.text(Plot::x(0.01), kTop + 12, "start", "spam", kSpam);
   plot.text(Plot::x(0.99), Plot::y(0) - 6, "end", "other mail", kHam);
+  const char* in_votes = scorecard.ranks_by_points() ? "score: points above the threshold for spam"
+                                                     : "score: spam's lead in votes";
   return plot.figure("histogram",
                      axis.has_votes()
-                         ? "score: spam's lead in votes"
+                         ? in_votes
                          : "score: the deciding rule's stated accuracy, negative if not for spam",
                      "Messages by score. Right of the cut, mail is called spam.");
 }

@@ -46,6 +46,13 @@ std::string rows_of(const Mistake::Reasons& side) {
 
 // The same number as on the chart.
 std::string score_text(const Mistake& mistake) {
+  if (mistake.points) {
+    std::vector<std::string> parts;
+    for (const auto& [what, points] : mistake.sources_of_points)
+      parts.push_back(fmt::format("{:+} ({})", points, escaped(what)));
+    return fmt::format("Score {}: its {} points, less the threshold for spam. {}",
+                       votes_text(mistake.score), *mistake.points, join(parts, " "));
+  }
   if (std::abs(mistake.score) >= kBeyondAnyVote) {
     return fmt::format(
         "Score {:.2f}: the deciding rule's accuracy as its file states it, negative if not for "

@@ -51,6 +51,34 @@ std::string confusion_matrix(const Scorecard& scorecard) {
   return element("div", element("table", element("tr", headings) + rows), "wide");
 }
 
+std::string threshold_table(const Scorecard& scorecard) {
+  const auto cell = [](Share share) {
+    return element("td", fmt::format("{} ({})", percent(share.value()), share.count), "number");
+  };
+  std::string rows;
+  for (const auto& [threshold, ham_lost, spam_caught, in_use] : scorecard.by_threshold()) {
+    rows += element("tr", element("td", fmt::format("{}", threshold), "number") + cell(ham_lost) +
+                              cell(spam_caught) + element("td", in_use, "label"));
+  }
+  if (rows.empty()) return {};
+  std::string headings;
+  for (const char* title : {"From points", "Ham lost", "Spam caught"})
+    headings += element("th", title, "number");
+  std::string note =
+      "The mail that has so many points or more. Refuse only where no ham is lost, on mail that "
+      "the rules were not learned from.";
+  if (const std::size_t count = scorecard.beyond_thresholds(); count > 0) {
+    note += fmt::format(" No threshold applies to {}, which count alike in each row.",
+                        count_of(count, "message"));
+  }
+  return section(
+      "thresholds", "Thresholds",
+      element("p", note, "note") +
+          element("div",
+                  element("table", element("tr", headings + element("th", "In use for")) + rows),
+                  "wide"));
+}
+
 std::string body(const Report& report) {
   std::string html = element("h1", escaped(report.title));
   for (const std::string& note : report.notes) html += element("p", escaped(note), "note");
@@ -58,6 +86,7 @@ std::string body(const Report& report) {
     html += element("p", escaped(one), "objection");
   html += headline(report.scorecard);
   html += section("confusion", "Confusion matrix", confusion_matrix(report.scorecard));
+  html += threshold_table(report.scorecard);
   html += section("all-rules", "Rules", rule_table(report.rules));
   html += section("misfiled", "Misfiled messages",
                   mistake_list(report.mistakes, report.scorecard.errors().count));

@@ -19,7 +19,7 @@ constexpr std::size_t kConditionsShown = 4;
 std::string number_cell(const std::string& text) { return element("td", text, "number"); }
 
 std::string label_cell(const Rule& rule) {
-  return element("td", escaped(rule.label) + (rule.shadow ? " (shadow)" : ""),
+  return element("td", escaped(consequence_of(rule)) + (rule.shadow ? " (shadow)" : ""),
                  colour_of(rule.label));
 }
 
@@ -29,19 +29,19 @@ std::string condition_cell(const Rule& rule) {
 
 std::string rule_row(const RuleSet& set, const Rule& rule, std::size_t position) {
   const bool fired = rule.covered > 0;
-  return element(
-      "tr",
-      number_cell(std::to_string(position)) + element("td", escaped(rule.id)) +
-          condition_cell(rule) + label_cell(rule) +
-          number_cell(set.mode == Mode::vote ? fmt::format("{:.2f}", set.vote_of(rule)) : "") +
-          number_cell(std::to_string(rule.covered.value_or(0))) +
-          number_cell(fired ? percent(rule.accuracy.value_or(0)) : ""));
+  return element("tr", number_cell(std::to_string(position)) + element("td", escaped(rule.id)) +
+                           condition_cell(rule) + label_cell(rule) +
+                           number_cell(set.mode == Mode::vote && !rule.points
+                                           ? fmt::format("{:.2f}", set.vote_of(rule))
+                                           : "") +
+                           number_cell(std::to_string(rule.covered.value_or(0))) +
+                           number_cell(fired ? percent(rule.accuracy.value_or(0)) : ""));
 }
 
 std::string strongest_votes(const RuleSet& set) {
   std::vector<const Rule*> rules;
   for (const Rule& rule : set.rules) {
-    if (!rule.shadow && set.vote_of(rule) > 0) rules.push_back(&rule);
+    if (rule.can_decide() && set.vote_of(rule) > 0) rules.push_back(&rule);
   }
   std::ranges::stable_sort(rules, std::greater(),
                            [&](const Rule* one) { return set.vote_of(*one); });
@@ -71,7 +71,7 @@ std::string steps(const RuleSet& set) {
   std::string items;
   std::size_t count = 0;
   for (const Rule& rule : set.rules) {
-    if (rule.shadow || ++count > kStepsDrawn) continue;
+    if (!rule.can_decide() || ++count > kStepsDrawn) continue;
     items += element("li", element("div", conditions_of(rule.when), "box") +
                                element("span", "yes →", "note") + outcome_box(rule.label) +
                                element("small", escaped(rule.id)));

@@ -22,9 +22,9 @@ LiveMessage::LiveMessage(Site& site, Envelope envelope, bool refuse_at_end)
       settings_(config_->settings),
       envelope_(std::move(envelope)),
       refuse_at_end_(refuse_at_end),
-      scan_(config_->matcher),
-      tagger_(settings_),
-      recipients_(*config_) {
+      scan_(config_->matcher, config_->sender_lists.size() == 0 ? nullptr : &senders_),
+      tagger_(*config_),
+      recipients_(*config_, senders_) {
   envelope_.macros_known = true;
   ++site_.open_messages;
 }
@@ -72,14 +72,18 @@ void LiveMessage::fail_with(const std::exception& error) {
 
 Response LiveMessage::turn_away(Trouble reason) {
   trouble_ = std::move(reason);
-  const Judgement none{.stage = envelope_.mail_from ? Stage::mail : Stage::connect};
+  const Judgement none{.policy = &config_->policies.of_site(),
+                       .stage = envelope_.mail_from ? Stage::mail : Stage::connect};
   site_.report(outcome_of(none, Action::tempfail));
   return {Response::Kind::refuse, {"451", "4.3.2", trouble_->text}};
 }
 
 void LiveMessage::macro(std::string name, std::string_view value) {
   if (name == "i") queue_id_ = value;
-  if (stage_ >= Stage::recipients || !scan_.wants({FieldKind::macro, name})) return;
+  const FieldRef field{FieldKind::macro, name};
+  const bool tested =
+      scan_.wants(field) || config_->policies.conditions().index_of(field) != nullptr;
+  if (stage_ >= Stage::recipients || !tested) return;
   envelope_bytes_ += kBytesPerEntry + value.size();
   std::pair<std::string, std::string> entry(std::move(name), value);
   auto& macros = envelope_.macros;
@@ -97,12 +101,11 @@ Response LiveMessage::begin(Stage stage) {
   return respond();
 }
 
-Truths LiveMessage::judge_alone(std::string_view path,
-                                const std::map<std::string, std::string>& macros) const {
+Truths LiveMessage::judge_alone(std::string_view path, const Envelope& own_macros) const {
   // The fields that speak of all recipients stay unknown.
   Scan scan(config_->matcher);
   scan.close(emit_sender(envelope_, scan));
-  emit_macros({.macros = {macros.begin(), macros.end()}}, scan);
+  emit_macros(own_macros, scan);
   scan.close(emit_macros(envelope_, scan));
   scan.close(emit_recipient(path, scan));
   return scan.with({});
@@ -114,29 +117,56 @@ Response LiveMessage::recipient(std::string_view path,
   if (envelope_bytes_ > kMaxEnvelopeBytes) {
     return {Response::Kind::refuse, {"452", "4.5.3", "Too many recipients"}};
   }
-  const bool tested = scan_.wants(FieldKind::rcpt) || scan_.wants(FieldKind::rcpt_domain) ||
-                      !envelope_.macros.empty() || !macros.empty();
+  const Policies& policies = config_->policies;
+  RecipientTraits traits{&policies.of_site()};
   Response response;
-  Hits conditions;
   attempt([&] {
-    if (!tested) return;
-    const Truths alone = judge_alone(path, macros);
-    conditions = alone.true_conditions();
-    if (recipients_.all_decided() || refuse_at_end_ || settings_.dry_run) return;
-    const Judgement judgement{.verdict = alone.early_verdict(), .stage = Stage::recipients};
-    if (!judgement.verdict) return;
-    const Disposition disposition = disposition_of(*judgement.verdict, settings_);
-    if (!info(disposition.action).refuses()) return;
-    response = {Response::Kind::refuse, disposition.reply};
-    Outcome outcome = outcome_of(judgement, disposition.action);
-    outcome.recipient = path;
-    site_.report(outcome);
+    const Envelope own_macros{.macros = {macros.begin(), macros.end()}};
+    traits.policy = &policies.of(envelope_, path, own_macros);
+    traits.lists = policies.lists_of(path, *traits.policy, config_->sender_lists);
+    if (scan_.wants(FieldKind::rcpt) || scan_.wants(FieldKind::rcpt_domain) ||
+        !envelope_.macros.empty() || !macros.empty()) {
+      const Truths alone = judge_alone(path, own_macros);
+      traits.conditions = alone.true_conditions();
+      response = refuse_if_certain(path, traits, alone);
+    } else {
+      response = refuse_if_certain(path, traits, scan_);
+    }
+    if (response.kind == Response::Kind::proceed) response = split_off_if_due(path, *traits.policy);
   });
   if (response.kind == Response::Kind::proceed) {
     envelope_.recipients.emplace_back(path);
-    recipients_.add(path, conditions);
+    recipients_.add(path, traits);
   }
   return response;
+}
+
+Response LiveMessage::refuse_if_certain(std::string_view path, const RecipientTraits& traits,
+                                        const Truths& alone) const {
+  if (!config_->may_refuse || recipients_.all_decided() || refuse_at_end_) return {};
+  const Judgement judgement{.policy = traits.policy,
+                            .verdict = alone.early_verdict(recipients_.criteria_of(traits, false)),
+                            .stage = Stage::recipients};
+  if (!judgement.verdict) return {};
+  const Disposition disposition = disposition_of(*judgement.verdict, *traits.policy);
+  if (!info(disposition.action).refuses()) return {};
+  Outcome outcome = outcome_of(judgement, disposition.action);
+  outcome.recipient = path;
+  site_.report(outcome);
+  return {Response::Kind::refuse, disposition.reply};
+}
+
+// RFC 5321, 4.5.3.1.10: a client takes this for a limit, and sends the rest in another transaction.
+Response LiveMessage::split_off_if_due(std::string_view path, const Policy& policy) const {
+  const Policy* first = recipients_.first_policy();
+  if (first == nullptr || first == &policy || !may_split_recipients(settings_, envelope_))
+    return {};
+  Outcome outcome = outcome_of({.policy = &policy, .stage = Stage::recipients}, Action::tempfail);
+  outcome.recipient = path;
+  outcome.is_split_off = true;
+  site_.report(outcome);
+  return {Response::Kind::refuse,
+          {"452", "4.5.3", "Too many recipients; send to this one separately"}};
 }
 
 Response LiveMessage::data() {
@@ -236,7 +266,7 @@ Stage LiveMessage::stage_of_verdict() const {
 
 bool LiveMessage::needs_content() const {
   if (!recipients_.all_decided()) return true;
-  return !trouble_ && recipients_.has_unknown_shadow_rules(scan_);
+  return !trouble_ && recipients_.has_more_to_report(scan_);
 }
 
 Settlement LiveMessage::settlement() const {
@@ -268,8 +298,7 @@ std::vector<Edit> LiveMessage::edits(const Settlement& settled) const {
   }
   if (settings_.dry_run) return edits;
 
-  const LabelSettings* label = leading.disposition.label;
-  if (action.tags && label != nullptr) tagger_.mark(*label, edits);
+  tagger_.mark(leading, edits);
   carry_out(recipients_.judgements(), settled, edits);
   return edits;
 }
@@ -292,6 +321,7 @@ void LiveMessage::report(const Settlement& settled) const {
 Outcome LiveMessage::outcome_of(const Judgement& judgement, Action action) const {
   return {.queue_id = queue_id_,
           .envelope = envelope_,
+          .policy = *judgement.policy,
           .verdict = judgement.verdict ? &*judgement.verdict : nullptr,
           .trouble = trouble_,
           .action = action,

@@ -45,7 +45,10 @@ class LiveMessage {
   template <class Step>
   void attempt(const Step& step);
   void fail_with(const std::exception& error);
-  Truths judge_alone(std::string_view path, const std::map<std::string, std::string>& macros) const;
+  Truths judge_alone(std::string_view path, const Envelope& own_macros) const;
+  Response refuse_if_certain(std::string_view path, const RecipientTraits& traits,
+                             const Truths& alone) const;
+  Response split_off_if_due(std::string_view path, const Policy& policy) const;
   void close_envelope();
   void close_headers();
   void reach(Stage stage);
@@ -64,6 +67,7 @@ class LiveMessage {
   std::string queue_id_;
   bool refuse_at_end_;
 
+  Senders senders_;
   Scan scan_;
   std::optional<MessageParser> parser_;
   Tagger tagger_;

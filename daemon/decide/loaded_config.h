@@ -6,10 +6,10 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <set>
 #include <utility>
 #include <vector>
 
+#include "config/policies.h"
 #include "config/settings.h"
 #include "daemon/decide/rule_hits.h"
 #include "rules/match/matcher.h"
@@ -20,22 +20,26 @@ namespace riddle {
 struct LoadedConfig {
   /// Hits go on from those of `previous`.
   LoadedConfig(Settings its_settings, std::vector<RuleSet> sets,
-               const LoadedConfig* previous = nullptr);
+               const LoadedConfig* previous = nullptr, SenderLists lists = {});
 
   Settings settings;
+  Policies policies;
+  /// Has the files of all policies.
   Matcher matcher;
+  SenderLists sender_lists;
+  /// Those that any policy may add, in lower case.
+  std::vector<std::string> own_headers;
   RuleHits hits;
   /// Whether any verdict rejects, puts off or discards.
   bool may_refuse;
-  /// Whether the first file with rules is a vote in which the body has a say.
+  /// Whether, in each policy with rules, the first file that can decide is a vote in which the body
+  /// has a say.
   bool decides_only_at_end;
   /// 1 at the start, and one more with each reload. The log and the metrics call it `generation`.
   std::uint64_t load_number;
   std::chrono::system_clock::time_point loaded_at = std::chrono::system_clock::now();
   /// When each rule file had last been written.
   std::map<std::string, std::chrono::system_clock::time_point> written_at;
-  /// The paths of the rule files that a learner wrote.
-  std::set<std::string> learned_files;
   /// Of the file at `retrain.output`, if it is in use.
   std::string learned_checksum;
 };

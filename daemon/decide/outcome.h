@@ -27,7 +27,10 @@ struct Outcome {
   const Envelope& envelope;
   /// Set if this speaks of one recipient, who was refused or dealt with alone.
   std::string_view recipient;
-  /// Null if trouble came first.
+  const Policy& policy;
+  /// Whether the recipient got a 452, so as to come again without those of another policy.
+  bool is_split_off = false;
+  /// Null if trouble came first, and for such a recipient.
   const Verdict* verdict;
   /// Whether another outcome of the message has the same verdict, and counts its rules.
   bool repeats_verdict = false;

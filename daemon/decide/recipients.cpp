@@ -4,16 +4,31 @@
 
 namespace riddle {
 
-void Recipients::add(std::string_view path, const Hits& conditions) {
-  const auto [known, is_new] = group_of_.emplace(conditions, group_of_.size());
+Recipients::Recipients(const LoadedConfig& config, const Senders& senders)
+    : config_(config),
+      senders_(senders),
+      groups_{{.traits = {&config.policies.of_site()}}},
+      judgements_{{.policy = &config.policies.of_site()}} {}
+
+void Recipients::add(std::string_view path, const RecipientTraits& traits) {
+  const auto [known, is_new] = group_of_.emplace(traits, group_of_.size());
   if (is_new && known->second > 0) {
     // What was decided before RCPT holds for everyone.
     const Judgement& first = judgements_.front();
     groups_.push_back(groups_.front());
-    judgements_.push_back({{}, first.verdict, first.disposition, first.by_own_rule, first.stage});
+    judgements_.push_back(
+        {{}, nullptr, first.verdict, first.disposition, first.by_own_rule, first.stage});
   }
-  if (is_new) groups_.back().conditions = conditions;
+  if (is_new) {
+    groups_.back().traits = traits;
+    judgements_.back().policy = traits.policy;
+  }
   judgements_[known->second].recipients.emplace_back(path);
+}
+
+Criteria Recipients::criteria_of(const RecipientTraits& traits, bool has_all_headers) const {
+  return {traits.policy->place, traits.policy->thresholds,
+          look_up(traits.lists, senders_, has_all_headers)};
 }
 
 void Recipients::judge_early(const Truths& message, Stage stage) {
@@ -29,7 +44,14 @@ void Recipients::reach_limit(const Truths& message, Stage stage, const Dispositi
 
 bool Recipients::try_early(std::size_t group, const Truths& message, Stage stage) {
   if (groups_[group].decided) return true;
-  std::optional<Verdict> verdict = message.with(groups_[group].conditions).early_verdict();
+  const RecipientTraits& traits = groups_[group].traits;
+  Criteria criteria = criteria_of(traits, message.is_closed(FieldKind::from));
+  if (group_of_.empty()) {
+    // Whoever comes may have another policy, or lists.
+    if (!config_.policies.has_only_the_sites()) return false;
+    criteria.listing.is_known = config_.sender_lists.size() == 0;
+  }
+  std::optional<Verdict> verdict = message.with(traits.conditions).early_verdict(criteria);
   if (!verdict) return false;
   take_verdict(group, std::move(*verdict));
   judgements_[group].stage = stage;
@@ -39,9 +61,10 @@ bool Recipients::try_early(std::size_t group, const Truths& message, Stage stage
 void Recipients::judge_finally(const Truths& message) {
   for (std::size_t i = 0; i < groups_.size(); ++i) {
     if (!groups_[i].decided) judgements_[i].stage = Stage::end;
-    // Shadow rules may have come true since a verdict was fixed.
+    // Shadow and point rules may have come true since a verdict was fixed.
     if (!groups_[i].decided || judgements_[i].verdict) {
-      take_verdict(i, message.with(groups_[i].conditions).final_verdict());
+      const RecipientTraits& traits = groups_[i].traits;
+      take_verdict(i, message.with(traits.conditions).final_verdict(criteria_of(traits, true)));
     }
   }
 }
@@ -49,9 +72,8 @@ void Recipients::judge_finally(const Truths& message) {
 void Recipients::take_verdict(std::size_t group, Verdict verdict) {
   groups_[group].decided = true;
   Judgement& judgement = judgements_[group];
-  Disposition& disposition = judgement.disposition = disposition_of(verdict, config_.settings);
-  judgement.by_own_rule = !verdict.rules.empty() && verdict.set->mode == Mode::first_match &&
-                          !config_.learned_files.contains(verdict.set->path);
+  Disposition& disposition = judgement.disposition = disposition_of(verdict, *judgement.policy);
+  judgement.by_own_rule = verdict.is_by_own_rule() || verdict.listed;
   judgement.verdict = std::move(verdict);
   if (!groups_[group].past_limit || on_limit_.action == Action::accept) return;
   if (info(on_limit_.action).refuses() || info(disposition.action).fate == Fate::deliver) {
@@ -63,7 +85,11 @@ void Recipients::take_verdict(std::size_t group, Verdict verdict) {
 void Recipients::give_up(const Disposition& disposition, Stage stage) {
   for (std::size_t i = 0; i < groups_.size(); ++i) {
     if (std::exchange(groups_[i].decided, true)) continue;
-    judgements_[i] = {std::move(judgements_[i].recipients), std::nullopt, disposition, false,
+    judgements_[i] = {std::move(judgements_[i].recipients),
+                      judgements_[i].policy,
+                      std::nullopt,
+                      disposition,
+                      false,
                       stage};
   }
 }
@@ -74,9 +100,9 @@ void Recipients::forget_verdicts() {
 
 bool Recipients::all_decided() const { return std::ranges::all_of(groups_, &Group::decided); }
 
-bool Recipients::has_unknown_shadow_rules(const Truths& message) const {
+bool Recipients::has_more_to_report(const Truths& message) const {
   return std::ranges::any_of(groups_, [&](const Group& group) {
-    return message.with(group.conditions).has_unknown_shadow_rules();
+    return message.with(group.traits.conditions).has_more_to_report(group.traits.policy->place);
   });
 }
 

@@ -13,15 +13,29 @@
 
 namespace riddle {
 
-/// The message is scanned once. Recipients for whom the same conditions hold form a group, and a
-/// group's verdict follows from the message's truths with those conditions added. Until a
-/// recipient is known there is one group, with nobody in it.
+/// All that can give one recipient another verdict than the next.
+struct RecipientTraits {
+  const Policy* policy;
+  RecipientLists lists;
+  /// Those that hold for this recipient.
+  Hits conditions;
+
+  auto operator<=>(const RecipientTraits&) const = default;
+};
+
+/// The message is scanned once. Recipients with the same traits form a group, and a group's verdict
+/// follows from the message's truths with its conditions added. Until a recipient is known there is
+/// one group, with nobody in it.
 class Recipients {
  public:
-  explicit Recipients(const LoadedConfig& config) : config_(config) {}
+  Recipients(const LoadedConfig& config, const Senders& senders);
 
-  /// `conditions` are those that hold for this recipient.
-  void add(std::string_view path, const Hits& conditions);
+  void add(std::string_view path, const RecipientTraits& traits);
+  /// That of the first recipient; null if there is none yet.
+  const Policy* first_policy() const {
+    return group_of_.empty() ? nullptr : groups_.front().traits.policy;
+  }
+  Criteria criteria_of(const RecipientTraits& traits, bool has_all_headers) const;
 
   /// Fixes verdicts that nothing unknown can change, up to the first group that must wait.
   void judge_early(const Truths& message, Stage stage);
@@ -33,13 +47,13 @@ class Recipients {
   void forget_verdicts();
 
   bool all_decided() const;
-  bool has_unknown_shadow_rules(const Truths& message) const;
+  bool has_more_to_report(const Truths& message) const;
   /// Complete once all are decided.
   std::span<const Judgement> judgements() const { return judgements_; }
 
  private:
   struct Group {
-    Hits conditions;
+    RecipientTraits traits;
     bool decided = false;
     bool past_limit = false;
   };
@@ -48,10 +62,11 @@ class Recipients {
   void take_verdict(std::size_t group, Verdict verdict);
 
   const LoadedConfig& config_;
+  const Senders& senders_;
   /// The two run side by side.
-  std::vector<Group> groups_{1};
-  std::vector<Judgement> judgements_{1};
-  std::map<Hits, std::size_t> group_of_;
+  std::vector<Group> groups_;
+  std::vector<Judgement> judgements_;
+  std::map<RecipientTraits, std::size_t> group_of_;
   Disposition on_limit_;
 };
 

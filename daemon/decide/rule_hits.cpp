@@ -1,7 +1,5 @@
 #include "daemon/decide/rule_hits.h"
 
-#include <functional>
-
 namespace riddle {
 
 RuleHits::RuleHits(std::span<const RuleSet> sets, const RuleHits* previous) : sets_(sets) {
@@ -18,18 +16,16 @@ RuleHits::RuleHits(std::span<const RuleSet> sets, const RuleHits* previous) : se
 }
 
 void RuleHits::count(const Verdict& verdict) const {
-  for (const auto* rules : {&verdict.rules, &verdict.against, &verdict.shadow}) {
-    for (const Rule* rule : *rules) count(rule);
+  for (const auto* rules : {&verdict.rules, &verdict.against}) {
+    for (const Rule* rule : *rules) count(*verdict.set, rule);
+  }
+  for (const auto* rules : {&verdict.point_rules, &verdict.shadow}) {
+    for (const Rule* rule : *rules) count(set_of(*rule, sets_), rule);
   }
 }
 
-void RuleHits::count(const Rule* rule) const {
-  for (std::size_t i = 0; i < sets_.size(); ++i) {
-    const std::vector<Rule>& rules = sets_[i].rules;
-    if (std::less()(rule, rules.data()) || !std::less()(rule, rules.data() + rules.size()))
-      continue;
-    by_place_[i][rule - rules.data()]->fetch_add(1, std::memory_order_relaxed);
-  }
+void RuleHits::count(const RuleSet& set, const Rule* rule) const {
+  by_place_[&set - sets_.data()][rule - set.rules.data()]->fetch_add(1, std::memory_order_relaxed);
 }
 
 }  // namespace riddle

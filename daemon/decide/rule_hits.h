@@ -28,12 +28,12 @@ class RuleHits {
   /// `sets` must outlive this.
   RuleHits(std::span<const RuleSet> sets, const RuleHits* previous);
 
-  /// Counts the rules that decided or voted, and the shadow rules.
+  /// Counts the rules that decided, voted or gave points, and the shadow rules.
   void count(const Verdict& verdict) const;
   const std::map<Key, std::shared_ptr<Count>>& all() const { return counts_; }
 
  private:
-  void count(const Rule* rule) const;
+  void count(const RuleSet& set, const Rule* rule) const;
 
   std::span<const RuleSet> sets_;
   std::map<Key, std::shared_ptr<Count>> counts_;

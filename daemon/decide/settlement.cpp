@@ -14,11 +14,19 @@ std::string_view label_of(const Judgement& judgement) {
   return judgement.verdict ? judgement.verdict->label : "";
 }
 
+double points_of(const Judgement& judgement) {
+  return judgement.verdict ? judgement.verdict->points.total() : 0;
+}
+
+bool have_same_reasons(const Verdict& a, const Verdict& b) {
+  const auto list_of = [](const Verdict& one) { return one.listed ? one.listed->list : nullptr; };
+  return a.rules == b.rules && a.shadow == b.shadow && a.point_rules == b.point_rules &&
+         list_of(a) == list_of(b);
+}
+
 bool are_alike(const Judgement& a, const Judgement& b) {
-  const bool same_rules =
-      !a.verdict || !b.verdict ||
-      (a.verdict->rules == b.verdict->rules && a.verdict->shadow == b.verdict->shadow);
-  return action_of(a) == action_of(b) && label_of(a) == label_of(b) && same_rules;
+  return action_of(a) == action_of(b) && label_of(a) == label_of(b) && a.policy == b.policy &&
+         (!a.verdict || !b.verdict || have_same_reasons(*a.verdict, *b.verdict));
 }
 
 // The least is the mildest. Among those who get the message, that is the one whose tags are the
@@ -26,7 +34,8 @@ bool are_alike(const Judgement& a, const Judgement& b) {
 auto severity(const Judgement& judgement) {
   const Action action = action_of(judgement);
   return std::tuple(fate_of(judgement), action == Action::quarantine, action == Action::redirect,
-                    label_of(judgement) != kHam, info(action).tags, label_of(judgement) == kSpam);
+                    label_of(judgement) != kHam, info(action).tags, label_of(judgement) == kSpam,
+                    points_of(judgement));
 }
 
 // Whether the recipients are due a copy that is held for release.

@@ -11,15 +11,16 @@
 
 namespace riddle {
 
-/// What the rules and settings say for recipients whom no rule tells apart.
+/// What the rules and settings say for recipients whom no rule, policy or list tells apart.
 struct Judgement {
   /// As the MTA gave them.
   std::vector<std::string> recipients;
+  const Policy* policy = nullptr;
   /// Nothing if trouble came first.
   std::optional<Verdict> verdict;
   Disposition disposition;
-  /// Whether a first-match rule that the admin wrote decided. No other rejection is sure enough to
-  /// be carried out with no word to the sender.
+  /// Whether a first-match rule that the admin wrote decided, or a block list. No other rejection
+  /// is sure enough to be carried out with no word to the sender.
   bool by_own_rule = false;
   /// At which the verdict was fixed.
   Stage stage = Stage::connect;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/strings.h"
+#include "daemon/decide/spam_headers.h"
 #include "mail/mime/encoded_words.h"
 
 namespace riddle {
@@ -42,48 +43,64 @@ std::string as_one_header(std::string value) {
 }  // namespace
 
 std::string verdict_header(const Verdict& verdict) {
-  const auto strongest =
-      std::span(verdict.rules).first(std::min(verdict.rules.size(), kMaxRulesInHeader));
+  std::vector<std::string_view> strongest = verdict.reasons();
+  strongest.resize(std::min(strongest.size(), kMaxRulesInHeader));
   return fmt::format("{}; score={:.2f}; rules={}", verdict.label, verdict.lead(),
-                     join(ids_of(strongest), ","));
-}
-
-Tagger::Tagger(const Settings& settings) : settings_(settings) {
-  counts_[lower(kVerdictHeader)] = 0;
-  for (const auto& [name, label] : settings.actions) {
-    for (const auto& [header, value] : label.headers) counts_[lower(header)] = 0;
-  }
+                     join(strongest, ","));
 }
 
 void Tagger::note(std::string_view name, std::string_view value) {
   name = trim(name);
-  for (auto& [ours, count] : counts_) count += equals_ignoring_case(ours, name) ? 1 : 0;
+  for (std::size_t i = 0; i < counts_.size(); ++i) {
+    counts_[i] += equals_ignoring_case(config_.own_headers[i], name) ? 1 : 0;
+  }
   if (!subject_ && equals_ignoring_case(name, "subject")) subject_ = trim(value);
 }
 
 void Tagger::strip(std::vector<Edit>& edits) const { remove_all(kVerdictHeader, edits); }
 
-void Tagger::mark(const LabelSettings& label, std::vector<Edit>& edits) const {
-  for (const auto& [name, value] : label.headers) {
-    remove_all(name, edits);
-    edits.push_back({Edit::Kind::add_header, name, value});
+void Tagger::mark(const Judgement& judgement, std::vector<Edit>& edits) const {
+  const bool writes_spam_headers = config_.settings.parser.spam_headers;
+  for (const std::string_view name : kSpamHeaders) {
+    if (writes_spam_headers) remove_all(name, edits);
   }
-  if (!label.subject_prefix.empty()) prefix_subject(label.subject_prefix, edits);
+  if (!info(judgement.disposition.action).tags || !judgement.verdict) return;
+
+  const LabelSettings none;
+  const LabelSettings& label =
+      judgement.disposition.label == nullptr ? none : *judgement.disposition.label;
+  if (writes_spam_headers) {
+    for (Edit& header : spam_headers(*judgement.verdict, judgement.policy->thresholds.spam)) {
+      const auto replaces_it = [&](const auto& own) {
+        return equals_ignoring_case(own.first, header.name);
+      };
+      if (std::ranges::none_of(label.headers, replaces_it)) edits.push_back(std::move(header));
+    }
+  }
+  const double points = judgement.verdict->points.total();
+  for (const auto& [name, value] : label.headers) {
+    if (!writes_spam_headers || !is_spam_header(name)) remove_all(name, edits);
+    edits.push_back({Edit::Kind::add_header, name, with_points(value, points)});
+  }
+  if (!label.subject_prefix.empty()) prefix_subject(label.subject_prefix, points, edits);
 }
 
 void Tagger::remove_all(std::string_view name, std::vector<Edit>& edits) const {
+  const auto known = std::ranges::find(config_.own_headers, lower(name));
   // Highest index first: Postfix renumbers after each deletion, and Sendmail does not.
-  for (std::uint32_t index = counts_.at(lower(name)); index > 0; --index) {
+  for (std::uint32_t index = counts_.at(known - config_.own_headers.begin()); index > 0; --index) {
     edits.push_back({Edit::Kind::remove_header, std::string(name), "", index});
   }
 }
 
-void Tagger::prefix_subject(const std::string& prefix, std::vector<Edit>& edits) const {
+void Tagger::prefix_subject(const std::string& pattern, double points,
+                            std::vector<Edit>& edits) const {
   const std::string old = as_one_header(subject_.value_or(""));
   Defects ignored;
-  if (HeaderDecoder(settings_.parser.default_charset, ignored).decode(old).starts_with(prefix))
-    return;
+  HeaderDecoder decoder(config_.settings.parser.default_charset, ignored);
+  if (length_of_prefix(decoder.decode(old), pattern) > 0) return;
 
+  const std::string prefix = with_points(pattern, points);
   // The space between two encoded words is not shown, so then one goes inside the prefix.
   std::string subject =
       is_ascii(prefix) ? prefix : encode_words(prefix + (old.starts_with("=?") ? " " : ""));

@@ -2,14 +2,14 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "config/settings.h"
+#include "daemon/decide/loaded_config.h"
 #include "daemon/decide/response.h"
+#include "daemon/decide/settlement.h"
 #include "rules/verdict.h"
 
 namespace riddle {
@@ -19,23 +19,25 @@ std::string verdict_header(const Verdict& verdict);
 
 class Tagger {
  public:
-  explicit Tagger(const Settings& settings);
+  explicit Tagger(const LoadedConfig& config)
+      : config_(config), counts_(config.own_headers.size()) {}
 
   /// Call for each header of the message.
   void note(std::string_view name, std::string_view value);
 
   /// Removes the verdict headers that the message came with.
   void strip(std::vector<Edit>& edits) const;
-  /// Adds the label's own headers in place of any of the same name, and its subject prefix.
-  void mark(const LabelSettings& label, std::vector<Edit>& edits) const;
+  /// If the action tags: adds the spam headers and the label's own, in place of any of the same
+  /// name, and its subject prefix. Spam headers that the message came with go in any case.
+  void mark(const Judgement& judgement, std::vector<Edit>& edits) const;
 
  private:
   void remove_all(std::string_view name, std::vector<Edit>& edits) const;
-  void prefix_subject(const std::string& prefix, std::vector<Edit>& edits) const;
+  void prefix_subject(const std::string& pattern, double points, std::vector<Edit>& edits) const;
 
-  const Settings& settings_;
-  /// How often each header that we may write has been seen, by its name in lower case.
-  std::map<std::string, std::uint32_t> counts_;
+  const LoadedConfig& config_;
+  /// How often each of the config's `own_headers` has been seen.
+  std::vector<std::uint32_t> counts_;
   std::optional<std::string> subject_;
 };
 

@@ -44,9 +44,7 @@ Client to_client(const char* name, const sockaddr* address) {
 
 struct Session {
   Session(SMFICTX* its_context, Site& site)
-      : context(its_context),
-        transaction(site),
-        tested(macros_tested(site.config.get()->matcher)) {}
+      : context(its_context), transaction(site), tested(macros_tested(*site.config.get())) {}
 
   // libmilter keeps the macros, and gives them out only by name.
   void pass_macro(const std::string& name) {
@@ -133,7 +131,7 @@ sfsistat on_negotiate(SMFICTX* context, Flags actions, Flags steps, Flags /*unus
     *actions_taken = session.actions &= static_cast<std::uint32_t>(actions);
     *steps_taken = session.steps &= static_cast<std::uint32_t>(steps);
     if ((actions & SMFIF_SETSYMLIST) == 0) return Response();
-    for (const auto& [stage, names] : macros_wanted(callbacks.site->config.get()->matcher)) {
+    for (const auto& [stage, names] : macros_wanted(*callbacks.site->config.get())) {
       smfi_setsymlist(context, stage, c_string(names));
     }
     return Response();

@@ -54,7 +54,7 @@ void MilterSession::negotiate(Payload offer, std::string& out) {
       .number(actions_)
       .number(steps_);
   if ((actions_ & SMFIF_SETSYMLIST) == 0) return;
-  for (const auto& [stage, names] : macros_wanted(config->matcher)) {
+  for (const auto& [stage, names] : macros_wanted(*config)) {
     answer.number(stage).string(names);
   }
 }

@@ -1,5 +1,8 @@
 #include "daemon/milter/negotiation.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include "base/strings.h"
 
 namespace riddle {
@@ -11,16 +14,19 @@ std::uint32_t steps_to_spare(const LoadedConfig& config) {
   return config.may_refuse ? 0 : kBeforeTheBody;
 }
 
-std::vector<std::string> macros_tested(const Matcher& matcher) {
-  std::vector<std::string> names = matcher.names_tested(FieldKind::macro);
+std::vector<std::string> macros_tested(const LoadedConfig& config) {
+  std::vector<std::string> names;
+  std::ranges::set_union(config.matcher.names_tested(FieldKind::macro),
+                         config.policies.conditions().names_tested(FieldKind::macro),
+                         std::back_inserter(names));
   for (std::string& name : names) {
     if (name.size() > 1) name = "{" + name + "}";
   }
   return names;
 }
 
-std::array<std::pair<int, std::string>, 7> macros_wanted(const Matcher& matcher) {
-  const std::string tested = join(macros_tested(matcher), " ");
+std::array<std::pair<int, std::string>, 7> macros_wanted(const LoadedConfig& config) {
+  const std::string tested = join(macros_tested(config), " ");
   // Sendmail knows the queue id from MAIL on, and Postfix from DATA on.
   return {{{SMFIM_CONNECT, ""},
            {SMFIM_HELO, ""},

@@ -39,12 +39,12 @@ constexpr bool is_allowed(Edit::Kind kind, std::uint32_t actions) {
   return (actions & needed) == needed;
 }
 
-/// The macros that rules test, as an MTA spells them.
-std::vector<std::string> macros_tested(const Matcher& matcher);
+/// The macros that rules or policies test, as an MTA spells them.
+std::vector<std::string> macros_tested(const LoadedConfig& config);
 
 /// The macros for each stage, in place of the MTA's own lists. Each list that is not empty costs
 /// Sendmail a packet.
-std::array<std::pair<int, std::string>, 7> macros_wanted(const Matcher& matcher);
+std::array<std::pair<int, std::string>, 7> macros_wanted(const LoadedConfig& config);
 
 /// MTAs pass the text of a reply through printf.
 std::string escape_percent(std::string_view text);

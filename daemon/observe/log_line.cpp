@@ -39,9 +39,9 @@ class Line {
     literal(key, json_ ? to_json(value) : quoted_if_needed(value));
   }
 
-  void rules(std::string_view key, std::span<const Rule* const> all) {
-    const auto ids = ids_of(all.first(std::min(all.size(), kMaxRulesLogged)));
-    const std::size_t more = all.size() - ids.size();
+  void rules(std::string_view key, std::vector<std::string_view> ids) {
+    const std::size_t more = ids.size() - std::min(ids.size(), kMaxRulesLogged);
+    ids.resize(ids.size() - more);
     if (json_) {
       literal(key, to_json(ids));
       if (more > 0) literal(fmt::format("more_{}", key), std::to_string(more));
@@ -71,8 +71,8 @@ std::string to_log_line(const Outcome& outcome, LogFormat format) {
   if (const Verdict* verdict = outcome.verdict) {
     line.text("label", verdict->label);
     line.literal("score", fmt::format("{:.2f}", verdict->lead()));
-    line.rules("rules", verdict->rules);
-    if (!verdict->shadow.empty()) line.rules("shadow", verdict->shadow);
+    line.rules("rules", verdict->reasons());
+    if (!verdict->shadow.empty()) line.rules("shadow", ids_of(verdict->shadow));
   }
   line.text("action", to_string(outcome.action));
   if (outcome.action_alone != outcome.action) line.text("alone", to_string(outcome.action_alone));
@@ -81,6 +81,15 @@ std::string to_log_line(const Outcome& outcome, LogFormat format) {
   line.text("stage", to_string(outcome.stage));
   line.literal("generation", std::to_string(outcome.config.load_number));
   line.literal("time_ms", fmt::format("{:.3f}", static_cast<double>(outcome.busy.count()) / 1e6));
+  if (const Verdict* verdict = outcome.verdict) {
+    if (verdict->points.of_vote || uses_points(outcome.policy, outcome.config.matcher)) {
+      line.literal("points", fmt::format("{:.2f}", verdict->points.total()));
+    }
+    if (!verdict->point_rules.empty()) line.rules("point_rules", ids_of(verdict->point_rules));
+    if (verdict->listed) line.text("list", place_of(*verdict->listed));
+  }
+  if (!outcome.policy.name.empty()) line.text("policy", outcome.policy.name);
+  if (outcome.is_split_off) line.literal("split", "true");
   return line.take();
 }
 

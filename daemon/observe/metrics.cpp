@@ -45,13 +45,19 @@ class Readings {
 
 void read_rules(const LoadedConfig& config, Readings& out) {
   out.family("riddle_rule_hits_total",
-             "Times that a rule decided, voted, or triggered as a shadow");
+             "Times that a rule decided, voted, gave points, or triggered as a shadow");
   for (const auto& [rule, count] : config.hits.all()) {
     out.add(count->load(), {{"file", printable(rule.file)},
                             {"rule", rule.id},
                             {"shadow", rule.shadow ? "true" : "false"}});
   }
   out.family("riddle_rules", "Rules in use").add(config.matcher.rules().size());
+  const std::time_t now = std::time(nullptr);
+  out.family("riddle_rules_expired", "Rules that are past their last day")
+      .add(std::ranges::count_if(config.matcher.rules(),
+                                 [&](const auto& one) { return one.rule->has_expired(now); }));
+  out.family("riddle_policies", "Policies in use").add(config.settings.policies.size());
+  out.family("riddle_sender_lists", "Allow and block lists in use").add(config.sender_lists.size());
   out.family("riddle_rules_generation", "1 at the start, and one more with each reload")
       .add(config.load_number);
   out.family("riddle_rules_loaded_timestamp_seconds", "When the rules in use were loaded")
@@ -110,11 +116,16 @@ class Metrics::Counts {
     // A series that exists from the start shows its first rise.
     for (const char* kind : kTroubleNames) troubles_.Add({{"kind", kind}});
     for (const char* what : {"connection", "recipient"}) refusals_.Add({{"of", what}});
+    for (const char* list : {"allow", "block"}) listed_.Add({{"list", list}});
   }
 
   void count(const Outcome& outcome) {
     if (outcome.verdict != nullptr && !outcome.repeats_verdict) {
-      outcome.config.hits.count(*outcome.verdict);
+      count_verdict(*outcome.verdict, outcome);
+    }
+    if (outcome.is_split_off) {
+      split_off_.Increment();
+      return;
     }
     if (!outcome.recipient.empty()) {
       if (info(outcome.action).refuses()) refusals_.Add({{"of", "recipient"}}).Increment();
@@ -151,6 +162,19 @@ class Metrics::Counts {
  private:
   using Counters = prometheus::Family<prometheus::Counter>;
 
+  void count_verdict(const Verdict& verdict, const Outcome& outcome) {
+    outcome.config.hits.count(verdict);
+    if (!verdict.points.are_overruled) points_.Observe(verdict.points.total());
+    if (verdict.listed)
+      listed_.Add({{"list", verdict.listed->list->allows ? "allow" : "block"}}).Increment();
+    if (outcome.policy.name.empty()) return;
+    by_policy_
+        .Add({{"policy", outcome.policy.name},
+              {"label", std::string(verdict.label)},
+              {"action", std::string(to_string(outcome.action))}})
+        .Increment();
+  }
+
   Counters& counters(const char* name, const char* help) {
     return prometheus::BuildCounter().Name(name).Help(help).Register(registry_);
   }
@@ -161,6 +185,19 @@ class Metrics::Counts {
       counters("riddle_refusals_total", "Connections and single recipients refused");
   Counters& troubles_ =
       counters("riddle_troubles_total", "Limits, internal errors, and mail put off by a stop");
+  Counters& by_policy_ =
+      counters("riddle_policy_verdicts_total", "Verdicts by policy, label and action");
+  Counters& listed_ =
+      counters("riddle_sender_list_hits_total", "Verdicts by an allow or block list");
+  prometheus::Counter& split_off_ =
+      counters("riddle_split_recipients_total", "Recipients who got a 452 for their policy")
+          .Add({});
+  prometheus::Histogram& points_ =
+      prometheus::BuildHistogram()
+          .Name("riddle_points")
+          .Help("The points of verdicts to which thresholds apply")
+          .Register(registry_)
+          .Add({}, std::vector<double>{-5, 0, 2, 4, 5, 6, 8, 10, 12, 15, 20});
   prometheus::Histogram& latency_ =
       prometheus::BuildHistogram()
           .Name("riddle_message_duration_seconds")

@@ -25,7 +25,7 @@ std::chrono::system_clock::time_point to_time(const timespec& time) {
 }
 
 bool was_written_lately(const std::string& path) {
-  struct stat file{};
+  struct stat file {};
   if (::stat(path.c_str(), &file) != 0 || !S_ISREG(file.st_mode)) return false;
   const auto age = std::chrono::system_clock::now() - to_time(file.st_mtim);
   return age > -kMaxPause && age < kMaxPause;
@@ -42,13 +42,17 @@ std::optional<bool> is_open_for_writing(const std::string& path) {
 
 }  // namespace
 
-FileWatch::FileWatch() : inotify_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {
+FileWatch::FileWatch(NameTest matters)
+    : matters_(matters), inotify_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {
   if (inotify_.get() < 0) fail_errno("inotify", "cannot watch the rule files");
 }
 
 void FileWatch::watch(const std::vector<std::string>& paths) {
   paths_ = {paths.begin(), paths.end()};
-  std::erase_if(last_writes_, [&](const auto& entry) { return !paths_.contains(entry.first); });
+  std::erase_if(last_writes_, [&](const auto& entry) {
+    const std::string& path = entry.first;
+    return !paths_.contains(path) && !paths_.contains(path.substr(0, path.rfind('/') + 1));
+  });
   watch_folders();
 }
 
@@ -64,11 +68,13 @@ std::vector<std::string> FileWatch::watch_folders() {
   std::vector<std::string> moved;
   for (const std::string& path : paths_) {
     std::error_code ignored;
-    const auto target =
+    auto target =
         std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+    if (path.ends_with('/')) target /= "";
     const int folder =
         ::inotify_add_watch(inotify_.get(), target.parent_path().c_str(),
-                            IN_MODIFY | IN_CLOSE_WRITE | IN_MOVED_TO | IN_DELETE | IN_EXCL_UNLINK);
+                            IN_MODIFY | IN_CLOSE_WRITE | IN_MOVED_TO | IN_MOVED_FROM | IN_ATTRIB |
+                                IN_DELETE | IN_EXCL_UNLINK);
     if (folder >= 0) names_[{folder, target.filename()}] = path;
     if (!before.contains({folder, target.filename()})) moved.push_back(path);
     unused.erase(folder);
@@ -85,10 +91,11 @@ FileWatch::Snapshot FileWatch::snapshot() {
   }
   Snapshot states;
   for (const std::string& path : paths_) {
-    struct stat file{};
+    struct stat file {};
     ::stat(path.c_str(), &file);
-    states[path] = {file.st_dev, file.st_ino, file.st_size, to_time(file.st_mtim),
-                    to_time(file.st_ctim)};
+    states[path] = {file.st_dev,           file.st_ino,
+                    file.st_size,          to_time(file.st_mtim),
+                    to_time(file.st_ctim), path.ends_with('/') ? changes_in_folders_ : 0};
   }
   return states;
 }
@@ -99,17 +106,29 @@ void FileWatch::read_events() {
     for (const char* at = buffer.data(); at < buffer.data() + size;) {
       const auto* event = reinterpret_cast<const inotify_event*>(at);
       at += sizeof *event + event->len;
-      if ((event->mask & IN_Q_OVERFLOW) != 0) last_writes_.clear();
-      const auto known = event->len == 0 ? names_.end() : names_.find({event->wd, event->name});
-      if (known == names_.end()) continue;
-      if ((event->mask & IN_MODIFY) != 0) {
-        last_writes_[known->second] = Clock::now();
-        ++writes_seen_;
-      } else {
-        last_writes_.erase(known->second);
-        unobserved_.erase(known->second);
+      if ((event->mask & IN_Q_OVERFLOW) != 0) {
+        last_writes_.clear();
+        ++changes_in_folders_;
       }
+      if (event->len == 0) continue;
+      if (const auto file = names_.find({event->wd, event->name}); file != names_.end()) {
+        note_event(file->second, event->mask);
+      }
+      const auto folder = names_.find({event->wd, ""});
+      if (folder == names_.end() || !matters_(event->name)) continue;
+      note_event(folder->second + event->name, event->mask);
+      ++changes_in_folders_;
     }
+  }
+}
+
+void FileWatch::note_event(const std::string& path, std::uint32_t mask) {
+  if ((mask & IN_MODIFY) != 0) {
+    last_writes_[path] = Clock::now();
+    ++writes_seen_;
+  } else if ((mask & IN_ATTRIB) == 0) {
+    last_writes_.erase(path);
+    unobserved_.erase(path);
   }
 }
 

@@ -7,7 +7,7 @@
 #include "base/strings.h"
 #include "config/site_rules.h"
 #include "daemon/systemd.h"
-#include "rules/file/rule_loader.h"
+#include "rules/file/sender_list_loader.h"
 
 namespace riddle {
 namespace {
@@ -31,10 +31,12 @@ bool is_shortage(const Error& error) {
 std::string describe(const LoadedConfig& config) {
   std::vector<std::string> paths;
   for (const RuleSet& set : config.matcher.sets()) paths.push_back(set.path);
-  const bool lacks_one = paths.size() < config.settings.rules.size();
-  return fmt::format("generation {}: {} from {}{}", config.load_number,
+  const bool lacks_one = paths.size() < all_rule_files(config.settings).size();
+  const std::string others = describe_policies(config.settings, config.sender_lists);
+  return fmt::format("generation {}: {} from {}{}{}", config.load_number,
                      count_of(config.matcher.rules().size(), "rule"),
                      paths.empty() ? "no file" : join(paths, ", "),
+                     others.empty() ? "" : "; " + others,
                      lacks_one ? "; nothing is learned yet" : "");
 }
 
@@ -44,7 +46,14 @@ std::vector<std::string> files_to_load(const Settings& settings, const LoadedCon
       running != nullptr && std::ranges::any_of(running->matcher.sets(), [&](const RuleSet& set) {
         return is_learned_file(settings, set.path);
       });
-  return has_run ? settings.rules : present_rule_files(settings);
+  return has_run ? all_rule_files(settings) : present_rule_files(settings);
+}
+
+std::vector<std::string> files_named_in(const Settings& settings) {
+  std::vector<std::string> paths = all_rule_files(settings);
+  paths.insert(paths.end(), settings.lists_of_policies.begin(), settings.lists_of_policies.end());
+  if (!settings.sender_lists.empty()) paths.push_back(settings.sender_lists + "/");
+  return paths;
 }
 
 std::vector<std::string_view> needing_restart(const Settings& running, const Settings& loaded) {
@@ -66,7 +75,11 @@ Settings ConfigSource::load(Diagnostics& diagnostics) const {
 }
 
 Reloader::Reloader(ConfigSource source, Settings at_start, Site& site, Log& log)
-    : source_(std::move(source)), at_start_(std::move(at_start)), site_(site), log_(log) {
+    : source_(std::move(source)),
+      at_start_(std::move(at_start)),
+      site_(site),
+      log_(log),
+      watch_(is_sender_list_name) {
   const Interruptible only_regular_files([] { return false; });
   site_.config.set(load());
   log_.note(Log::Level::info, "loaded " + describe(*site_.config.get()));
@@ -186,12 +199,14 @@ std::shared_ptr<const LoadedConfig> Reloader::load() {
     LoadReport report;
     Settings settings = source_.load(report.diagnostics);
     if (!source_.settings_path.empty()) report.files.push_back(source_.settings_path);
-    report.files.insert(report.files.end(), settings.rules.begin(), settings.rules.end());
+    std::ranges::copy(files_named_in(settings), std::back_inserter(report.files));
     std::vector<RuleSet> sets;
+    SenderLists lists;
     if (watch_.watches_all(report.files)) {
       for (const std::string& path : files_to_load(settings, site_.config.get().get())) {
-        sets.push_back(load_rules(path, report));
+        sets.push_back(load_site_file(settings, path, report));
       }
+      lists = load_sender_lists(settings.sender_lists, report);
     }
     // A file must be watched before it is read, or a change in between would be missed.
     if (!watch_.watches_all(report.files)) {
@@ -203,12 +218,10 @@ std::shared_ptr<const LoadedConfig> Reloader::load() {
     watch_.watch(report.files);
     std::erase_if(loaded_, [&](const auto& file) { return !watch_.watches_all({file.first}); });
     auto config = std::make_shared<LoadedConfig>(std::move(settings), std::move(sets),
-                                                 site_.config.get().get());
-    config->learned_files = report.learned;
+                                                 site_.config.get().get(), std::move(lists));
     for (const RuleSet& set : config->matcher.sets()) {
       config->written_at[set.path] = loaded_.at(set.path).written_at;
       if (is_learned_file(config->settings, set.path)) {
-        config->learned_files.insert(set.path);
         config->learned_checksum = report.checksums.at(set.path);
       }
     }

@@ -17,14 +17,43 @@ double four_digits(double share) {
 
 double spam_score(const Verdict& verdict) {
   const double sign = verdict.label == kSpam ? 1 : -1;
-  if (verdict.set != nullptr && verdict.set->mode == Mode::vote) {
-    std::optional<double> best_other;
-    for (const auto& [label, total] : verdict.scores) {
-      if (label != kSpam) best_other = std::max(best_other.value_or(total), total);
-    }
-    return verdict.score_of(kSpam) - best_other.value_or(0);
+  if (verdict.set != nullptr && verdict.set->mode == Mode::vote) return verdict.lead_of(kSpam);
+  if (!verdict.points.are_overruled) return 0;
+  return sign * kBeyondAnyVote * (1 + verdict.score_of(verdict.label));
+}
+
+double Scorecard::score_of(const Verdict& verdict) const {
+  const bool by_points = ranks_by_points_ && !verdict.points.are_overruled;
+  return by_points ? verdict.points.total() - thresholds_.spam : spam_score(verdict);
+}
+
+std::vector<Scorecard::AtThreshold> Scorecard::by_threshold() const {
+  const auto count = [](const Points& one) {
+    return !one.are_overruled && (one.of_vote || one.of_rules != 0);
+  };
+  if (std::ranges::none_of(points_of_ham_, count) && std::ranges::none_of(points_of_spam_, count))
+    return {};
+  std::map<double, std::vector<std::string_view>> keys;
+  for (const double usual : {2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20}) keys.try_emplace(usual);
+  keys[thresholds_.spam].emplace_back("spam");
+  if (thresholds_.quarantine) keys[*thresholds_.quarantine].emplace_back("quarantine");
+  if (thresholds_.reject) keys[*thresholds_.reject].emplace_back("reject");
+
+  const auto called_spam = [](const std::vector<Points>& all, double threshold) {
+    const auto is_spam = [&](const Points& one) { return one.make_spam(threshold); };
+    return Share{static_cast<std::size_t>(std::ranges::count_if(all, is_spam)), all.size()};
+  };
+  std::vector<AtThreshold> rows;
+  for (const auto& [threshold, in_use] : keys) {
+    rows.push_back({threshold, called_spam(points_of_ham_, threshold),
+                    called_spam(points_of_spam_, threshold), join(in_use, ", ")});
   }
-  return verdict.rules.empty() ? 0 : sign * kBeyondAnyVote * (1 + verdict.score_of(verdict.label));
+  return rows;
+}
+
+std::size_t Scorecard::beyond_thresholds() const {
+  return std::ranges::count_if(points_of_ham_, &Points::are_overruled) +
+         std::ranges::count_if(points_of_spam_, &Points::are_overruled);
 }
 
 void Scorecard::add(const std::string& source, const std::string& truth, const Verdict& verdict) {
@@ -32,11 +61,13 @@ void Scorecard::add(const std::string& source, const std::string& truth, const V
   ++messages_;
   labels_.insert({truth, label});
   ++confusion_[{truth, label}];
-  scores_.push_back({spam_score(verdict), truth == kSpam});
+  scores_.push_back({score_of(verdict), truth == kSpam});
+  if (truth == kHam) points_of_ham_.push_back(verdict.points);
+  if (truth == kSpam) points_of_spam_.push_back(verdict.points);
   if (label == truth) return;
   Misfiled& entry = misfiled_.emplace_back(Misfiled{source, truth, label, {}, verdict.lead()});
-  for (const Rule* rule : verdict.rules) {
-    if (entry.rules.size() < kRulesKept) entry.rules.push_back(rule->id);
+  for (const std::string_view id : verdict.reasons()) {
+    if (entry.rules.size() < kRulesKept) entry.rules.emplace_back(id);
   }
 }
 
@@ -88,11 +119,13 @@ void RuleTally::add(const std::string& truth, const ScanResult& result) {
     const auto& [rule, set, root] = matcher_.rules()[id];
     Entry& entry = entries_[id];
     ++entry.triggered;
-    const bool voted = set->mode == Mode::vote && (verdict.set == nullptr || set <= verdict.set);
+    const bool voted = set->mode == Mode::vote && !verdict.listed &&
+                       (verdict.set == nullptr || set <= verdict.set);
     const bool decided = !verdict.rules.empty() && verdict.rules.front() == rule;
-    if (!rule->shadow && !voted && !decided) continue;
+    if (rule->can_decide() && !voted && !decided) continue;
     ++entry.covered;
-    if (rule->label == truth) ++entry.correct;
+    if (rule->points ? (*rule->points > 0) == (truth == kSpam) : rule->label == truth)
+      ++entry.correct;
   }
 }
 

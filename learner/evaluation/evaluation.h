@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "learner/core/statistics.h"
-#include "rules/match/scan.h"
+#include "rules/match/classify.h"
 
 namespace riddle {
 
@@ -44,12 +44,35 @@ struct Misfiled {
 /// Verdicts may come from different rule sets, as in cross-validation.
 class Scorecard {
  public:
+  /// What the mail would come to with another threshold for spam.
+  struct AtThreshold {
+    double threshold;
+    Share ham_lost;
+    Share spam_caught;
+    /// The keys of the thresholds in use that have this value.
+    std::string in_use;
+  };
+
   struct Score {
     double value;
     bool is_spam;
   };
 
+  Scorecard() = default;
+  /// Point rules, or another threshold for spam than the usual, make it rank mail by points.
+  Scorecard(const Thresholds& thresholds, bool has_point_rules)
+      : thresholds_(thresholds),
+        ranks_by_points_(has_point_rules || thresholds.spam != kSpamPoints) {}
+
   void add(const std::string& source, const std::string& truth, const Verdict& verdict);
+
+  bool ranks_by_points() const { return ranks_by_points_; }
+  /// `spam_score`, or else how far the points are above the threshold for spam.
+  double score_of(const Verdict& verdict) const;
+  /// For a range of thresholds, and those in use. Empty if no message has points that count.
+  std::vector<AtThreshold> by_threshold() const;
+  /// How much of the ham and spam has a label that no threshold changes.
+  std::size_t beyond_thresholds() const;
 
   /// True and given ones, sorted.
   const std::set<std::string>& labels() const { return labels_; }
@@ -68,6 +91,10 @@ class Scorecard {
  private:
   std::size_t with_truth(const std::string& truth) const;
 
+  Thresholds thresholds_;
+  bool ranks_by_points_ = false;
+  std::vector<Points> points_of_ham_;
+  std::vector<Points> points_of_spam_;
   std::size_t messages_ = 0;
   std::set<std::string> labels_;
   std::map<std::pair<std::string, std::string>, std::size_t> confusion_;
@@ -77,8 +104,8 @@ class Scorecard {
 
 /// What one message did to a matcher's rules.
 struct ScanResult {
-  explicit ScanResult(const Scan& scan)
-      : verdict(scan.final_verdict()), triggered(scan.triggered()) {}
+  explicit ScanResult(const Judged& judged)
+      : verdict(judged.verdict), triggered(judged.truths.triggered()) {}
 
   Verdict verdict;
   std::vector<RuleId> triggered;
@@ -91,6 +118,7 @@ class RuleTally {
     std::size_t triggered = 0;
     /// Those of them that reached it: in a list, the ones it decided.
     std::size_t covered = 0;
+    /// Points above 0 are right for spam, and others for any other mail.
     std::size_t correct = 0;
   };
 

@@ -1,7 +1,5 @@
 #include "learner/evaluation/evaluator.h"
 
-#include "rules/explain/reasons.h"
-
 namespace riddle {
 namespace {
 
@@ -20,12 +18,12 @@ std::string first_value(const FieldValues& values, FieldKind kind) {
 }  // namespace
 
 Delivery Evaluator::judge(const StoredMessage& message, const std::string& truth) {
-  const Scan scan = scan_message(matcher_, message.bytes, reading_);
-  ScanResult result(scan);
+  const Judged judged = judge_message(matcher_, message.bytes, reading_);
+  ScanResult result(judged);
   std::atomic<std::size_t>& room = room_[truth == kHam ? 0 : 1];
   std::optional<Mistake> mistake;
   if (result.verdict.label != truth && room > 0) {
-    mistake = explain(message, scan, result.verdict);
+    mistake = explain(message, judged);
     mistake->truth = truth;
   }
   return [&, result = std::move(result), mistake = std::move(mistake)] {
@@ -37,17 +35,21 @@ Delivery Evaluator::judge(const StoredMessage& message, const std::string& truth
   };
 }
 
-Mistake Evaluator::explain(const StoredMessage& message, const Scan& scan,
-                           const Verdict& verdict) const {
+Mistake Evaluator::explain(const StoredMessage& message, const Judged& judged) const {
+  const Verdict& verdict = judged.verdict;
   const FieldValues values = read_fields(message.bytes, reading_);
   Mistake mistake{.source = message.source,
                   .label = std::string(verdict.label),
-                  .score = spam_score(verdict),
+                  .score = scorecard_.score_of(verdict),
                   .from = first_value(values, FieldKind::from),
                   .subject = first_value(values, FieldKind::subject),
                   .why_no_rule_decides = why_no_rule_decides(verdict),
                   .how_votes_are_scaled = how_votes_are_scaled(verdict)};
-  Explainer explainer(matcher_, scan, values);
+  if (scorecard_.ranks_by_points() && !verdict.points.are_overruled) {
+    mistake.points = verdict.points.total();
+    mistake.sources_of_points = sources_of_points(verdict);
+  }
+  Explainer explainer(matcher_, judged.truths, values);
   for (const Side& side : sides_of(verdict, kReasonsOfASide)) {
     mistake.sides.push_back(
         {std::string(side.label), {}, side.weaker_rules, side.weaker_votes, side.bias, side.total});
@@ -73,7 +75,7 @@ std::vector<RuleSet> Evaluator::measured_rules() const {
     rule.coverage = four_digits(tally_.coverage(id).value());
     rule.accuracy = four_digits(accuracy.value());
     const double vote = original_set->vote_of(*original);
-    if (set.mode == Mode::vote && set.vote_of(rule) != vote) {
+    if (set.mode == Mode::vote && !rule.points && set.vote_of(rule) != vote) {
       rule.weight = vote;
       set.weighting = Weighting::weight;
     }

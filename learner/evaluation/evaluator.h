@@ -11,6 +11,7 @@
 #include "learner/evaluation/evaluation.h"
 #include "mail/mailbox/mailbox_reader.h"
 #include "rules/explain/explain.h"
+#include "rules/explain/reasons.h"
 #include "rules/match/classify.h"
 
 namespace riddle {
@@ -38,8 +39,11 @@ struct Mistake {
   std::string source;
   std::string truth;
   std::string label;
-  /// As `spam_score` gives it.
+  /// As the scorecard gives it.
   double score = 0;
+  /// Set if that goes by points.
+  std::optional<double> points;
+  std::vector<PointSource> sources_of_points;
   std::string from;
   std::string subject;
   std::vector<Reasons> sides;
@@ -57,6 +61,7 @@ class Evaluator {
   Evaluator(const Matcher& matcher, Reading reading, std::size_t explained = 0)
       : matcher_(matcher),
         reading_(std::move(reading)),
+        scorecard_(reading_.thresholds, matcher.has_point_rules()),
         tally_(matcher),
         room_{explained, explained} {}
 
@@ -70,7 +75,7 @@ class Evaluator {
   std::vector<RuleSet> measured_rules() const;
 
  private:
-  Mistake explain(const StoredMessage& message, const Scan& scan, const Verdict& verdict) const;
+  Mistake explain(const StoredMessage& message, const Judged& judged) const;
 
   const Matcher& matcher_;
   Reading reading_;

@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "base/strings.h"
 #include "learner/features/bare_note.h"
+#include "mail/own_tags.h"
 #include "mail/parser.h"
 #include "mail/text/capitals.h"
 #include "mail/text/fold.h"
@@ -42,7 +43,8 @@ std::vector<std::string> blocks_around(std::string_view address) {
 
 class Extractor : public FieldSink {
  public:
-  explicit Extractor(const Exclusions& exclusions) : exclusions_(exclusions) {
+  Extractor(const Exclusions& exclusions, bool spam_headers_are_ours)
+      : exclusions_(exclusions), spam_headers_are_ours_(spam_headers_are_ours) {
     result_.numbers.resize(learned_numbers().size());
     least_hashes_.fill(UINT64_MAX);
   }
@@ -135,7 +137,8 @@ class Extractor : public FieldSink {
 
   HeaderUse use_of(std::string_view header) const {
     const bool allowed = std::ranges::count(exclusions_.allowed_headers, header) != 0;
-    return allowed ? HeaderUse::words : use_of_header(header);
+    return allowed && !(spam_headers_are_ours_ && is_spam_header(header)) ? HeaderUse::words
+                                                                          : use_of_header(header);
   }
 
   void note_header(std::string_view name, std::string_view value) {
@@ -210,6 +213,7 @@ class Extractor : public FieldSink {
   }
 
   const Exclusions& exclusions_;
+  bool spam_headers_are_ours_;
   Extract result_;
   HashIndex known_fields_;
   HashIndex known_terms_{1024};
@@ -238,8 +242,8 @@ const std::vector<FieldKind>& learned_numbers() {
 
 Extract extract(std::string_view message, const ParserOptions& options,
                 const Exclusions& exclusions) {
-  Extractor extractor(exclusions);
-  parse_message(message, options, extractor);
+  Extractor extractor(exclusions, options.spam_headers);
+  parse_as_it_arrived(message, options, extractor);
   return extractor.finish();
 }
 

@@ -49,7 +49,7 @@ std::vector<Rule> find_pinned_rules(const RetrainSettings& settings,
     for (const Rule& rule : set.rules) {
       if (std::erase(missing, rule.id) == 0) continue;
       pinned.push_back(rule);
-      if (set.mode == Mode::vote) pinned.back().weight = set.vote_of(rule);
+      if (set.mode == Mode::vote && !rule.points) pinned.back().weight = set.vote_of(rule);
     }
     return !missing.empty();
   });

@@ -43,6 +43,9 @@ struct MethodResult {
   std::string result;
   /// The property header.from.
   std::string from;
+  /// The property smtp.mailfrom, and whether smtp.helo is there.
+  std::string mail_from;
+  bool has_helo = false;
 };
 
 struct AuthHeader {
@@ -97,6 +100,8 @@ class AuthHeaderParser {
       require(take('='));
       const std::string text = property_value();
       if (type == "header" && property == "from") found.from += text;
+      if (type == "smtp" && property == "mailfrom") found.mail_from += text;
+      found.has_helo |= type == "smtp" && property == "helo";
       header_.is_plain &=
           count < kMaxPlainProperties && std::ranges::count(kPropertyTypes, type) > 0;
     }
@@ -187,6 +192,11 @@ class AuthHeaderParser {
   bool after_space_ = false;
 };
 
+// A property may have an address or only its domain.
+std::string domain_in(std::string_view property) {
+  return spellings_of(valid_utf8(property.substr(property.rfind('@') + 1))).ascii;
+}
+
 }  // namespace
 
 bool AuthResults::is_trusted(std::string_view id) const {
@@ -201,13 +211,17 @@ void AuthResults::add(std::string_view value) {
   if (trusted_ids_.empty()) return;
   const std::optional<AuthHeader> header = AuthHeaderParser(value).parse();
   if (!header || !is_trusted(header->server)) return;
-  for (const auto& [method, result, from] : header->results) {
+  for (const auto& [method, result, from, mail_from, has_helo] : header->results) {
     // Nobody gains by forging a failure.
     if (result == "pass" && !header->is_plain) continue;
     if (method == "spf") sink_.text(FieldKind::auth_spf, result);
+    // A pass for the HELO name says nothing of the sender.
+    if (method == "spf" && result == "pass" && (!mail_from.empty() || !has_helo)) {
+      sink_.text(FieldKind::auth_spf_domain, domain_in(mail_from));
+    }
     if (method == "dkim") sink_.text(FieldKind::auth_dkim, result);
     if (method == "dmarc" && dmarc_.size() < kMaxDmarcResults) {
-      dmarc_.push_back({result, spellings_of(valid_utf8(from.substr(from.rfind('@') + 1))).ascii});
+      dmarc_.push_back({result, domain_in(from)});
     }
   }
 }

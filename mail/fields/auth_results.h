@@ -11,8 +11,9 @@
 
 namespace riddle {
 
-/// Emits auth.spf, auth.dkim and auth.dmarc from the headers of one message that name a trusted
-/// server. The milter in front keeps a forged header that it cannot parse, so nothing is forgiven.
+/// Emits the fields from auth.spf to auth.dmarc, from the headers of one message that name a
+/// trusted server. The milter in front keeps a forged header that it cannot parse, so nothing is
+/// forgiven.
 class AuthResults {
  public:
   AuthResults(std::span<const std::string> trusted_ids, FieldSink& sink)

@@ -11,6 +11,10 @@ namespace riddle {
 
 using enum FieldKind;
 
+bool is_known_at_rcpt(FieldKind kind) {
+  return info(kind).in_envelope() && kind != rcpt_every && kind != rcpt_count;
+}
+
 FieldKinds emit_sender(const Envelope& envelope, FieldSink& sink) {
   FieldKinds known;
   const auto emit_single = [&](FieldKind kind, const std::optional<std::string>& value) {
@@ -65,9 +69,11 @@ FieldKinds emit_macros(const Envelope& envelope, FieldSink& sink) {
   return known;
 }
 
-FieldKinds emit_envelope(const Envelope& envelope, FieldSink& sink) {
+FieldKinds emit_envelope(const Envelope& envelope, FieldSink& sink, std::string_view only) {
   FieldKinds known = emit_sender(envelope, sink);
-  for (const std::string& path : envelope.recipients) known |= emit_recipient(path, sink);
+  for (const std::string& path : envelope.recipients) {
+    if (only.empty() || path == only) known |= emit_recipient(path, sink);
+  }
   known |= emit_recipient_list(envelope, sink);
   known |= emit_macros(envelope, sink);
   return known;

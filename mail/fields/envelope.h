@@ -25,6 +25,9 @@ struct Envelope {
   bool macros_known = false;
 };
 
+/// Whether a field is complete, as far as one recipient goes, when that recipient is named.
+bool is_known_at_rcpt(FieldKind kind);
+
 // Each of these emits the fields that are known, and returns their kinds.
 
 /// The client, its HELO and login, and the sender.
@@ -34,7 +37,8 @@ FieldKinds emit_recipient(std::string_view path, FieldSink& sink);
 /// Only rcpt.every and rcpt.count.
 FieldKinds emit_recipient_list(const Envelope& envelope, FieldSink& sink);
 FieldKinds emit_macros(const Envelope& envelope, FieldSink& sink);
-FieldKinds emit_envelope(const Envelope& envelope, FieldSink& sink);
+/// With `only`, rcpt and rcpt.domain speak of that recipient alone.
+FieldKinds emit_envelope(const Envelope& envelope, FieldSink& sink, std::string_view only = {});
 
 /// `a@example.org` for the SMTP path `<a@example.org>`. Local submissions come without brackets.
 std::string bare_address(std::string_view path);

@@ -114,7 +114,8 @@ std::size_t run_examples(const Matcher& matcher, const ParserOptions& options,
   for (const auto& [rule, set, root] : matcher.rules()) {
     for (const RuleExample& example : rule->examples) {
       ++count;
-      Scan scan(matcher);
+      // An example holds as well after a rule has expired.
+      Scan scan(matcher, nullptr, 0);
       ExampleMessage message(scan);
       for (const auto& [field, value] : example.values) message.add(field, value);
       message.finish(options);

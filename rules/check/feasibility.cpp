@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/strings.h"
+#include "rules/wildcard.h"
 
 namespace riddle {
 namespace {
@@ -111,7 +112,14 @@ class Search {
     if (op == Operator::has && other_op == Operator::contains) {
       return std::ranges::all_of(operand, is_alnum) && holds(other, operand);
     }
-    return op == other_op && !takes_regex(op) && !other.has_wildcards() && holds(other, operand);
+    if (compares_whole_values(op) &&
+        (other_op == Operator::under || compares_whole_values(other_op))) {
+      const bool is_pattern = field_.type == FieldType::address && has_wildcard(operand);
+      if (!is_pattern || other_op == Operator::under) return holds(other, operand);
+      steps_ += other.operands().size();
+      return std::ranges::count(other.operands(), operand) != 0;
+    }
+    return op == other_op && !takes_regex(op) && holds(other, operand);
   }
 
   bool is_ruled_out(const ConditionTester& tester) {

@@ -178,6 +178,11 @@ void warn_of_rule(const RuleSet& set, const Rule& rule, std::set<std::string>& l
     if (!warning.empty()) diagnostics.warning(set.path, where, warning);
   };
   warn(rule.where, label_warning(rule.label));
+  if (rule.expires && rule.has_expired(std::time(nullptr))) {
+    warn(rule.where,
+         fmt::format("rule \"{}\" expired after {}, and is off; remove it, or move the day",
+                     rule.id, rule.expires->day));
+  }
   if (rule.weight && set.mode != Mode::vote) {
     warn(rule.where, "\"weight\" counts only in a vote; add \"mode: vote\", or remove it");
   }

@@ -24,6 +24,12 @@ std::string family_of(const Field& field) {
   return name.substr(0, name.find('.'));
 }
 
+// How many children of a group must be as the goal wants the group.
+std::uint32_t children_to_meet(const Matcher::Node& group, bool must_hold) {
+  if (group.kind == Kind::reference) return 1;
+  return must_hold ? group.operand : group.children - group.operand + 1;
+}
+
 }  // namespace
 
 Solver::Solver(const Matcher& matcher)
@@ -51,7 +57,7 @@ Truth Solver::search(std::vector<Goal> goals, std::vector<Goal> choices, std::si
       consistent = assign(node.first, goal.must_hold);
     } else if (node.kind == Kind::negation) {
       goals.push_back({node.first, !goal.must_hold});
-    } else if (node.children == 1 || (node.kind == Kind::all) == goal.must_hold) {
+    } else if (children_to_meet(node, goal.must_hold) == node.children) {
       for (NodeId i = 0; i < node.children; ++i) goals.push_back({node.first + i, goal.must_hold});
     } else {
       choices.push_back(goal);
@@ -75,8 +81,11 @@ Truth Solver::choose(std::vector<Goal> choices, std::size_t depth) {
   choices.pop_back();
   const Matcher::Node& node = matcher_.node(goal.node);
   Truth best = Truth::no;
-  for (NodeId i = 0; i < node.children && best != Truth::yes; ++i) {
-    best = std::max(best, search({{node.first + i, goal.must_hold}}, choices, depth + 1));
+  const std::uint32_t missing = children_to_meet(node, goal.must_hold) - goal.children_met;
+  for (NodeId i = goal.next_child; i + missing <= node.children && best != Truth::yes; ++i) {
+    std::vector<Goal> rest = choices;
+    if (missing > 1) rest.push_back({goal.node, goal.must_hold, i + 1, goal.children_met + 1});
+    best = std::max(best, search({{node.first + i, goal.must_hold}}, std::move(rest), depth + 1));
   }
   return best;
 }
@@ -91,6 +100,8 @@ bool Solver::assign(ConditionId condition, bool holds) {
   }
   assigned_[condition] = wanted;
   trail_.push_back(condition);
+  // No value is built to meet a count.
+  if (source.is_counted()) return true;
   Demands& demands = demands_[source.field];
   (holds ? demands.must_hold : demands.must_fail).push_back(testers_[condition].get());
   return true;
@@ -99,16 +110,20 @@ bool Solver::assign(ConditionId condition, bool holds) {
 void Solver::undo_to(std::size_t trail_size) {
   for (; trail_.size() > trail_size; trail_.pop_back()) {
     const ConditionId condition = trail_.back();
+    const Truth assigned = std::exchange(assigned_[condition], Truth::unknown);
+    if (matcher_.conditions()[condition]->is_counted()) continue;
     const auto entry = demands_.find(matcher_.conditions()[condition]->field);
     auto& [must_hold, must_fail] = entry->second;
-    (assigned_[condition] == Truth::yes ? must_hold : must_fail).pop_back();
+    (assigned == Truth::yes ? must_hold : must_fail).pop_back();
     if (must_hold.empty() && must_fail.empty()) demands_.erase(entry);
-    assigned_[condition] = Truth::unknown;
   }
 }
 
 Truth Solver::judge_assignment() {
-  Truth result = Truth::yes;
+  const auto is_counted = [this](ConditionId id) {
+    return matcher_.conditions()[id]->is_counted();
+  };
+  Truth result = std::ranges::any_of(trail_, is_counted) ? Truth::unknown : Truth::yes;
   std::map<std::string, std::size_t> fields_in_family;
   for (const auto& [field, demands] : demands_) ++fields_in_family[family_of(field)];
   for (const auto& [field, demands] : demands_) {
@@ -122,9 +137,14 @@ Truth Solver::judge_assignment() {
   return result;
 }
 
-Truth Solver::truth_of(NodeId node) const {
-  return matcher_.evaluate(node,
-                           [this](const Matcher::Node& leaf) { return assigned_[leaf.first]; });
+Truth Solver::truth_of(NodeId node) {
+  std::size_t leaves = 0;
+  const Truth truth = matcher_.evaluate(node, [&](const Matcher::Node& leaf) {
+    ++leaves;
+    return assigned_[leaf.first];
+  });
+  steps_ += leaves / 16;
+  return truth;
 }
 
 }  // namespace riddle

@@ -15,6 +15,9 @@ namespace riddle {
 struct Goal {
   NodeId node;
   bool must_hold;
+  /// In a group: the first child that is still open, and how many before it were met.
+  std::uint32_t next_child = 0;
+  std::uint32_t children_met = 0;
 };
 
 /// A backtracking search over the truth of conditions. The question is NP-hard, so the effort is
@@ -37,7 +40,7 @@ class Solver {
   bool assign(ConditionId condition, bool holds);
   void undo_to(std::size_t trail_size);
   Truth judge_assignment();
-  Truth truth_of(NodeId node) const;
+  Truth truth_of(NodeId node);
 
   const Matcher& matcher_;
   std::vector<std::unique_ptr<ConditionTester>> testers_;

@@ -48,7 +48,7 @@ class TreeBuilder {
   bool is_possible(const Answers& answers, const Field& field) {
     std::array<std::vector<const ConditionTester*>, 2> by_answer;
     for (const auto& [id, answer] : answers) {
-      if (matcher_.conditions()[id]->field == field)
+      if (matcher_.conditions()[id]->field == field && !matcher_.conditions()[id]->is_counted())
         by_answer[answer ? 1 : 0].push_back(tester(id));
     }
     std::size_t steps = 0;

@@ -14,7 +14,9 @@ constexpr std::string_view kDotHeading = "digraph riddle {\n  node [shape=box, f
 std::string figures_of(const RuleSet& set, const Rule& rule) {
   std::vector<std::string> parts{rule.id};
   if (rule.shadow) parts.emplace_back("shadow");
-  if (set.mode == Mode::vote) parts.push_back(fmt::format("votes {}", set.vote_of(rule)));
+  if (rule.expires) parts.push_back("until " + rule.expires->day);
+  if (set.mode == Mode::vote && !rule.points)
+    parts.push_back(fmt::format("votes {}", set.vote_of(rule)));
   if (rule.coverage) parts.push_back(fmt::format("covers {:.3g}%", 100 * *rule.coverage));
   if (rule.accuracy && rule.covered != 0)
     parts.push_back(fmt::format("{:.4g}% right", 100 * *rule.accuracy));
@@ -27,7 +29,7 @@ std::string default_of(const RuleSet& set) {
 
 std::string outcome_of(const RuleSet& set, const Rule* rule, std::string_view gap) {
   if (rule == nullptr) return fmt::format("{}{}(default)", default_of(set), gap);
-  return fmt::format("{}{}({})", rule->label, gap, figures_of(set, *rule));
+  return fmt::format("{}{}({})", consequence_of(*rule), gap, figures_of(set, *rule));
 }
 
 std::string dot_node(std::string_view name, std::string_view text, bool is_outcome) {
@@ -115,8 +117,10 @@ std::string rules_as_text(const RuleSet& set) {
     text += fmt::format("{} starts with {} votes\n", label, head_start);
   }
   if (set.normalize_to) text += how_votes_are_scaled(set) + "\n";
+  bool has_deciding_rule = false;
   for (const Rule& rule : set.rules) {
-    const bool follows = set.mode == Mode::first_match && &rule != set.rules.data() && !rule.shadow;
+    const bool follows = rule.can_decide() && std::exchange(has_deciding_rule, true) &&
+                         set.mode == Mode::first_match;
     text += fmt::format("{}if {}\n    then {}\n", follows ? "else " : "", to_sentence(rule.when),
                         outcome_of(set, &rule, "  "));
   }
@@ -132,6 +136,11 @@ std::string rules_as_dot(const RuleSet& set) {
     if (rule.shadow) continue;
     const std::string name = "if " + rule.id;
     dot += dot_node(name, conditions_on_lines(rule), false);
+    if (rule.points) {
+      dot += dot_node("points", "points", true);
+      dot += dot_edge(name, "points", fmt::format("{}: {:+}", rule.id, *rule.points));
+      continue;
+    }
     if (set.mode == Mode::vote) {
       dot += dot_node("then " + rule.label, rule.label, true);
       dot +=

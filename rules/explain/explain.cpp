@@ -38,17 +38,32 @@ std::optional<Excerpt> find_evidence(const Condition& condition,
 }  // namespace
 
 Finding Explainer::explain(const Rule& rule) {
-  return explain(std::ranges::find(matcher_.rules(), &rule, &Matcher::CompiledRule::rule)->root);
+  return explain(*std::ranges::find(matcher_.rules(), &rule, &Matcher::CompiledRule::rule));
+}
+
+Finding Explainer::explain(const Matcher::CompiledRule& compiled) {
+  Finding finding = explain(compiled.root);
+  if (const auto& expiry = compiled.rule->expires; expiry && truths_.has_expired(*compiled.rule)) {
+    finding.truth = Truth::no;
+    finding.expired_after = expiry->day;
+  }
+  return finding;
 }
 
 Finding Explainer::explain(NodeId id) {
   const Matcher::Node& node = matcher_.node(id);
-  Finding finding{.expression = node.source, .truth = scan_.truth_of(id)};
+  if (node.kind == Expression::Kind::reference) {
+    Finding named = explain(matcher_.rules()[node.operand]);
+    named.expression = node.source;
+    return named;
+  }
+  Finding finding{.expression = node.source, .truth = truths_.truth_of(id)};
   for (NodeId i = 0; i < node.children; ++i) finding.children.push_back(explain(node.first + i));
   if (node.kind != Expression::Kind::condition) return finding;
 
   const Condition& condition = node.source->condition;
   const std::vector<std::string>& values = comparable_values(condition);
+  if (condition.is_counted()) finding.occurrences = truths_.occurrences(node.first);
   if (finding.truth == Truth::yes) finding.evidence = find_evidence(condition, values);
   if (finding.truth == Truth::no) {
     for (std::size_t i = 0; i < std::min(values.size(), kValuesShown); ++i) {

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-
 #include "base/strings.h"
 
 namespace riddle {
@@ -42,7 +40,29 @@ std::vector<Side> sides_of(const Verdict& verdict, std::size_t shown) {
   return sides;
 }
 
+std::vector<PointSource> sources_of_points(const Verdict& verdict) {
+  std::vector<PointSource> sources;
+  if (verdict.points.of_vote) {
+    sources.push_back({"a vote starts from here", kSpamPoints});
+    sources.push_back(
+        {"spam's lead in the vote", from_millionths(to_millionths(verdict.lead_of(kSpam)))});
+  }
+  for (const Rule* rule : verdict.point_rules) {
+    sources.push_back({"rule " + rule->id, rule->points.value_or(0)});
+  }
+  return sources;
+}
+
 std::string why_no_rule_decides(const Verdict& verdict) {
+  if (const auto& listed = verdict.listed) {
+    return fmt::format("the sender is {} by the entry {} ({})",
+                       listed->list->allows ? "allowed" : "blocked", in_quotes(listed->entry.name),
+                       printable(place_of(*listed)));
+  }
+  if (verdict.is_tipped()) {
+    return fmt::format("the points {} the threshold for spam, so it is {}",
+                       verdict.label == kSpam ? "reach" : "fall short of", verdict.label);
+  }
   if (verdict.set == nullptr) return "no file decides, so it is ham";
   if (!verdict.rules.empty()) return {};
   if (!verdict.against.empty() && verdict.lead() > 0) {
@@ -71,6 +91,8 @@ std::string how_votes_are_scaled(const RuleSet& set) {
       *set.normalize_to, kMaxScaleOfVotes);
 }
 
-std::string votes_text(double votes) { return fmt::format("{}", std::round(votes * 1e6) / 1e6); }
+std::string votes_text(double votes) {
+  return fmt::format("{}", from_millionths(to_millionths(votes)));
+}
 
 }  // namespace riddle

@@ -25,7 +25,15 @@ struct Side {
 /// The largest total first, each with at most `shown` rules. Points into the rules.
 std::vector<Side> sides_of(const Verdict& verdict, std::size_t shown);
 
-/// Why the default or the bias decided; empty if rules did.
+struct PointSource {
+  std::string what;
+  double points;
+};
+
+/// They add up to the verdict's points. Empty if no vote or point rule counts.
+std::vector<PointSource> sources_of_points(const Verdict& verdict);
+
+/// Why a sender list, the points, the default or the bias decided; empty if rules did.
 std::string why_no_rule_decides(const Verdict& verdict);
 
 /// Empty unless the file has `normalize_to`.

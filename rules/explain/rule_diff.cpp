@@ -24,7 +24,9 @@ Entries entries_of(const Rule& rule) {
                   {"action", std::string(rule.action.kind ? to_string(*rule.action.kind) : "")}};
   for (const auto& [key, value, summary] : kActionArguments)
     entries.emplace_back(key, rule.action.*value);
-  entries.insert(entries.end(), {{"shadow", rule.shadow ? "true" : "false"},
+  entries.insert(entries.end(), {{"points", shown(rule.points)},
+                                 {"expires", rule.expires ? rule.expires->day : ""},
+                                 {"shadow", rule.shadow ? "true" : "false"},
                                  {"weight", shown(rule.weight)},
                                  {"accuracy", shown(rule.accuracy)},
                                  {"description", printable(rule.description)}});
@@ -79,7 +81,7 @@ std::vector<Placed> all_rules(std::span<const RuleSet> sets) {
   std::vector<Placed> rules;
   for (const RuleSet& set : sets) {
     for (const Rule& rule : set.rules) {
-      rules.push_back({&rule, rules.size() + 1, set.mode == Mode::first_match});
+      rules.push_back({&rule, rules.size() + 1, set.mode == Mode::first_match && !rule.points});
     }
   }
   return rules;

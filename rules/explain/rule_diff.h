@@ -26,7 +26,8 @@ struct RuleDiff {
   /// By path, where there are more or fewer files than before.
   std::vector<std::string> files_added;
   std::vector<std::string> files_removed;
-  /// Of mode, default, weights and bias, in the other files.
+  /// Of mode, default, weights and bias, in the other files; and of any settings that were
+  /// compared.
   std::vector<Change> settings;
   std::vector<const Rule*> added;
   std::vector<const Rule*> removed;

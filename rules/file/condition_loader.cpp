@@ -24,7 +24,7 @@ std::vector<std::string_view> operators_for(FieldType type) {
 }
 
 std::string suggest_field(const std::string& typed) {
-  std::vector<std::string> names{"any", "all", "not"};
+  std::vector<std::string> names{"any", "all", "not", "at_least", "rule"};
   for (const FieldInfo& field : field_table()) {
     const std::size_t dot = typed.rfind('.');
     const std::string rest = dot < typed.size() - 1 ? typed.substr(dot + 1) : "NAME";
@@ -54,13 +54,13 @@ Expression ConditionLoader::load_group(Kind kind, const YamlNode& node, std::str
   if (node.kind == YamlNode::Kind::empty || (is_list && node.items.empty())) {
     reader_.error(node, "\"{}\" has no conditions; add one, such as \"- body: {{has: word}}\"",
                   what);
-  } else if (!is_list && kind == Kind::any && node.entries.size() > 1) {
-    reader_.error(node, "\"any\" takes a list; start each alternative with -");
+  } else if (!is_list && kind != Kind::all && node.entries.size() > 1) {
+    reader_.error(node, "\"{}\" takes a list; start each alternative with -", what);
   } else {
     for (const YamlNode* item : reader_.items(&node, what)) {
       std::vector<Expression> parts;
       load_entries(*item, kind == Kind::all ? group.children : parts);
-      if (kind == Kind::any) group.children.push_back(conjunction_of(std::move(parts)));
+      if (kind != Kind::all) group.children.push_back(conjunction_of(std::move(parts)));
     }
   }
   return group;
@@ -74,10 +74,40 @@ void ConditionLoader::load_entries(const YamlNode& map, std::vector<Expression>&
       into.push_back(load_group(key->text == "all" ? Kind::all : Kind::any, *value, key->text));
     } else if (key->text == "not") {
       into.push_back(load_negation(*value));
+    } else if (key->text == "at_least") {
+      into.push_back(load_at_least(map));
+    } else if (key->text == "of") {
+      reader_.require(map, "at_least", "\"at_least: 2\" beside \"of\", with no - between them");
+    } else if (key->text == "rule") {
+      into.push_back(load_references(*value));
     } else {
       load_tests(*key, *value, into);
     }
   }
+}
+
+Expression ConditionLoader::load_at_least(const YamlNode& map) {
+  const YamlNode* of =
+      reader_.require(map, "of", "\"of:\" and a list of conditions beside at_least");
+  if (of == nullptr) return {};
+  Expression group = load_group(Kind::at_least, *of, "of");
+  const std::size_t most = std::max<std::size_t>(group.children.size(), 1);
+  group.needed = reader_.count(map.find("at_least"), "at_least", 1, most).value_or(1);
+  return group;
+}
+
+// As with operands, one of a list is enough.
+Expression ConditionLoader::load_references(const YamlNode& ids) const {
+  Expression group{.kind = Kind::any};
+  if (ids.kind == YamlNode::Kind::list && ids.items.empty()) {
+    reader_.error(ids, "\"rule\" names no rule; write \"rule: ID\"");
+  }
+  for (const YamlNode* id : reader_.items(&ids, "\"rule\"")) {
+    group.children.push_back({.kind = Kind::reference,
+                              .rule = reader_.name(id, "a rule id").value_or(""),
+                              .where = id->where});
+  }
+  return group.children.size() == 1 ? std::move(group.children.front()) : std::move(group);
 }
 
 Expression ConditionLoader::load_negation(const YamlNode& node) {
@@ -100,14 +130,16 @@ void ConditionLoader::load_tests(const YamlNode& key, const YamlNode& tests,
                                  std::vector<Expression>& into) {
   const std::optional<Field> field = load_field(key);
   if (!field) return;
-  if (tests.entries.empty()) {
+  if (tests.entries.size() == (tests.find("at_least") == nullptr ? 0 : 1)) {
     reader_.error(tests, "{0} needs an operator, as in \"{0}: {{{1}: …}}\"", key.text,
                   operators_for(info(field->kind).type).front());
   }
   for (const auto& [name, operand] : tests.entries) {
+    if (name->text == "at_least") continue;
     const std::optional<Operator> op = load_operator(*name, *operand, *field);
     if (!op) continue;
     Condition condition{.field = *field, .op = *op, .where = key.where};
+    condition.at_least = load_count(tests, condition);
     bool negated = false;
     if (op == Operator::exists) {
       negated = !reader_.boolean(operand, "exists").value_or(true);
@@ -120,6 +152,16 @@ void ConditionLoader::load_tests(const YamlNode& key, const YamlNode& tests,
     Expression test = expression_of(std::move(condition));
     into.push_back(negated ? negation_of(std::move(test)) : std::move(test));
   }
+}
+
+std::size_t ConditionLoader::load_count(const YamlNode& tests, const Condition& condition) const {
+  const YamlNode* count = tests.find("at_least");
+  if (count != nullptr && !can_count(condition.op, info(condition.field.kind))) {
+    reader_.error(*count,
+                  "at_least counts what has, contains or matches finds in a text field of the "
+                  "message, such as body or subject; remove it here");
+  }
+  return reader_.count(count, "at_least", 1, kMaxAtLeast).value_or(1);
 }
 
 std::optional<Operator> ConditionLoader::load_operator(const YamlNode& key, const YamlNode& value,

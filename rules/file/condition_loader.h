@@ -26,8 +26,11 @@ class ConditionLoader {
  private:
   Expression load_group(Expression::Kind kind, const YamlNode& node, std::string_view what);
   void load_entries(const YamlNode& map, std::vector<Expression>& into);
+  Expression load_at_least(const YamlNode& map);
+  Expression load_references(const YamlNode& ids) const;
   Expression load_negation(const YamlNode& node);
   void load_tests(const YamlNode& key, const YamlNode& tests, std::vector<Expression>& into);
+  std::size_t load_count(const YamlNode& tests, const Condition& condition) const;
   std::optional<Operator> load_operator(const YamlNode& key, const YamlNode& value,
                                         const Field& field) const;
   void load_operands(const YamlNode& node, Condition& condition);

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/interruption.h"
 #include "base/strings.h"
 #include "rules/file/condition_loader.h"
+#include "rules/points.h"
 
 namespace riddle {
 namespace {
@@ -66,8 +68,8 @@ class RuleLoader {
     if (const YamlNode* when = reader_.require(map, "when", "\"when:\" and its conditions")) {
       rule.when = conditions_.load(*when);
     }
-    const YamlNode* then = reader_.require(map, "then", "a label, as in \"then: spam\"");
-    rule.label = reader_.name(then, "a label").value_or("");
+    load_consequence(map, rule);
+    rule.expires = load_expiry(map.find("expires"));
     rule.action = read_action_setting(reader_, map);
     rule.shadow = reader_.boolean(map.find("shadow"), "shadow").value_or(false);
     rule.weight = reader_.number(map.find("weight"), "weight", 0, kMaxVote);
@@ -77,6 +79,32 @@ class RuleLoader {
     rule.correct = reader_.count(map.find("correct"), "correct", 0, kMaxCount);
     rule.examples = load_examples(map.find_filled("examples"));
     return rule;
+  }
+
+  void load_consequence(const YamlNode& map, Rule& rule) const {
+    const YamlNode* points = map.find("points");
+    if (points == nullptr) {
+      const YamlNode* then =
+          reader_.require(map, "then", "a label, as in \"then: spam\", or \"points: 1.5\"");
+      rule.label = reader_.name(then, "a label").value_or("");
+      return;
+    }
+    rule.points = reader_.number(points, "points", -kMaxPoints, kMaxPoints);
+    for (const char* key : {"then", "action", "reply", "weight"}) {
+      if (const YamlNode* node = map.find(key)) {
+        reader_.error(*node, "a rule with points decides nothing; remove \"{}\", or \"points\"",
+                      key);
+      }
+    }
+  }
+
+  std::optional<Expiry> load_expiry(const YamlNode* node) const {
+    const std::optional<std::string> day = reader_.text(node, "expires");
+    if (!day) return std::nullopt;
+    if (const auto end = end_of_day(*day)) return Expiry{*day, *end};
+    reader_.error(*node, "{} is not a day; write year, month and day, as in 2027-01-31",
+                  in_quotes(*day));
+    return std::nullopt;
   }
 
   std::string load_id(const YamlNode& map) {
@@ -132,10 +160,10 @@ class RuleLoader {
 
 const std::vector<std::string_view>& rule_keys() {
   static const auto kKeys = [] {
-    std::vector<std::string_view> keys{"id", "description", "when", "then", "action"};
+    std::vector<std::string_view> keys{"id", "description", "when", "then", "points", "action"};
     for (const ActionArgument& argument : kActionArguments) keys.push_back(argument.key);
-    keys.insert(keys.end(),
-                {"shadow", "weight", "accuracy", "coverage", "covered", "correct", "examples"});
+    keys.insert(keys.end(), {"shadow", "expires", "weight", "accuracy", "coverage", "covered",
+                             "correct", "examples"});
     return keys;
   }();
   return kKeys;
@@ -151,7 +179,9 @@ RuleSet parse_rules(const std::string& text, const std::string& path, LoadReport
     return {.path = path};
   }
   const YamlDocument document(text, path, report.diagnostics);
-  return RuleLoader(path, report).load(document.root());
+  RuleSet set = RuleLoader(path, report).load(document.root());
+  set.is_learned = text.starts_with(kLearnedFileOpening);
+  return set;
 }
 
 RuleSet load_rules(const std::string& path, LoadReport& report) {
@@ -160,7 +190,6 @@ RuleSet load_rules(const std::string& path, LoadReport& report) {
   try {
     const std::string text = read_text_file(path, kMaxYamlMegabytes);
     report.checksums[path] = checksum_of(text);
-    if (text.starts_with(kLearnedFileOpening)) report.learned.insert(path);
     return parse_rules(text, path, report);
   } catch (const Error& error) {
     report.diagnostics.error(error);

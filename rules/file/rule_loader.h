@@ -3,7 +3,6 @@
 
 #include <array>
 #include <map>
-#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -33,8 +32,6 @@ struct LoadReport {
   std::vector<std::string> files;
   /// By path, of the text of each rule file that was read.
   std::map<std::string, std::string> checksums;
-  /// The paths of those that say that they were learned.
-  std::set<std::string> learned;
 };
 
 /// The result may be used only if no error was reported. List files are found beside `path`.

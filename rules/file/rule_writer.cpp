@@ -66,9 +66,12 @@ bool is_absence(const Expression& expression) {
 std::string flow_entry(const Expression& expression) {
   if (expression.kind == Kind::condition) {
     const Condition& condition = expression.condition;
-    return fmt::format("{}: {{{}: {}}}", yaml_scalar(to_string(condition.field)),
-                       to_string(condition.op), operand_yaml(condition));
+    return fmt::format(
+        "{}: {{{}: {}{}}}", yaml_scalar(to_string(condition.field)), to_string(condition.op),
+        operand_yaml(condition),
+        condition.is_counted() ? fmt::format(", at_least: {}", condition.at_least) : "");
   }
+  if (expression.kind == Kind::reference) return "rule: " + yaml_scalar(expression.rule);
   if (is_absence(expression)) {
     return yaml_scalar(to_string(expression.children[0].condition.field)) + ": {exists: false}";
   }
@@ -76,6 +79,9 @@ std::string flow_entry(const Expression& expression) {
   for (const Expression& child : expression.children)
     items.push_back("{" + flow_entry(child) + "}");
   if (expression.kind == Kind::negation) return "not: " + items.front();
+  if (expression.kind == Kind::at_least) {
+    return fmt::format("at_least: {}, of: {}", expression.needed, flow_list(items));
+  }
   return (expression.kind == Kind::all ? "all: " : "any: ") + flow_list(items);
 }
 
@@ -84,6 +90,9 @@ void write_conditions(const Expression& group, std::size_t indent, std::string& 
     out.append(indent, ' ').append("- ");
     if (child.kind == Kind::all || child.kind == Kind::any) {
       out += child.kind == Kind::all ? "all:\n" : "any:\n";
+      write_conditions(child, indent + 4, out);
+    } else if (child.kind == Kind::at_least) {
+      out += fmt::format("at_least: {}\n{}of:\n", child.needed, std::string(indent + 2, ' '));
       write_conditions(child, indent + 4, out);
     } else {
       out += flow_entry(child) + "\n";
@@ -129,9 +138,11 @@ void write_rule(const Rule& rule, std::string& out) {
   out += "    when:\n";
   write_conditions(rule.when, 6, out);
   write_text("then", rule.label);
+  if (rule.points) write("points", yaml_number(*rule.points));
   if (rule.action.kind) write_text("action", to_string(*rule.action.kind));
   for (const auto& [key, value, summary] : kActionArguments) write_text(key, rule.action.*value);
   if (rule.shadow) write("shadow", "true");
+  if (rule.expires) write("expires", rule.expires->day);
   if (rule.weight) write("weight", yaml_number(*rule.weight));
   if (rule.accuracy) write("accuracy", yaml_number(*rule.accuracy));
   if (rule.coverage) write("coverage", yaml_number(*rule.coverage));
@@ -212,16 +223,25 @@ std::string to_sentence(const Condition& condition) {
   if (condition.typed.size() > kMaxShown) shown.emplace_back("…");
   std::string operand = shown.size() == 1 ? shown.front() : flow_list(shown);
   if (condition.list) operand = "the file " + printable(condition.list->name);
+  if (condition.is_counted()) operand += fmt::format(" at least {} times", condition.at_least);
   return fmt::format("{} {} {}", field, to_string(condition.op), operand);
 }
 
 std::string to_sentence(const Expression& expression) {
   if (expression.kind == Kind::condition) return to_sentence(expression.condition);
+  if (expression.kind == Kind::reference) return fmt::format("rule {} triggers", expression.rule);
   if (expression.kind == Kind::negation) return "not " + nested_sentence(expression.children[0]);
   if (expression.children.size() == 1) return to_sentence(expression.children[0]);
   std::vector<std::string> parts;
   for (const Expression& child : expression.children) parts.push_back(nested_sentence(child));
+  if (expression.kind == Kind::at_least) {
+    return fmt::format("at least {} of: {}", expression.needed, join(parts, "; "));
+  }
   return join(parts, expression.kind == Kind::all ? " and " : " or ");
+}
+
+std::string consequence_of(const Rule& rule) {
+  return rule.points ? fmt::format("{:+} points", *rule.points) : rule.label;
 }
 
 }  // namespace riddle

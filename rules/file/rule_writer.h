@@ -21,4 +21,7 @@ std::string yaml_scalar(std::string_view text);
 std::string to_sentence(const Condition& condition);
 std::string to_sentence(const Expression& expression);
 
+/// `spam`, or `+1.5 points`.
+std::string consequence_of(const Rule& rule);
+
 }  // namespace riddle

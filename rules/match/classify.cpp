@@ -1,21 +1,13 @@
 #include "rules/match/classify.h"
 
-#include "mail/own_tags.h"
 #include "mail/parser.h"
 
 namespace riddle {
-namespace {
 
-void parse_as_it_arrived(std::string_view message, const ParserOptions& options, FieldSink& sink) {
-  const std::optional<std::string> untagged = without_own_tags(message, options);
-  parse_message(untagged ? std::string_view(*untagged) : message, options, sink);
-}
-
-}  // namespace
-
-Scan scan_message(const Matcher& matcher, std::string_view message, const Reading& reading) {
-  Scan scan(matcher);
-  scan.close(emit_envelope(reading.envelope, scan));
+Scan scan_message(const Matcher& matcher, std::string_view message, const Reading& reading,
+                  Senders* senders) {
+  Scan scan(matcher, senders);
+  scan.close(emit_envelope(reading.envelope, scan, reading.recipient));
   parse_as_it_arrived(message, reading.options, scan);
   scan.close(Stage::headers);
   scan.close(Stage::end);
@@ -24,9 +16,17 @@ Scan scan_message(const Matcher& matcher, std::string_view message, const Readin
 
 FieldValues read_fields(std::string_view message, const Reading& reading) {
   FieldValues values;
-  emit_envelope(reading.envelope, values);
+  emit_envelope(reading.envelope, values, reading.recipient);
   parse_as_it_arrived(message, reading.options, values);
   return values;
+}
+
+Judged judge_message(const Matcher& matcher, std::string_view message, const Reading& reading) {
+  Senders senders;
+  Scan scan = scan_message(matcher, message, reading, reading.lists.empty() ? nullptr : &senders);
+  Verdict verdict = scan.final_verdict(
+      {.thresholds = reading.thresholds, .listing = look_up(reading.lists, senders, true)});
+  return {scan.with({}), std::move(verdict)};
 }
 
 }  // namespace riddle

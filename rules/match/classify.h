@@ -14,10 +14,22 @@ namespace riddle {
 struct Reading {
   ParserOptions options;
   Envelope envelope;
+  /// If set, the one among the envelope's recipients for whom the mail is judged.
+  std::string recipient;
+  Thresholds thresholds;
+  RecipientLists lists;
+};
+
+struct Judged {
+  Truths truths;
+  Verdict verdict;
 };
 
 /// Runs a whole message through the matcher. Throws LimitExceeded.
-Scan scan_message(const Matcher& matcher, std::string_view message, const Reading& reading);
+Scan scan_message(const Matcher& matcher, std::string_view message, const Reading& reading,
+                  Senders* senders = nullptr);
+/// The same, with the verdict by the reading's thresholds and lists.
+Judged judge_message(const Matcher& matcher, std::string_view message, const Reading& reading);
 
 /// Every field, for showing it. Throws LimitExceeded.
 FieldValues read_fields(std::string_view message, const Reading& reading);

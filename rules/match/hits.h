@@ -9,7 +9,8 @@ namespace riddle {
 /// The number of a distinct condition within a Matcher.
 using ConditionId = std::uint32_t;
 
-/// The indexes append the conditions that a value makes true, in any order and with repeats.
+/// The indexes append the conditions that a value makes true, in any order and with repeats. A
+/// counted condition is there once for each occurrence.
 using Hits = std::vector<ConditionId>;
 
 }  // namespace riddle

@@ -2,21 +2,57 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
+#include <set>
 
 #include "mail/text/fold.h"
 #include "rules/operand.h"
 
 namespace riddle {
 
-Matcher::Matcher(std::vector<RuleSet> sets) : sets_(std::move(sets)) {
+namespace {
+
+Role role_of(const Rule& rule) {
+  if (rule.shadow) return Role::shadow;
+  return rule.points ? Role::gives_points : Role::decides;
+}
+
+std::uint32_t children_needed(const Expression& group) {
+  if (group.kind == Expression::Kind::all) return static_cast<std::uint32_t>(group.children.size());
+  return group.kind == Expression::Kind::at_least ? static_cast<std::uint32_t>(group.needed) : 1;
+}
+
+// Were an operand there twice, it would be counted twice.
+std::vector<std::string> operands_to_index(const Condition& condition) {
+  std::vector<std::string> operands =
+      condition.op == Operator::has ? condition.operands() : comparable_operands(condition);
+  std::set<std::vector<std::string>> seen;
+  std::erase_if(operands, [&](const std::string& operand) {
+    if (!condition.is_counted()) return false;
+    const auto words =
+        condition.op == Operator::has ? words_of(operand) : std::vector<std::string>();
+    return !seen.insert(words.empty() ? std::vector{operand} : words).second;
+  });
+  return operands;
+}
+
+}  // namespace
+
+Matcher::Matcher(std::vector<RuleSet> sets, std::vector<FileOrder> orders)
+    : sets_(std::move(sets)), orders_(std::move(orders)) {
+  if (orders_.empty()) {
+    FileOrder& all = orders_.emplace_back(sets_.size());
+    std::iota(all.begin(), all.end(), 0);
+  }
+  const References references = resolve_references(sets_, orders_);
   StringMap<ConditionId> ids;
   starts_.push_back(0);
-  for (const bool shadow : {false, true}) {
+  for (const Role role : {Role::decides, Role::gives_points, Role::shadow}) {
     for (const RuleSet& set : sets_) {
       for (const Rule& rule : set.rules) {
-        if (rule.shadow == shadow) add_rule(rule, set, ids);
+        if (role_of(rule) == role) add_rule(rule, set, ids);
       }
-      if (!shadow) starts_.push_back(static_cast<RuleId>(rules_.size()));
+      starts_.push_back(static_cast<RuleId>(rules_.size()));
     }
   }
   try {
@@ -26,6 +62,7 @@ Matcher::Matcher(std::vector<RuleSet> sets) : sets_(std::move(sets)) {
     throw Error(Fault{rules_[users_[id].front()].set->path, conditions_[id]->where,
                       fmt::format("this pattern cannot be used: {}", refusal.what())});
   }
+  if (!references.empty()) link(references);
   find_open_rules();
 }
 
@@ -44,11 +81,13 @@ void Matcher::flatten(const Expression& expression, NodeId id, StringMap<Conditi
     if (is_new) {
       conditions_.push_back(&condition);
       users_.emplace_back();
+      has_counted_conditions_ |= condition.is_counted();
     }
     first = known->second;
     users_[first].push_back(static_cast<RuleId>(rules_.size() - 1));
   }
-  nodes_[id] = {expression.kind, condition.field.kind, first, children, &expression};
+  nodes_[id] = {expression.kind, condition.field.kind,        first,
+                children,        children_needed(expression), &expression};
   nodes_.resize(nodes_.size() + children);
   for (std::uint32_t i = 0; i < children; ++i) flatten(expression.children[i], first + i, ids);
 }
@@ -60,16 +99,16 @@ void Matcher::index_conditions() {
     FieldIndex& index = index_for(condition.field);
     const auto add_pattern = [&](std::string text) {
       patterns[{condition.field, regex_input_of(condition)}].push_back(
-          {id, std::move(text), takes_regex(condition.op)});
+          {id, std::move(text), takes_regex(condition.op), condition.is_counted()});
     };
     if (condition.op == Operator::has) {
-      for (const std::string& phrase : condition.operands()) {
+      for (const std::string& phrase : operands_to_index(condition)) {
         const std::vector<std::string> words = words_of(phrase);
         // A sign such as ™ is no word, but may be asked for as one.
         words.empty() ? add_pattern(fold(phrase)) : index.phrases.add(words, id);
       }
     } else if (condition.op == Operator::contains || takes_regex(condition.op)) {
-      for (std::string& text : comparable_operands(condition)) add_pattern(std::move(text));
+      for (std::string& text : operands_to_index(condition)) add_pattern(std::move(text));
     } else {
       index.values.add(condition, id);
     }
@@ -97,6 +136,29 @@ std::vector<std::string> Matcher::names_tested(FieldKind kind) const {
   return names;
 }
 
+void Matcher::link(const References& references) {
+  std::unordered_map<const Rule*, RuleId> ids;
+  for (RuleId id = 0; id < rules_.size(); ++id) ids[rules_[id].rule] = id;
+  for (Node& node : nodes_) {
+    if (node.kind != Expression::Kind::reference) continue;
+    node.operand = ids.at(references.at(node.source));
+    node.first = rules_[node.operand].root;
+    node.children = 1;
+  }
+  for (std::vector<RuleId>& users : users_) users.clear();
+  for (RuleId id = 0; id < rules_.size(); ++id) {
+    if (use_conditions_below(rules_[id].root, id)) users_of_expiring_rules_.push_back(id);
+  }
+}
+
+bool Matcher::use_conditions_below(NodeId id, RuleId user) {
+  const Node& at = nodes_[id];
+  if (at.kind == Expression::Kind::condition) users_[at.first].push_back(user);
+  bool expires = at.kind == Expression::Kind::reference && rules_[at.operand].rule->expires;
+  for (NodeId i = 0; i < at.children; ++i) expires |= use_conditions_below(at.first + i, user);
+  return expires;
+}
+
 void Matcher::find_open_rules() {
   for (std::size_t closed = 0; closed <= kStageCount; ++closed) {
     const auto without_hits = [&](const Node& condition) {
@@ -107,6 +169,7 @@ void Matcher::find_open_rules() {
     for (RuleId id = 0; id < rules_.size(); ++id) {
       if (evaluate(rules_[id].root, without_hits) != Truth::no) open.add(id);
     }
+    for (const RuleId id : users_of_expiring_rules_) open.add(id);
     open_without_hits_[closed] = std::move(open);
   }
 }

@@ -11,6 +11,7 @@
 #include "base/hash.h"
 #include "rules/match/pattern_set.h"
 #include "rules/match/phrase_index.h"
+#include "rules/match/references.h"
 #include "rules/match/value_index.h"
 #include "rules/rule.h"
 #include "rules/truth.h"
@@ -26,9 +27,11 @@ struct FieldIndex {
   std::optional<PatternSet> verbatim;
 };
 
-/// The number of a rule within a Matcher. Rules are numbered in file order, shadow rules last.
+/// The number of a rule within a Matcher. Those that can decide come first, in file order.
 using RuleId = std::uint32_t;
 using NodeId = std::uint32_t;
+
+enum class Role : std::uint8_t { decides, gives_points, shadow };
 
 /// Immutable, and safe to share between threads. A Scan applies it to one message.
 class Matcher {
@@ -36,10 +39,13 @@ class Matcher {
   /// An Expression, flattened.
   struct Node {
     Expression::Kind kind;
-    /// For a condition: its field, and its id. Otherwise `first` is the first child.
+    /// For a condition: its field, and its id. Otherwise `first` is the first child. That of a
+    /// reference is the root of the rule that it names.
     FieldKind field;
     std::uint32_t first;
     std::uint32_t children;
+    /// For a group, how many children must hold. For a reference, the rule.
+    std::uint32_t operand;
     const Expression* source;
   };
 
@@ -54,19 +60,25 @@ class Matcher {
     RuleId end;
   };
 
-  /// The sets must have loaded without error. Throws Error for a pattern that Hyperscan cannot
-  /// compile.
-  explicit Matcher(std::vector<RuleSet> sets);
+  /// The sets must have loaded without error. With no `orders` there is one, of all the sets.
+  /// Throws Error for a bad reference, and for a pattern that Hyperscan cannot compile.
+  explicit Matcher(std::vector<RuleSet> sets, std::vector<FileOrder> orders = {});
   Matcher(const Matcher&) = delete;
   Matcher& operator=(const Matcher&) = delete;
 
   std::span<const RuleSet> sets() const { return sets_; }
   std::span<const CompiledRule> rules() const { return rules_; }
-  /// The rules of a file that can decide.
-  RuleRange rules_of(std::size_t set) const { return {starts_[set], starts_[set + 1]}; }
-  RuleRange shadow_rules() const { return {starts_.back(), static_cast<RuleId>(rules_.size())}; }
+  std::span<const FileOrder> orders() const { return orders_; }
+  RuleRange rules_of(std::size_t set, Role role = Role::decides) const {
+    const std::size_t at = static_cast<std::size_t>(role) * sets_.size() + set;
+    return {starts_[at], starts_[at + 1]};
+  }
+
+  bool has_point_rules() const { return starts_[sets_.size()] < starts_[2 * sets_.size()]; }
 
   std::span<const Condition* const> conditions() const { return conditions_; }
+  bool has_counted_conditions() const { return has_counted_conditions_; }
+  /// Directly or through references, in rising order.
   std::span<const RuleId> rules_using(ConditionId condition) const { return users_[condition]; }
   const Node& node(NodeId id) const { return nodes_[id]; }
 
@@ -84,23 +96,29 @@ class Matcher {
   /// true. Only these, and the users of true conditions, ever need a look.
   const Bits& open_without_hits(std::size_t closed) const { return open_without_hits_[closed]; }
 
-  /// `truth_of` gives the truth of a condition's node.
+  /// `truth_of` gives the truth of a condition's node. A reference to a rule that has expired by
+  /// `now` is false.
   template <class TruthOf>
-  Truth evaluate(NodeId id, const TruthOf& truth_of) const {
+  Truth evaluate(NodeId id, const TruthOf& truth_of, std::time_t now = 0) const {
     // Most rules are `all` of one condition.
     while (nodes_[id].kind == Expression::Kind::all && nodes_[id].children == 1)
       id = nodes_[id].first;
     const Node& at = nodes_[id];
     if (at.kind == Expression::Kind::condition) return truth_of(at);
-    if (at.kind == Expression::Kind::negation) return !evaluate(at.first, truth_of);
-    const Truth decisive = at.kind == Expression::Kind::all ? Truth::no : Truth::yes;
-    Truth result = !decisive;
-    for (NodeId child = at.first; child < at.first + at.children; ++child) {
-      const Truth truth = evaluate(child, truth_of);
-      if (truth == decisive) return truth;
-      if (truth == Truth::unknown) result = truth;
+    if (at.kind == Expression::Kind::negation) return !evaluate(at.first, truth_of, now);
+    if (at.kind == Expression::Kind::reference) {
+      return rules_[at.operand].rule->has_expired(now) ? Truth::no
+                                                       : evaluate(at.first, truth_of, now);
     }
-    return result;
+    std::uint32_t hold = 0;
+    std::uint32_t may_hold = at.children;
+    for (NodeId child = at.first; child < at.first + at.children; ++child) {
+      const Truth truth = evaluate(child, truth_of, now);
+      if (truth == Truth::yes && ++hold == at.operand) break;
+      if (truth == Truth::no && --may_hold < at.operand) break;
+    }
+    if (hold >= at.operand) return Truth::yes;
+    return may_hold < at.operand ? Truth::no : Truth::unknown;
   }
 
  private:
@@ -108,14 +126,22 @@ class Matcher {
   void flatten(const Expression& expression, NodeId id, StringMap<ConditionId>& ids);
   void index_conditions();
   FieldIndex& index_for(const Field& field);
+  void link(const References& references);
+  /// Returns whether a rule that expires is among those named.
+  bool use_conditions_below(NodeId id, RuleId user);
   void find_open_rules();
 
   std::vector<RuleSet> sets_;
+  std::vector<FileOrder> orders_;
   std::vector<CompiledRule> rules_;
+  /// By role, and then by set.
   std::vector<RuleId> starts_;
   std::vector<Node> nodes_;
   std::vector<const Condition*> conditions_;
   std::vector<std::vector<RuleId>> users_;
+  bool has_counted_conditions_ = false;
+  /// Those whose truth may change with the day, by a reference.
+  std::vector<RuleId> users_of_expiring_rules_;
   std::array<std::optional<FieldIndex>, kFieldKindCount> plain_fields_;
   std::array<StringTable<FieldIndex>, kFieldKindCount> named_fields_;
   std::array<Bits, kStageCount + 1> open_without_hits_;

@@ -33,8 +33,9 @@ bool may_be_slow(std::string_view regex) {
   return size > kQuickSize;
 }
 
-unsigned regex_flags(RegexInput input) {
-  return HS_FLAG_SINGLEMATCH | (input == RegexInput::bytes ? 0 : HS_FLAG_UTF8) |
+unsigned regex_flags(RegexInput input, bool counted = false) {
+  return (counted ? HS_FLAG_SOM_LEFTMOST : HS_FLAG_SINGLEMATCH) |
+         (input == RegexInput::bytes ? 0 : HS_FLAG_UTF8) |
          (input == RegexInput::folded ? HS_FLAG_CASELESS : 0);
 }
 
@@ -64,8 +65,11 @@ PatternDatabase compile_here(const std::vector<Pattern>& patterns, RegexInput in
   std::vector<unsigned> flags;
   for (const Pattern& pattern : patterns) {
     regexes.push_back(pattern.is_regex ? pattern.text : as_regex(pattern.text));
-    flags.push_back(regex_flags(pattern.is_regex ? input : RegexInput::bytes));
+    flags.push_back(regex_flags(pattern.is_regex ? input : RegexInput::bytes, pattern.is_counted));
   }
+  unsigned mode = streamed ? HS_MODE_STREAM : HS_MODE_BLOCK;
+  if (streamed && std::ranges::any_of(patterns, &Pattern::is_counted))
+    mode |= HS_MODE_SOM_HORIZON_LARGE;
   std::vector<const char*> texts(regexes.size());
   std::ranges::transform(regexes, texts.begin(), &std::string::c_str);
   std::vector<unsigned> ids(regexes.size());
@@ -74,8 +78,7 @@ PatternDatabase compile_here(const std::vector<Pattern>& patterns, RegexInput in
   hs_database_t* database = nullptr;
   hs_compile_error_t* error = nullptr;
   if (hs_compile_multi(texts.data(), flags.data(), ids.data(), static_cast<unsigned>(ids.size()),
-                       streamed ? HS_MODE_STREAM : HS_MODE_BLOCK, nullptr, &database,
-                       &error) != HS_SUCCESS) {
+                       mode, nullptr, &database, &error) != HS_SUCCESS) {
     const ConditionId condition = patterns[std::max(error->expression, 0)].condition;
     throw PatternRefused(condition, take_reason(error));
   }
@@ -110,7 +113,9 @@ std::string examine(const std::string& regex, RegexInput input) {
 
 PatternDatabase compile_patterns(const std::vector<Pattern>& patterns, RegexInput input,
                                  bool streamed) {
-  const auto is_slow = [](const Pattern& one) { return one.is_regex && may_be_slow(one.text); };
+  const auto is_slow = [](const Pattern& one) {
+    return one.is_regex && (one.is_counted || may_be_slow(one.text));
+  };
   if (patterns.size() <= kQuickCount && std::ranges::none_of(patterns, is_slow)) {
     return compile_here(patterns, input, streamed);
   }

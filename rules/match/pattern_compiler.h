@@ -20,6 +20,8 @@ struct Pattern {
   ConditionId condition;
   std::string text;
   bool is_regex;
+  /// Whether every match is wanted, with its start.
+  bool is_counted = false;
 };
 
 class PatternRefused : public Error {

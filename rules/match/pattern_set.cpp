@@ -34,11 +34,6 @@ hs_scratch_t* scratch_for(const hs_database_t* database, std::uint64_t serial) {
 
 using Offset = unsigned long long;
 
-int add_hit(unsigned id, Offset /*from*/, Offset /*to*/, unsigned /*flags*/, void* hits) {
-  static_cast<Hits*>(hits)->push_back(id);
-  return 0;
-}
-
 int stop_at_first(unsigned /*id*/, Offset /*from*/, Offset to, unsigned /*flags*/, void* end) {
   *static_cast<std::optional<std::size_t>*>(end) = to;
   return 1;
@@ -47,12 +42,36 @@ int stop_at_first(unsigned /*id*/, Offset /*from*/, Offset to, unsigned /*flags*
 std::unique_ptr<const ShortLiterals> as_short_literals(const std::vector<Pattern>& patterns) {
   auto literals = std::make_unique<ShortLiterals>();
   for (const Pattern& pattern : patterns) {
-    if (pattern.is_regex || !literals->add(pattern.text, pattern.condition)) return nullptr;
+    if (pattern.is_regex || pattern.is_counted || !literals->add(pattern.text, pattern.condition))
+      return nullptr;
   }
   return literals;
 }
 
 }  // namespace
+
+// Takes what Hyperscan reports, which is each offset at which a match can end. Matches that overlap
+// count as one.
+struct PatternSet::Matches {
+  const PatternSet& set;
+  LastMatches& last;
+  Hits& hits;
+
+  static int take(unsigned pattern, Offset from, Offset to, unsigned /*flags*/, void* context) {
+    const auto& [set, last, hits] = *static_cast<Matches*>(context);
+    if (set.counted_[pattern]) {
+      auto& [begin, end] = last[pattern];
+      if (from < end) {
+        if (from <= begin) end = to;
+        return 0;
+      }
+      begin = from;
+      end = to;
+    }
+    hits.push_back(set.conditions_[pattern]);
+    return 0;
+  }
+};
 
 PatternSet::PatternSet(const std::vector<Pattern>& patterns, RegexInput input, bool streamed)
     : literals_(as_short_literals(patterns)), database_(nullptr, hs_free_database) {
@@ -60,20 +79,19 @@ PatternSet::PatternSet(const std::vector<Pattern>& patterns, RegexInput input, b
   serial_ = next_serial++;
   if (literals_) return;
   database_ = compile_patterns(patterns, input, streamed);
-  for (const Pattern& pattern : patterns) conditions_.push_back(pattern.condition);
-}
-
-void PatternSet::name_conditions(Hits& hits, std::size_t from) const {
-  for (; from < hits.size(); ++from) hits[from] = conditions_[hits[from]];
+  for (const Pattern& pattern : patterns) {
+    conditions_.push_back(pattern.condition);
+    counted_.push_back(pattern.is_counted);
+  }
 }
 
 void PatternSet::match(std::string_view value, Hits& hits) const {
   if (ShortLiterals::Progress progress = 0; literals_) literals_->match(value, progress, hits);
   if (literals_ || value.empty()) return;
-  const std::size_t before = hits.size();
+  LastMatches last;
+  Matches matches{*this, last, hits};
   require(hs_scan(database_.get(), value.data(), static_cast<unsigned>(value.size()), 0,
-                  scratch_for(database_.get(), serial_), add_hit, &hits));
-  name_conditions(hits, before);
+                  scratch_for(database_.get(), serial_), Matches::take, &matches));
 }
 
 std::optional<std::size_t> PatternSet::end_of_match(std::string_view value) const {
@@ -96,18 +114,17 @@ PatternStream::PatternStream(const PatternSet& set)
 void PatternStream::feed(std::string_view piece, Hits& hits) {
   if (set_.literals_) set_.literals_->match(piece, progress_, hits);
   if (set_.literals_ || piece.empty()) return;
-  const std::size_t before = hits.size();
+  PatternSet::Matches matches{set_, last_matches_, hits};
   require(hs_scan_stream(stream_.get(), piece.data(), static_cast<unsigned>(piece.size()), 0,
-                         scratch_for(set_.database_.get(), set_.serial_), add_hit, &hits));
-  set_.name_conditions(hits, before);
+                         scratch_for(set_.database_.get(), set_.serial_), PatternSet::Matches::take,
+                         &matches));
 }
 
 void PatternStream::finish(Hits& hits) {
   if (set_.literals_) return;
   hs_scratch_t* scratch = scratch_for(set_.database_.get(), set_.serial_);
-  const std::size_t before = hits.size();
-  require(hs_close_stream(stream_.release(), scratch, add_hit, &hits));
-  set_.name_conditions(hits, before);
+  PatternSet::Matches matches{set_, last_matches_, hits};
+  require(hs_close_stream(stream_.release(), scratch, PatternSet::Matches::take, &matches));
 }
 
 }  // namespace riddle

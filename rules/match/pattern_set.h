@@ -8,6 +8,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "rules/match/pattern_compiler.h"
@@ -31,14 +33,16 @@ class PatternSet {
  private:
   friend class PatternStream;
 
-  /// Turns the patterns in `hits`, from that place on, into their conditions.
-  void name_conditions(Hits& hits, std::size_t from) const;
+  /// By pattern, where its last match in a value began and ended. Only for counted ones.
+  using LastMatches = std::unordered_map<unsigned, std::pair<std::uint64_t, std::uint64_t>>;
+  struct Matches;
 
   /// One of the two is null.
   std::unique_ptr<const ShortLiterals> literals_;
   PatternDatabase database_;
   /// By pattern. Hyperscan takes quadratic time over patterns that share an id.
   std::vector<ConditionId> conditions_;
+  std::vector<bool> counted_;
   std::uint64_t serial_;
 };
 
@@ -54,6 +58,7 @@ class PatternStream {
  private:
   const PatternSet& set_;
   ShortLiterals::Progress progress_ = 0;
+  PatternSet::LastMatches last_matches_;
   std::unique_ptr<hs_stream, void (*)(hs_stream*)> stream_;
 };
 

@@ -18,6 +18,7 @@ bool Scan::wants_part_of(FieldKind kind, std::string_view domain) const {
 }
 
 void Scan::text(FieldRef field, std::string_view value) {
+  if (senders_ != nullptr) senders_->note(field, value);
   const FieldIndex* index = matcher_->index_of(field);
   if (index == nullptr) return;
   const FieldInfo& about = info(field.kind);
@@ -111,6 +112,12 @@ void Scan::keep_common_hits() {
 }
 
 void Scan::record_hits() {
+  if (matcher_->has_counted_conditions()) {
+    std::erase_if(hits_, [this](ConditionId id) {
+      const Condition& condition = *matcher_->conditions()[id];
+      return condition.is_counted() && ++occurrences_[id] < condition.at_least;
+    });
+  }
   for (const ConditionId condition : hits_) true_conditions_.add(condition);
   hits_.clear();
 }

@@ -15,9 +15,14 @@ namespace riddle {
 /// Takes the fields of a message, and finds the conditions that they satisfy.
 class Scan : public FieldSink, public Truths {
  public:
-  explicit Scan(const Matcher& matcher) : Truths(matcher) {}
+  /// Rules expire as of `now`. `senders`, if given, is told the fields that it needs.
+  explicit Scan(const Matcher& matcher, Senders* senders = nullptr,
+                std::time_t now = std::time(nullptr))
+      : Truths(matcher, now), senders_(senders) {}
 
-  bool wants(FieldRef field) const override { return matcher_->index_of(field) != nullptr; }
+  bool wants(FieldRef field) const override {
+    return matcher_->index_of(field) != nullptr || (senders_ != nullptr && Senders::wants(field));
+  }
   bool wants_part_of(FieldKind kind, std::string_view domain) const override;
   void text(FieldRef field, std::string_view value) override;
   void number(FieldKind kind, double value) override;
@@ -47,6 +52,7 @@ class Scan : public FieldSink, public Truths {
   void keep_common_hits();
   void record_hits();
 
+  Senders* senders_;
   Hits hits_;
   /// The conditions on rcpt.every that all recipients so far satisfy.
   std::optional<Hits> common_hits_;

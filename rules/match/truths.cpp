@@ -5,6 +5,22 @@ namespace {
 
 constexpr std::size_t kUsualVoters = 120;
 
+// More points never reach a lower threshold, so it is enough to try the least and the most.
+bool may_reach_another(const Verdict& verdict, std::span<const Rule* const> unknown,
+                       const Thresholds& thresholds) {
+  for (const double sign : {-1, 1}) {
+    std::int64_t sum = to_millionths(verdict.points.of_rules);
+    for (const Rule* rule : unknown) {
+      const double points = rule->points.value_or(0);
+      if (points * sign > 0) sum += to_millionths(points);
+    }
+    Points extreme = verdict.points;
+    extreme.of_rules = from_millionths(sum);
+    if (extreme.reached(thresholds) != verdict.reached) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Hits Truths::true_conditions() const {
@@ -20,10 +36,24 @@ Truths Truths::with(const Hits& conditions) const {
 }
 
 Truth Truths::truth_of(NodeId node) const {
-  return matcher_->evaluate(node, [this](const Matcher::Node& condition) {
-    if (true_conditions_.has(condition.first)) return Truth::yes;
-    return closed_.has(condition.field) ? Truth::no : Truth::unknown;
-  });
+  return matcher_->evaluate(
+      node,
+      [this](const Matcher::Node& condition) {
+        if (true_conditions_.has(condition.first)) return Truth::yes;
+        return closed_.has(condition.field) ? Truth::no : Truth::unknown;
+      },
+      now_);
+}
+
+Truth Truths::truth_of_rule(RuleId id) const {
+  const Matcher::CompiledRule& compiled = matcher_->rules()[id];
+  const Truth truth = truth_of(compiled.root);
+  return truth == Truth::no || has_expired(*compiled.rule) ? Truth::no : truth;
+}
+
+std::size_t Truths::occurrences(ConditionId condition) const {
+  const auto found = occurrences_.find(condition);
+  return found == occurrences_.end() ? 0 : found->second;
 }
 
 std::size_t Truths::closed_stages() const {
@@ -50,7 +80,7 @@ std::optional<std::vector<const Rule*>> Truths::true_rules(const Bits& among,
   for (std::size_t id = among.next(range.begin, range.end); id < range.end;
        id = among.next(id + 1, range.end)) {
     const Matcher::CompiledRule& compiled = matcher_->rules()[id];
-    const Truth truth = truth_of(compiled.root);
+    const Truth truth = truth_of_rule(static_cast<RuleId>(id));
     if (truth == Truth::unknown && wait) return std::nullopt;
     if (truth != Truth::yes) continue;
     if (first_only) return std::vector{compiled.rule};
@@ -60,33 +90,69 @@ std::optional<std::vector<const Rule*>> Truths::true_rules(const Bits& among,
   return found;
 }
 
-std::optional<Verdict> Truths::decide(bool wait) const {
-  // A rule that is true with some fields unknown stays true with all closed, so without waiting
-  // the candidates of the last stage will do.
-  const Bits among = candidates(wait ? closed_stages() : kStageCount);
+Truths::Evaluated Truths::evaluate(const Bits& among, std::size_t order, Role role) const {
+  Evaluated rules;
+  for (const std::size_t set : matcher_->orders()[order]) {
+    const auto [begin, end] = matcher_->rules_of(set, role);
+    for (std::size_t id = among.next(begin, end); id < end; id = among.next(id + 1, end)) {
+      const Truth truth = truth_of_rule(static_cast<RuleId>(id));
+      if (truth == Truth::no) continue;
+      (truth == Truth::yes ? rules.triggered : rules.unknown).push_back(matcher_->rules()[id].rule);
+    }
+  }
+  return rules;
+}
+
+std::optional<Verdict> Truths::decide_before_points(const Bits& among, const Criteria& criteria,
+                                                    bool wait) const {
+  // Only the admin's own first-match rules go before a sender list.
+  const std::optional<ListedSender>& listed = criteria.listing.found;
   std::optional<Verdict> verdict;
-  for (std::size_t i = 0; i < matcher_->sets().size() && !verdict; ++i) {
-    const RuleSet& set = matcher_->sets()[i];
-    auto rules = true_rules(among, matcher_->rules_of(i), set.mode == Mode::first_match, wait);
+  for (const std::size_t place : matcher_->orders()[criteria.order]) {
+    const RuleSet& set = matcher_->sets()[place];
+    if (listed && !set.is_own_list()) continue;
+    auto rules = true_rules(among, matcher_->rules_of(place), set.mode == Mode::first_match, wait);
     if (!rules) return std::nullopt;
     if (set.mode == Mode::vote) {
       verdict = decide_by_vote(set, std::move(*rules));
-    } else {
-      verdict = rules->empty() ? decide_by_default(set) : decide_by_rule(set, *rules->front());
+    } else if (!rules->empty()) {
+      verdict = decide_by_rule(set, *rules->front());
+    } else if (!listed) {
+      verdict = decide_by_default(set);
     }
+    if (verdict) break;
   }
-  if (!verdict) verdict.emplace();
-  verdict->shadow =
-      true_rules(among, matcher_->shadow_rules(), false, false).value_or(verdict->shadow);
+  if (!verdict) verdict = listed ? decide_by_sender(*listed) : Verdict{};
+  if (wait && !criteria.listing.is_known && !verdict->is_by_own_rule()) return std::nullopt;
   return verdict;
 }
 
-std::optional<Verdict> Truths::early_verdict() const { return decide(true); }
+std::optional<Verdict> Truths::decide(const Criteria& criteria, bool wait) const {
+  // A rule that is true with some fields unknown stays true with all closed, so without waiting
+  // the candidates of the last stage will do.
+  const Bits among = candidates(wait ? closed_stages() : kStageCount);
+  std::optional<Verdict> verdict = decide_before_points(among, criteria, wait);
+  if (!verdict) return verdict;
+  Evaluated point_rules = evaluate(among, criteria.order, Role::gives_points);
+  apply_points(*verdict, std::move(point_rules.triggered), criteria.thresholds);
+  if (wait && may_reach_another(*verdict, point_rules.unknown, criteria.thresholds))
+    return std::nullopt;
+  verdict->shadow = evaluate(among, criteria.order, Role::shadow).triggered;
+  return verdict;
+}
 
-Verdict Truths::final_verdict() const { return decide(false).value_or(Verdict{}); }
+std::optional<Verdict> Truths::early_verdict(const Criteria& criteria) const {
+  return decide(criteria, true);
+}
 
-bool Truths::has_unknown_shadow_rules() const {
-  return !true_rules(candidates(closed_stages()), matcher_->shadow_rules(), false, true);
+Verdict Truths::final_verdict(const Criteria& criteria) const {
+  return decide(criteria, false).value_or(Verdict{});
+}
+
+bool Truths::has_more_to_report(std::size_t order) const {
+  const Bits among = candidates(closed_stages());
+  return !evaluate(among, order, Role::shadow).unknown.empty() ||
+         !evaluate(among, order, Role::gives_points).unknown.empty();
 }
 
 std::vector<RuleId> Truths::triggered() const {
@@ -94,7 +160,7 @@ std::vector<RuleId> Truths::triggered() const {
   const std::size_t end = matcher_->rules().size();
   std::vector<RuleId> found;
   for (std::size_t id = among.next(0, end); id < end; id = among.next(id + 1, end)) {
-    if (truth_of(matcher_->rules()[id].root) == Truth::yes)
+    if (truth_of_rule(static_cast<RuleId>(id)) == Truth::yes)
       found.push_back(static_cast<RuleId>(id));
   }
   return found;

@@ -1,6 +1,8 @@
 // What is known of a message's conditions, and the verdict that follows from it.
 #pragma once
 
+#include <ctime>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -10,41 +12,67 @@
 
 namespace riddle {
 
+/// What a verdict rests on besides the message, and may differ from one recipient to the next.
+struct Criteria {
+  /// Which of the matcher's orders of files.
+  std::size_t order = 0;
+  Thresholds thresholds;
+  Listing listing;
+};
+
 /// A condition is true once a value satisfies it, false once its field is closed, and unknown
 /// until then. The matcher must outlive the truths and their verdicts.
 class Truths {
  public:
-  explicit Truths(const Matcher& matcher)
-      : matcher_(&matcher), true_conditions_(matcher.conditions().size()) {}
+  Truths(const Matcher& matcher, std::time_t now)
+      : matcher_(&matcher), true_conditions_(matcher.conditions().size()), now_(now) {}
 
   /// In rising order.
   Hits true_conditions() const;
   /// A copy in which `conditions` are true as well.
   Truths with(const Hits& conditions) const;
+  bool is_closed(FieldKind kind) const { return closed_.has(kind); }
+  bool has_expired(const Rule& rule) const { return rule.has_expired(now_); }
 
-  /// The verdict, once nothing that is still unknown can change it.
-  std::optional<Verdict> early_verdict() const;
+  /// The verdict, once nothing that is still unknown can change its label or the threshold that it
+  /// reaches. Its points are those so far.
+  std::optional<Verdict> early_verdict(const Criteria& criteria = {}) const;
   /// The verdict if nothing more comes. A rule that is still unknown does not trigger.
-  Verdict final_verdict() const;
+  Verdict final_verdict(const Criteria& criteria = {}) const;
 
-  bool has_unknown_shadow_rules() const;
+  /// Whether a shadow or point rule is still unknown. A verdict may be fixed without them.
+  bool has_more_to_report(std::size_t order) const;
   /// Every rule that is true, whether or not it has a say.
   std::vector<RuleId> triggered() const;
   Truth truth_of(NodeId node) const;
+  /// How often a counted condition has been found.
+  std::size_t occurrences(ConditionId condition) const;
 
  protected:
   const Matcher* matcher_;
   FieldKinds closed_;
   Bits true_conditions_;
+  std::map<ConditionId, std::size_t> occurrences_;
 
  private:
+  struct Evaluated {
+    std::vector<const Rule*> triggered;
+    std::vector<const Rule*> unknown;
+  };
+
+  Truth truth_of_rule(RuleId id) const;
   Bits candidates(std::size_t closed_stages) const;
   std::size_t closed_stages() const;
+  Evaluated evaluate(const Bits& among, std::size_t order, Role role) const;
   /// The true rules of a range, or with `first_only` the first; nothing if that depends on an
   /// unknown rule and `wait` is set.
   std::optional<std::vector<const Rule*>> true_rules(const Bits& among, Matcher::RuleRange range,
                                                      bool first_only, bool wait) const;
-  std::optional<Verdict> decide(bool wait) const;
+  std::optional<Verdict> decide_before_points(const Bits& among, const Criteria& criteria,
+                                              bool wait) const;
+  std::optional<Verdict> decide(const Criteria& criteria, bool wait) const;
+
+  std::time_t now_;
 };
 
 }  // namespace riddle

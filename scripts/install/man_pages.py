@@ -9,6 +9,7 @@ DOCS = Path(__file__).resolve().parents[2] / "docs"
 MANUAL = {
     "riddle.yaml.5": ("daemon.md", "settings of the riddle mail filter"),
     "riddle-rules.5": ("rules.md", "rule files of the riddle mail filter"),
+    "riddle-policies.7": ("policies.md", "points, policies and sender lists of the riddle filter"),
     "riddle-mta.7": ("mta.md", "the riddle mail filter with Postfix, Sendmail and Dovecot"),
     "riddle-retraining.7": ("retraining.md", "keeping the riddle mail filter trained"),
     "riddle-servers.7": ("fleet.md", "the riddle mail filter on several servers"),

@@ -59,6 +59,7 @@ std::string learners() {
 std::string settings(const std::string& section) {
   Json schema = Json::parse(settings_schema());
   if (!section.empty()) schema = Json(schema.at("properties").at(section));
+  if (schema.contains("items")) schema = Json(schema.at("items"));
   if (!schema.contains("properties")) schema = Json(schema.at("additionalProperties"));
   const Json required = schema.value("required", Json::array());
   std::string table =

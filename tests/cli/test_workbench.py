@@ -44,6 +44,7 @@ def test_classify_prints_the_documented_json(write):
             "action": "tag",
             "rules": ["phish"],
             "scores": {"spam": 0.85},
+            "points": 0,
         }
     ]
 

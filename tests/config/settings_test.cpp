@@ -84,10 +84,10 @@ TEST(Disposition, IsTheRulesElseTheLabelsElseTag) {
   - {id: a, when: {body: {has: a}}, then: spam, action: tempfail}
   - {id: b, when: {body: {has: b}}, then: spam, reply: Not here}
   - {id: c, when: {body: {has: c}}, then: spam})")});
-  const Settings settings{.actions = {{"spam", {{Action::reject, "554 5.7.0 Spam"}}}}};
+  const Policy policy{.actions = {{"spam", {{Action::reject, "554 5.7.0 Spam"}}}}};
   const auto outcome = [&](const char* body) {
     const auto [action, reply, target, label] =
-        disposition_of(verdict_on(matcher, with_body(body)), settings);
+        disposition_of(verdict_on(matcher, with_body(body)), policy);
     return fmt::format("{} {} {} {}", to_string(action), reply.code, reply.enhanced_code,
                        reply.text);
   };

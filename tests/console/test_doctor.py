@@ -53,6 +53,24 @@ def test_sound_installation_has_no_fault(host, servers, postfix):
     assert mta.delivered() == []
 
 
+def test_expired_rules_unverified_allow_lists_and_another_delimiter_are_warnings(
+    serve, postfix, write
+):
+    write("lists/example.test.allow", "partner.example\n")
+    expired = rule_file(word_rule("old", "old", more=", expires: 2020-01-31"))
+    daemon = serve(expired, "sender_lists: lists", listen=fixed_port())
+    mta = postfix(daemon, "recipient_delimiter = +")
+    faults = examine_with(mta, daemon)
+    assert [one["finding"][:22] for one in faults["rules"]] == [
+        "1 rule expired",
+        "nothing tells of DMARC",
+    ]
+    assert "recipient_delimiter: '+'" in faults["mta"][0]["fix"]
+    write("lists/example.test.allow", "")
+    [broken] = examine_with(mta, daemon, status=1)["rules"]
+    assert "example.test.allow: the list is empty" in broken["finding"]
+
+
 def test_missing_milter_setting_is_added_after_the_others(serve, postfix):
     daemon = serve(NO_RULES, listen=fixed_port())
     other = "{ inet:127.0.0.1:%d, default_action=accept }" % free_port()

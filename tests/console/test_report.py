@@ -245,3 +245,13 @@ def test_going_back_keeps_the_search(report, browser, write):
     browser.get(write("other.html", "elsewhere").as_uri())
     browser.back()
     wait_for(lambda: page.texts("#shown") == ["1 of 29"], "the search")
+
+
+def test_thresholds_and_the_points_of_a_mistake_are_shown(report):
+    page = report(VOTE + "  - {id: nudge, when: {body: {has: hello}}, points: 1.5}\n")
+    rows = page.texts("#thresholds tr")
+    assert "5 12.50% (1) 66.67% (4) spam" in rows
+    assert "20 0.00% (0) 0.00% (0)" in rows
+    assert any("+1.5 points" in row for row in page.texts("#rules tbody tr"))
+    page.unfold()
+    assert any("its 1.5 points" in text and "(rule nudge)" in text for text in page.texts(".score"))

@@ -15,6 +15,8 @@ struct Ending {
   /// Of the whole message: 4, 5, or 0 for none.
   char refusal = 0;
   std::string label;
+  /// Those who got a 452, and whom the client must send to again.
+  Strings again;
 };
 
 class SharedMessage : public testing::Test {
@@ -26,9 +28,8 @@ class SharedMessage : public testing::Test {
   }
 
   void use(std::vector<RuleSet> sets) {
-    auto config = std::make_shared<LoadedConfig>(settings_, std::move(sets));
-    config->learned_files = {"learned.yaml"};
-    site_.config.set(config);
+    for (RuleSet& set : sets) set.is_learned = set.path == "learned.yaml";
+    site_.config.set(std::make_shared<LoadedConfig>(settings_, std::move(sets), nullptr, lists_));
   }
 
   // Each recipient's name is what its rule does; `vote` is rejected by a vote.
@@ -63,8 +64,10 @@ class SharedMessage : public testing::Test {
       mta.macro("{rcpt_addr}", name);
       const Response response = mta.recipient("<" + name + ">");
       if (response.kind == Response::Kind::proceed) ending.gets.insert(name);
+      if (response.reply.code == "452") ending.again.push_back(name);
     }
     if (ending.gets.empty() || stops(mta.data())) return ending;
+    mta.header("From", " c@d");
     mta.header("Subject", " a b");
     if (stops(mta.end_of_headers()) || stops(mta.body(body))) return ending;
     const Response last = mta.end_of_message();
@@ -85,6 +88,7 @@ class SharedMessage : public testing::Test {
   }
 
   Settings settings_;
+  SenderLists lists_;
   Site site_;
   Client client_{"a", "192.0.2.1", 1024};
   std::string login_;
@@ -156,6 +160,73 @@ TEST_F(SharedMessage, LogsAShadowRuleOnAnyRecipient) {
   EXPECT_THAT(log_, Contains(HasSubstr("rcpt=<b> label=ham score=1.00 rules=all shadow=s")));
 }
 
+Expression when_recipient_is(const Strings& patterns) {
+  return {.children = {
+              expression_of({.field = {FieldKind::rcpt}, .op = Operator::in, .typed = patterns})}};
+}
+
+class SiteWithPolicies : public SharedMessage {
+ protected:
+  SiteWithPolicies() {
+    settings_.rules = {"own.yaml"};
+    settings_.thresholds = {5, 10, 15};
+    settings_.on_block = Action::reject;
+    settings_.policies = {{"open", when_recipient_is({"abuse@*"}), Strings{}},
+                          {"strict", when_recipient_is({"*@strict"}), {}, Thresholds{4, {}, 10}}};
+    lists_.add("al@x", {"al.block", false, {{"a@b", 1}}});
+    lists_.add("bo@x", {"bo.block", false, {{"c@d", 1}}});
+    lists_.add("cy@y", {"cy.allow", true, {{"d", 1}}});
+    lists_.add("y", {"y.block", false, {{"b", 1}}});
+    reload();
+  }
+
+  void reload() {
+    use({rules_from(R"(rules:
+  - {id: bad, when: {client.ip: {is: 192.0.2.66}}, then: spam, action: reject}
+  - {id: twelve, when: {body: {has: twelve}}, points: 12})",
+                    "own.yaml")});
+  }
+};
+
+TEST_F(SiteWithPolicies, HasARemoteClientSendOnceForEachPolicy) {
+  const Strings all{"al@x", "jo@strict", "jo@x", "abuse@x", "ed@strict"};
+  const Ending first = send(all);
+  EXPECT_THAT(first.gets, ElementsAre("ed@strict", "jo@strict"));
+  EXPECT_THAT(first.again, ElementsAre("jo@x", "abuse@x"));
+  EXPECT_THAT(
+      log_,
+      Contains(testing::ContainsRegex("rcpt=<abuse@x> action=tempfail .* policy=open split=true")));
+  login_ = "user";
+  EXPECT_EQ(fate_of(all), "abuse@x ed@strict jo@strict jo@x: ham");
+}
+
+TEST_F(SiteWithPolicies, SettlesAPrivateClientsMessageAtItsEnd) {
+  client_.address = "10.0.0.1";
+  EXPECT_THAT(send({"jo@strict", "abuse@x"}, "twelve").gets, ElementsAre("abuse@x", "jo@strict"));
+  EXPECT_THAT(log_, Contains(testing::ContainsRegex(
+                        "rcpt=<jo@strict> .* action=tag alone=reject .* policy=strict")));
+  EXPECT_TRUE(send({"jo@strict", "jo@x"}, "twelve").held);
+  EXPECT_EQ(send({"jo@strict", "bo@x"}, "twelve").refusal, '5');
+}
+
+TEST_F(SiteWithPolicies, RefusesABadClientForEachRecipientButTheUnfiltered) {
+  client_.address = "192.0.2.66";
+  EXPECT_EQ(fate_of({"jo@x", "abuse@y", "jo@strict"}), "abuse@y: ham");
+}
+
+TEST_F(SiteWithPolicies, TakesOffOnlyThoseWhoBlockTheSender) {
+  const Ending ending = send({"al@x", "bo@x", "cy@y", "jo@y"}, "twelve");
+  EXPECT_THAT(ending.gets, ElementsAre("cy@y"));
+  EXPECT_FALSE(ending.held);
+  // A block of the envelope sender is told at RCPT, unless an allow list may yet overrule it.
+  EXPECT_THAT(log_,
+              testing::IsSupersetOf(
+                  {testing::ContainsRegex(
+                       "<al@x> .*sender-blocked action=reject stage=recipients .*list=al.block:1"),
+                   testing::ContainsRegex("<bo@x> .*sender-blocked action=reject stage=headers"),
+                   testing::ContainsRegex("<cy@y> .*sender-allowed action=tag")}));
+}
+
 RuleSet random_rules_with_actions(Random& random, const std::string& path) {
   RuleSet set = random_rules(random, random.chance(0.3) ? Mode::vote : Mode::first_match);
   set.path = path;
@@ -196,6 +267,101 @@ TEST_F(SharedMessage, WhoeverWouldGetItAloneGetsItOrItIsKeptOrTheSenderTriesAgai
     saved += one_is_stopped && !wanted.empty() ? 1 : 0;
   }
   EXPECT_GT(saved, 100);
+}
+
+class RandomSite : public SharedMessage {
+ protected:
+  std::string random_recipient() {
+    return random_text(random_, 1) + random_.pick(Strings{"", "+tag"}) +
+           random_.pick(Strings{"@x", "@y"});
+  }
+
+  LabelActions random_actions() {
+    return {{"spam", {{random_.pick(kActions).action, "", "target"}}}};
+  }
+
+  Strings random_files() {
+    Strings files{"own.yaml", "learned.yaml", "other.yaml"};
+    std::erase_if(files, [&](const std::string& /*name*/) { return random_.chance(0.3); });
+    return files;
+  }
+
+  void make_up_settings() {
+    settings_ = {.rules = random_files(),
+                 .thresholds = random_thresholds(random_),
+                 .actions = random_actions(),
+                 .recipient_delimiter = "+",
+                 .split_recipients = random_.chance(0.7)};
+    if (random_.chance(0.5))
+      settings_.on_block =
+          random_.pick(std::array{Action::reject, Action::discard, Action::quarantine});
+    for (std::size_t left = random_.below(4); left > 0; --left) {
+      PolicySettings& policy =
+          settings_.policies.emplace_back(PolicySettings{std::to_string(left)});
+      policy.when = when_recipient_is({random_.pick(Strings{"a@*", "b@x", "*@y", "*@x"})});
+      if (random_.chance(0.5)) policy.rules = random_files();
+      if (random_.chance(0.5)) policy.thresholds = random_thresholds(random_);
+      if (random_.chance(0.5)) policy.actions = random_actions();
+    }
+  }
+
+  void make_up_site() {
+    make_up_settings();
+    lists_ = {};
+    for (std::size_t left = random_.below(5); left > 0; --left) {
+      lists_.add(random_.pick(Strings{"a@x", "b@x", "c@y", "x", "y"}),
+                 {"list", random_.chance(0.4), {{random_.pick(Strings{"a@b", "c@d", "d"}), 1}}});
+    }
+    std::vector<RuleSet> sets;
+    for (const char* path : {"own.yaml", "learned.yaml", "other.yaml"}) {
+      give_random_points(sets.emplace_back(random_rules_with_actions(random_, path)), random_);
+    }
+    use(std::move(sets));
+    client_ = random_.pick(std::vector<Client>{{"a", "127.0.0.1", 0},
+                                               {"a", "10.0.0.1", 1024},
+                                               {"b", "192.0.2.1", 1024},
+                                               {"c", "192.0.2.1", 1024}});
+    login_ = random_.chance(0.2) ? "a" : "";
+  }
+
+  Random random_{2};
+};
+
+TEST_F(RandomSite, NobodyLosesAMessageThroughAnothersPolicyOrList) {
+  std::size_t saved = 0;
+  std::size_t split = 0;
+  for (int round = 0; round < 3000; ++round) {
+    make_up_site();
+    const std::string body = random_text(random_, 3);
+    Strings waiting(2 + random_.below(3));
+    for (std::string& name : waiting) name = random_recipient();
+    std::set<std::string> wanted;
+    bool one_is_stopped = false;
+    for (const std::string& name : waiting) {
+      const Ending alone = send({name}, body);
+      ASSERT_THAT(alone.again, IsEmpty());
+      wanted.insert(alone.gets.begin(), alone.gets.end());
+      one_is_stopped |= alone.gets.empty();
+    }
+
+    std::set<std::string> reached;
+    bool is_deferred = false;
+    while (!waiting.empty()) {
+      const Ending together = send(waiting, body);
+      reached.insert(together.gets.begin(), together.gets.end());
+      is_deferred |= together.refusal == '4';
+      ASSERT_LT(together.again.size(), waiting.size()) << round;
+      waiting = together.again;
+      ASSERT_TRUE(waiting.empty() || (client_.address == "192.0.2.1" && login_.empty())) << round;
+      split += waiting.size();
+    }
+    if (is_deferred) continue;
+    ASSERT_THAT(reached, testing::IsSupersetOf(wanted)) << round;
+    ASSERT_EQ(reached.empty(), wanted.empty()) << round;
+    saved += one_is_stopped && !wanted.empty() ? 1 : 0;
+  }
+  EXPECT_GT(saved, 200);
+  EXPECT_GT(split, 200);
 }
 
 }  // namespace

@@ -86,6 +86,78 @@ TEST_F(Smtp, SkipsTheBodyOnceTheVerdictIsFixedAndNoShadowRuleWaits) {
   EXPECT_THAT(log_, ElementsAre(HasSubstr("shadow=w")));
 }
 
+const std::string kPointRules =
+    "  - {id: net, when: {client.ip: {in: 192.0.2.0/24}}, points: 20}\n"
+    "  - {id: buy, when: {body: {has: buy}}, points: 3}\n";
+
+TEST_F(Smtp, RejectsByPointsAsSoonAsNoNegativeOnesCanSaveIt) {
+  settings_.thresholds.reject = 15;
+  use(kPointRules + "  - {id: less, when: {body: {has: tea}}, points: -5}\n");
+  EXPECT_EQ(mta_->connect({"h", "192.0.2.1"}).reply.code, "550");
+  use(kPointRules + "  - {id: less, when: {subject: {has: tea}}, points: -5.5}\n");
+  begin_message();
+  EXPECT_EQ(mta_->end_of_headers().reply.code, "550");
+  EXPECT_THAT(log_.back(),
+              testing::ContainsRegex("stage=headers .* points=20.00 point_rules=net$"));
+  begin_message();
+  mta_->header("Subject", " tea");
+  EXPECT_EQ(mta_->end_of_headers().kind, Kind::proceed);
+  EXPECT_EQ(mta_->body("buy this ").reply.code, "550");
+}
+
+TEST_F(Smtp, SpamHeadersReplaceForgedOnesAndShowAllPoints) {
+  settings_.parser.spam_headers = true;
+  settings_.actions["spam"] = {.subject_prefix = "[SPAM {points}]",
+                               .headers = {{"x-spam-flag", "Yes, {points}"}}};
+  use(kPointRules);
+  begin_message();
+  for (const char* name : {"X-Spam-Flag", "x-spam-status", "X-SPAM-STATUS"})
+    mta_->header(name, " No");
+  EXPECT_EQ(mta_->body("a b ").kind, Kind::proceed);
+  EXPECT_THAT(finish("buy"),
+              ElementsAre("X-Riddle: spam; score=0.00; rules=net,buy", "X-Spam-Flag#1: ",
+                          "X-Spam-Status#2: ", "X-Spam-Status#1: ", "X-Spam-Score: 23.0",
+                          "X-Spam-Level: " + std::string(23, '*'),
+                          "X-Spam-Status: Yes, score=23.0 required=5.0 tests=net,buy",
+                          "x-spam-flag: Yes, 23.0", "Subject: [SPAM 23.0]"));
+  begin_message();
+  mta_->header("Subject", " [SPAM -1.5] again");
+  EXPECT_THAT(finish("buy"), Not(Contains(HasSubstr("Subject"))));
+}
+
+TEST_F(Smtp, SpamHeadersAgreeWithTheLabel) {
+  settings_.parser.spam_headers = true;
+  const auto headers_with = [&](const std::string& rules) {
+    use(rules);
+    begin_message();
+    Strings edits = finish("buy");
+    edits.erase(edits.begin());
+    return edits;
+  };
+  EXPECT_THAT(headers_with("  - {id: near, when: {body: {has: buy}}, points: 4.96}\n"),
+              ElementsAre("X-Spam-Score: 4.9", "X-Spam-Level: ****",
+                          "X-Spam-Status: No, score=4.9 required=5.0 tests=near"));
+  EXPECT_THAT(headers_with(kSpamRule),
+              ElementsAre("X-Spam-Flag: YES", "X-Spam-Score: 5.0", "X-Spam-Level: *****",
+                          HasSubstr("Yes, score=5.0")));
+  EXPECT_THAT(headers_with(kPointRules + "  - {id: ok, when: {helo: {exists: true}}, then: ham}\n"),
+              ElementsAre("X-Spam-Score: 0.0", HasSubstr("No, score=0.0")));
+}
+
+TEST_F(Smtp, SpamHeadersAreRemovedOnAcceptAndLeftAloneInADryRun) {
+  settings_.parser.spam_headers = true;
+  settings_.actions["ham"].action.kind = Action::accept;
+  const auto edits_with = [&](const std::string& body) {
+    use(kSpamRule);
+    begin_message();
+    mta_->header("X-Spam-Flag", " YES");
+    return finish(body);
+  };
+  EXPECT_THAT(edits_with("hello"), ElementsAre("X-Spam-Flag#1: "));
+  settings_.dry_run = true;
+  EXPECT_THAT(edits_with("buy"), ElementsAre(HasSubstr("X-Riddle: spam")));
+}
+
 TEST_F(Smtp, MessageKeepsTheRulesThatItBeganWith) {
   use(kSpamRule);
   begin_message();

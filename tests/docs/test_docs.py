@@ -8,7 +8,7 @@ import jsonschema
 import pytest
 import yaml
 
-from harness import commands, message, riddle, riddle_json
+from harness import NO_RULES, commands, message, riddle, riddle_json
 from rig.common import BUILD, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -27,9 +27,14 @@ def schemas():
 @pytest.mark.parametrize("text", BLOCKS, ids=range(len(BLOCKS)))
 def test_example_passes_check_and_the_schema(text, write, schemas):
     write("bad-domains.txt", "bad.example\n")
+    write("points.yaml", NO_RULES)
+    write("lists/example.org.block", "bad.example\n")
     write("local.yaml", (ROOT / "config/local.yaml").read_text())
     riddle("check", "--strict", write("example.yaml", text))
     schemas["settings" if "listen:" in text else "rules"].validate(yaml.safe_load(text))
+
+
+GROUPS = {"all", "any", "not", "at_least", "of", "rule"}
 
 
 def fields_in(schemas):
@@ -38,7 +43,7 @@ def fields_in(schemas):
         pattern[1:].split("[")[0].replace("\\", "") + "NAME"
         for pattern in condition["patternProperties"]
     ]
-    return sorted(set(condition["properties"]) - {"all", "any", "not"}) + named
+    return sorted(set(condition["properties"]) - GROUPS) + named
 
 
 def test_schema_and_loader_agree_on_every_field_and_operator(write, schemas):
@@ -81,7 +86,14 @@ RULE = "version: 1\nrules: [{id: a, when: {size: {gt: 1}}, then: b, %s}]"
         ("rules", "version: 1\nrules: [{id: a b, when: [], then: b}]"),
         *(
             ("rules", RULE % key)
-            for key in ["wieght: 1", "weight: -1", "accuracy: 85", "action: drop"]
+            for key in [
+                "wieght: 1",
+                "weight: -1",
+                "accuracy: 85",
+                "action: drop",
+                "points: 1",
+                "expires: soon",
+            ]
         ),
         *(
             ("settings", f"version: 1\nrules: [r]\n{key}")
@@ -90,6 +102,9 @@ RULE = "version: 1\nrules: [{id: a, when: {size: {gt: 1}}, then: b, %s}]"
                 "on_error: reject",
                 "limits: {parts: 1}",
                 "actions: {spam: reject}",
+                "thresholds: {tag: 5}",
+                "policies: [{name: a}]",
+                "policies: [{name: a, when: {subject: {has: b}}}]",
             ]
         ),
     ],

@@ -24,10 +24,10 @@ void fuzz(std::string_view input) {
   std::size_t bytes = 0;
   while (const std::optional<std::string> message = mbox_reader.next()) {
     flags_in_mbox(*message);
-    require(
-        without_own_tags(*message, {.own_tags = {{"spam", {"[a]", {"b"}}}}}).value_or("").size() <=
-            message->size(),
-        "tags only go");
+    require(without_own_tags(*message, {.own_tags = {{"spam", {{"[a {points}]"}, {"b"}}}}})
+                    .value_or("")
+                    .size() <= message->size(),
+            "tags only go");
     bytes += message->size();
     require(++messages <= mbox.size() / 5, "each message uses up a From line");
   }

@@ -1,11 +1,12 @@
 """The shipped files for Dovecot, with a real one of whichever version Debian has."""
 
 import random
+import re
 import shutil
 
 import pytest
 
-from harness import block_in, message, riddle, riddle_json
+from harness import block_in, message, riddle, riddle_json, rule_file, word_rule
 from made_up_mail import FILLER, KEYWORDS
 from rig.dovecot import Dovecot, run_with_dovecot
 
@@ -45,6 +46,46 @@ def test_spam_is_filed_into_a_subscribed_junk_with_no_error(dovecot, prefix):
     assert sorted(found[1::2]) == ["INBOX", f"{prefix}Junk", f"{prefix}Junk"]
     assert f"{prefix}Junk" in server.run("doveadm", "mailbox", "list", "-s", "-u", USERS[0]).split()
     assert "Error" not in server.log()
+
+
+USUAL_RECIPES = {
+    "flag": 'header :contains "X-Spam-Flag" "YES"',
+    "level": 'header :contains "X-Spam-Level" "*****"',
+    "status": 'header :contains "X-Spam-Status" "Yes"',
+}
+OWN_SCRIPT = {
+    "2.3": "protocol lmtp {\n mail_plugins = sieve\n}\nplugin {\n sieve = ~/own.sieve\n}\n",
+    "2.4": "protocol lmtp {\n mail_plugins {\n sieve = yes\n }\n}\n"
+    "sieve_script personal {\n driver = file\n path = ~/own.sieve\n}\n",
+}
+
+
+def test_usual_sieve_recipes_file_spam_by_its_spam_headers_and_by_no_forged_ones(
+    serve, postfix, folder, write, servers, version
+):
+    users = [f"{name}@example.test" for name in USUAL_RECIPES]
+    write("dovecot/etc/dovecot/conf.d/10-site.conf", OWN_SCRIPT[version])
+    for user, test in zip(users, USUAL_RECIPES.values()):
+        script = f'require ["fileinto", "mailbox"];\nif {test} {{ fileinto :create "Junk"; }}\n'
+        shutil.chown(write(f"dovecot/home/{user}/own.sieve", script).parent, "nobody")
+    servers.append(server := Dovecot(folder / "dovecot", "maildir", users))
+    rules = [
+        word_rule("listed", "listed"),
+        word_rule("friend", "friend", "ham"),
+        "{id: buy, when: {body: {has: buy}}, points: 5}",
+        "{id: near, when: {body: {has: near}}, points: 4.99}",
+    ]
+    mta = postfix(serve(rule_file(*rules), "spam_headers: true"))
+    forged = "x-spam-flag: YES\nX-Spam-Level: ********\nX-Spam-Status: Yes\nX-Spam-Flag: YES\n"
+    expected = {"buy": "Junk", "listed": "Junk", "near": "INBOX", "friend buy": "INBOX"}
+    for body, mailbox in expected.items():
+        mta.send(message(body, body, forged if mailbox == "INBOX" else "X-Spam-Flag: NO\n"))
+        [filtered] = mta.take()
+        for user in users:
+            server.deliver(user, filtered)
+    for user in users:
+        found = server.run("doveadm", "fetch", "-u", user, "hdr.subject mailbox", "all")
+        assert dict(re.findall(r"hdr.subject: (.*)\nmailbox: (.*)", found)) == expected, user
 
 
 LZ4 = {

@@ -88,7 +88,7 @@ TEST(WorkedExample, RuleCoveringEightOfFortyWithSevenRight) {
   RuleTally tally(matcher);
   for (int i = 0; i < 40; ++i) {
     tally.add(i < 7 ? "spam" : "ham",
-              ScanResult(scan_message(matcher, with_body(i < 8 ? "x" : "y"), {})));
+              ScanResult(judge_message(matcher, with_body(i < 8 ? "x" : "y"), {})));
   }
   EXPECT_EQ(tally.coverage(0).value(), 0.2);
   EXPECT_EQ(tally.accuracy(0).value(), 0.875);

@@ -26,6 +26,21 @@ def test_filter_headers_mailbox_headers_and_subject_tags_on_junk_change_nothing(
     assert learned(*mailboxes(mark=as_filtered, name="marked")) == learned(*mailboxes())
 
 
+def test_own_spam_headers_and_prefix_with_points_change_nothing_even_if_allowed(mailboxes, write):
+    def as_filtered(label, number):
+        headers = f"X-Spam-Status: {label} it is\n"
+        if label == "ham" or number % 2:
+            return headers, ""
+        return headers + "X-Riddle: spam\n", f"Werbung {number}.5 Punkte: "
+
+    actions = "actions: {spam: {subject_prefix: 'Werbung {points} Punkte:'}}"
+    config = write("riddle.yaml", f"version: 1\nrules: a\nspam_headers: true\n{actions}\n")
+    options = ["--allow-header", "X-Spam-Status", "--config", config]
+    marked = mailboxes(mark=as_filtered, name="marked")
+    assert rules_of(learned(*marked, *options)) == rules_of(learned(*mailboxes(), *options))
+    assert "x-spam-status" in learned(*marked, *options[:2])
+
+
 def test_duplicates_count_once_and_a_conflict_is_reported(mailboxes, write, folder):
     arguments = mailboxes()
     once = learned(*arguments)

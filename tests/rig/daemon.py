@@ -11,12 +11,15 @@ from rig.common import BUILD, wait_for
 
 
 class Daemon:
-    """`learned` is a second rule file, `wrapper` runs the daemon, and `options` go to Popen."""
+    """`learned` is a second rule file, `wrapper` runs the daemon, and `options` go to Popen.
+
+    With no `rules`, the `settings` are the whole file.
+    """
 
     def __init__(
         self,
         folder: Path,
-        rules: str,
+        rules: Optional[str],
         settings: str = "",
         listen: str = "inet:127.0.0.1:0",
         engine: str = "asio",
@@ -28,11 +31,13 @@ class Daemon:
         self.rules = folder / "rules.yaml"
         self.config = folder / "riddle.yaml"
         self.log_path = folder / "riddle.log"
-        self.rules.write_text(rules)
-        self.config.write_text(
-            f"version: 1\nrules: [rules.yaml, {learned}]\n"
-            f"listen: {listen}\nengine: {engine}\n{settings}\n"
-        )
+        if rules is not None:
+            self.rules.write_text(rules)
+            settings = (
+                f"version: 1\nrules: [rules.yaml, {learned}]\n"
+                f"listen: {listen}\nengine: {engine}\n{settings}\n"
+            )
+        self.config.write_text(settings)
         self.command = [*wrapper, str(BUILD / "riddle"), "serve", "--config", str(self.config)]
         self.options = options
         self.start()

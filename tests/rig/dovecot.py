@@ -27,7 +27,7 @@ class Dovecot(Server):
         lines = [f"{user}:x:65534:65534::{self.folder}/home/{user}\n" for user in users]
         (self.folder / "users").write_text("".join(lines))
 
-    def deliver(self, user: str, text: str) -> None:
+    def deliver(self, user: str, text: str | bytes) -> None:
         with smtplib.LMTP(str(self.folder / "run/lmtp"), local_hostname="mx.example.test") as lmtp:
             lmtp.sendmail("a@sender.example", [user], on_the_wire(text))
 

@@ -20,6 +20,33 @@ Strings findings_on(std::vector<RuleSet> sets) {
 
 Strings findings_when(const Strings& whens) { return findings_on({rules_when(whens)}); }
 
+TEST(Analysis, KnowsReferencesCountsPointsAndExpiry) {
+  EXPECT_THAT(findings_when({"body: {has: a}", "rule: r1, size: {gt: 1}"}),
+              ElementsAre(HasSubstr("hidden by the earlier rule \"r1\"")));
+  EXPECT_THAT(findings_when({"body: {has: a, at_least: 3}", "body: {has: a}"}), IsEmpty());
+  EXPECT_THAT(
+      findings_on(
+          {rules_from(R"(default: ham
+rules:
+  - {id: nudge, when: {body: {has: a}}, points: 1}
+  - {id: old, when: {body: {has: a}}, then: spam, expires: 2020-01-31, examples: {match: {body: a}}}
+  - {id: new, when: {body: {has: a}}, then: spam})"),
+           rules_from("rules: [{id: p, when: {body: {has: a}}, points: 1}]", "later.yaml")}),
+      ElementsAre(HasSubstr("test.yaml:5:5: warning: rule \"old\" expired after 2020-01-31")));
+}
+
+TEST(Analysis, LetsOnePolicyOverrideWhatAnotherUses) {
+  const std::vector sets{rules_when({"body: {has: a}"}, "first.yaml"),
+                         rules_when({"body: {has: a b}"})};
+  const auto warnings = [&](std::vector<FileOrder> orders) {
+    Diagnostics diagnostics;
+    warn_of_idle_rules(Matcher(sets, std::move(orders)), diagnostics);
+    return diagnostics.sorted().size();
+  };
+  EXPECT_EQ(warnings({{0, 1}, {1}}), 0);
+  EXPECT_EQ(warnings({{0, 1}, {0}}), 1);
+}
+
 TEST(Analysis, FindsRulesThatCanNeverTrigger) {
   for (const char* when :
        {"size: {gt: 10, lt: 11}", "body.capitals: {gt: 80}", "helo: {is: a}, all: [helo: {is: b}]",

@@ -1,3 +1,4 @@
+#include "base/clock.h"
 #include "rules/check/solver.h"
 #include "rules/explain/decision_tree.h"
 #include "rules/file/rule_writer.h"
@@ -13,7 +14,7 @@ std::string naive_verdict(std::span<const RuleSet> sets, const PlainMessage& mes
     std::map<std::string, double> totals = set.bias;
     bool voted = false;
     for (const Rule& rule : set.rules) {
-      const Truth truth = rule.shadow ? Truth::no : naive_truth(rule.when, message);
+      const Truth truth = rule.shadow ? Truth::no : naive_truth(rule.when, message, set);
       if (truth == Truth::unknown) return "?";
       if (truth == Truth::no) continue;
       if (set.mode == Mode::first_match) return rule.label + " " + rule.id;
@@ -70,6 +71,45 @@ TEST(EarlyVerdict, EqualsTheNaiveOneAndComesAsSoonAsFileOrderAllows) {
   EXPECT_GT(early, 500);
 }
 
+TEST(EarlyVerdict, WithPointsIsNeverChangedByWhatComesLater) {
+  Random random(7);
+  std::map<Reached, int> early;
+  for (int round = 0; round < 600; ++round) {
+    std::vector sets{random_rules(random, Mode::first_match), random_rules(random, Mode::vote)};
+    for (RuleSet& set : sets) give_random_points(set, random);
+    const Matcher matcher(sets);
+    const Criteria criteria{.thresholds = random_thresholds(random)};
+    for (int trial = 0; trial < 20; ++trial) {
+      const PlainMessage message = random_message(random);
+      Scan scan(matcher);
+      std::vector<Verdict> fixed;
+      for (const FieldKind kind : kStagedFields) {
+        feed_values(scan, kind, message.at(kind), random);
+        if (const auto verdict = scan.early_verdict(criteria)) fixed.push_back(*verdict);
+        scan.close(info(kind).closes);
+      }
+      ASSERT_TRUE(scan.early_verdict(criteria));
+      const Verdict last = scan.final_verdict(criteria);
+      for (const Verdict& verdict : fixed) {
+        ASSERT_EQ(verdict.label, last.label) << round;
+        ASSERT_EQ(verdict.reached, last.reached) << round;
+        early[verdict.reached] += verdict.points.total() == last.points.total() ? 0 : 1;
+      }
+      double sum = 0;
+      for (const RuleSet& set : sets) {
+        for (const Rule& rule : set.rules) {
+          if (!rule.shadow && naive_truth(rule.when, message, set) == Truth::yes)
+            sum += rule.points.value_or(0);
+        }
+      }
+      ASSERT_EQ(last.points.of_rules, sum) << round;
+    }
+  }
+  // Such verdicts did not wait for points that could not matter.
+  EXPECT_GT(early[Reached::reject], 5);
+  EXPECT_GT(early[Reached::none], 100);
+}
+
 TEST(Solver, NeverCallsImpossibleWhatSomeMessageDoes) {
   Random random(4);
   std::map<Truth, int> answers;
@@ -82,8 +122,8 @@ TEST(Solver, NeverCallsImpossibleWhatSomeMessageDoes) {
     for (int trial = 0; trial < 1000 && answer == Truth::no; ++trial) {
       const PlainMessage message = random_message(random);
       ASSERT_FALSE(std::ranges::all_of(goals, [&](Goal goal) {
-        return (naive_truth(*matcher.node(goal.node).source, message) == Truth::yes) ==
-               goal.must_hold;
+        return (naive_truth(*matcher.node(goal.node).source, message, matcher.sets()[0]) ==
+                Truth::yes) == goal.must_hold;
       })) << to_yaml(matcher.sets()[0]);
     }
   }
@@ -102,7 +142,8 @@ TEST(ListAsTree, DecidesEveryMessageAsTheListDoes) {
       const PlainMessage message = random_message(random);
       const DecisionTree::Node* node = &tree.nodes[tree.root];
       while (node->condition != nullptr) {
-        const bool holds = naive_truth(expression_of(*node->condition), message) == Truth::yes;
+        const bool holds =
+            naive_truth(expression_of(*node->condition), message, list) == Truth::yes;
         node = &tree.nodes[holds ? node->if_true : node->if_false];
       }
       ASSERT_EQ(node->rule == nullptr ? "rest" : node->rule->label + " " + node->rule->id,
@@ -125,7 +166,7 @@ std::string hostile_text(Random& random) {
                        "!",         "%",
                        "|",         "?",
                        "é",         "日",
-                       "😀",        "\u0085",
+                       "😀",         "\u0085",
                        "\u00a0",    "\u2028",
                        "\ufeff",    "\x1b",
                        "\x7f",      std::string(1, '\0'),
@@ -159,6 +200,8 @@ TEST(Yaml, RoundTripsWhateverTextItHolds) {
     for (Rule& rule : set.rules) {
       make_loadable_and_hostile(rule.when, random);
       rule.description = hostile_text(random);
+      if (random.chance(0.2))
+        rule.expires = Expiry{"2027-01-31", end_of_day("2027-01-31").value_or(0)};
       rule.label = random.pick(Strings{"no", "null", "007", "-", "spam"});
       rule.accuracy = random.fraction();
       rule.covered = random.below(1000);
@@ -166,6 +209,7 @@ TEST(Yaml, RoundTripsWhateverTextItHolds) {
       if (random.chance(0.3))
         rule.examples = {{false, {{{FieldKind::body}, hostile_text(random)}}}};
     }
+    if (round % 3 == 0) give_random_points(set, random);
     const std::string yaml = to_yaml(set);
     ASSERT_EQ(error_of([&] { EXPECT_TRUE(parse_rules(yaml, "") == set) << yaml; }), "") << yaml;
   }

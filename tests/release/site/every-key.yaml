@@ -11,6 +11,21 @@ actions:
   spam: {action: reject, reply: 550 5.7.1 No thanks}
   phish: {action: redirect, redirect_to: security@example.test}
   bulk: {subject_prefix: "[Werbung für alle]", headers: {X-Bulk: "yes"}}
+thresholds: {spam: 4.5, quarantine: 10, reject: 15}
+spam_headers: true
+policies:
+  - name: unfiltered
+    when: [rcpt: {in: ["abuse@*"]}]
+    rules: []
+  - name: outbound
+    when: [any: [auth.user: {exists: true}, client.ip: {in: {file: lists/networks.txt}}]]
+    rules: [points.yaml]
+    thresholds: {spam: 12, quarantine: 12}
+    actions: {spam: {subject_prefix: "[{points}]"}}
+sender_lists: senders
+on_block: discard
+recipient_delimiter: "+-"
+split_recipients: false
 dry_run: no
 on_error: tempfail
 on_limit: quarantine

@@ -1,0 +1,105 @@
+#include "config/policies.h"
+
+#include <algorithm>
+
+#include "base/net/network.h"
+#include "base/strings.h"
+#include "mail/fields/address.h"
+#include "rules/match/scan.h"
+#include "rules/operand.h"
+
+namespace riddle {
+namespace {
+
+// Loopback, link-local, RFC 1918 and unique local addresses.
+constexpr std::string_view kPrivateBlocks =
+    "127.0.0.0/8 ::1 169.254.0.0/16 fe80::/10 10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 fc00::/7";
+
+bool is_remote(std::string_view client_ip) {
+  const std::optional<Network> client = parse_network(client_ip);
+  return client && std::ranges::none_of(split(kPrivateBlocks, ' '), [&](std::string_view text) {
+           const std::optional<Network> block = parse_network(text);
+           return block && block->includes(*client);
+         });
+}
+
+}  // namespace
+
+std::vector<Policy> policies_of(const Settings& settings) {
+  const std::string name(settings.policies.empty() ? "" : kDefaultPolicy);
+  std::vector<Policy> all{
+      {0, name, settings.rules, settings.thresholds, settings.actions, settings.on_block}};
+  for (const PolicySettings& own : settings.policies) {
+    all.push_back({all.size(), own.name, own.rules.value_or(settings.rules),
+                   own.thresholds.value_or(settings.thresholds),
+                   own.actions.value_or(settings.actions), settings.on_block});
+  }
+  return all;
+}
+
+RuleSet policies_as_rules(const Settings& settings) {
+  RuleSet set{.path = settings.path};
+  for (const PolicySettings& policy : settings.policies) {
+    set.rules.push_back({.id = policy.name,
+                         .when = policy.when,
+                         .label = std::string(kHam),
+                         .where = policy.where});
+  }
+  return set;
+}
+
+Policies::Policies(const Settings& settings)
+    : all_(policies_of(settings)),
+      conditions_({policies_as_rules(settings)}),
+      delimiters_(settings.recipient_delimiter) {}
+
+const Policy& Policies::of(const Envelope& envelope, std::string_view path,
+                           const Envelope& macros) const {
+  if (has_only_the_sites()) return of_site();
+  Scan scan(conditions_);
+  emit_macros(macros, scan);
+  scan.close(emit_macros(envelope, scan));
+  scan.close(emit_sender(envelope, scan));
+  if (!path.empty()) {
+    const std::string address = bare_address(path);
+    if (const std::string user = without_extension(address); user != address)
+      scan.text(FieldKind::rcpt, user);
+    scan.close(emit_recipient(path, scan));
+  }
+  const std::vector<RuleId> holding = scan.triggered();
+  return holding.empty() ? of_site() : all_[holding.front() + 1];
+}
+
+RecipientLists Policies::lists_of(std::string_view path, const Policy& policy,
+                                  const SenderLists& lists) const {
+  if (lists.size() == 0) return {};
+  const std::string address = comparable_name(FieldType::address, bare_address(path));
+  if (!contains(address, "@")) return {};
+  RecipientLists found{lists.of(address)};
+  if (const std::string user = without_extension(address); user != address)
+    found.push_back(lists.of(user));
+  if (!policy.rules.empty()) found.push_back(lists.of(domain_of(address)));
+  std::erase(found, nullptr);
+  return found;
+}
+
+std::string Policies::without_extension(const std::string& address) const {
+  const std::size_t at_sign = std::min(address.rfind('@'), address.size());
+  const std::size_t cut = address.find_first_of(delimiters_);
+  return cut == 0 || cut >= at_sign ? address : address.substr(0, cut) + address.substr(at_sign);
+}
+
+std::string describe_policies(const Settings& settings, const SenderLists& lists) {
+  const std::size_t count = settings.policies.size();
+  std::vector<std::string> parts;
+  if (count > 0) parts.push_back(fmt::format("{} {}", count, count == 1 ? "policy" : "policies"));
+  if (!settings.sender_lists.empty()) parts.push_back(count_of(lists.size(), "sender list"));
+  return join(parts, " and ");
+}
+
+bool may_split_recipients(const Settings& settings, const Envelope& envelope) {
+  return settings.split_recipients && !settings.dry_run &&
+         envelope.auth_user.value_or("").empty() && is_remote(envelope.client_ip.value_or(""));
+}
+
+}  // namespace riddle

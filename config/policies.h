@@ -1,0 +1,75 @@
+// Which policy, and which sender lists, a recipient's mail is judged by.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "config/settings.h"
+#include "mail/fields/envelope.h"
+#include "rules/match/matcher.h"
+#include "rules/sender_lists.h"
+
+namespace riddle {
+
+/// With the site's settings filled in where it has none of its own.
+struct Policy {
+  /// Its place in `policies_of`, and so among a site's orders of files.
+  std::size_t place = 0;
+  /// Empty if the settings have no policies.
+  std::string name;
+  std::vector<std::string> rules;
+  Thresholds thresholds;
+  LabelActions actions;
+  std::optional<Action> on_block;
+};
+
+/// Whether there is a point rule, or a threshold other than the default.
+inline bool uses_points(const Policy& policy, const Matcher& matcher) {
+  return matcher.has_point_rules() || policy.thresholds != Thresholds{};
+}
+
+/// The site's own settings, and then each policy.
+std::vector<Policy> policies_of(const Settings& settings);
+
+/// The policies' conditions as a list of rules, each with its policy's name for an id.
+RuleSet policies_as_rules(const Settings& settings);
+
+/// Immutable, and safe to share between threads.
+class Policies {
+ public:
+  /// Throws Error, as a Matcher does.
+  explicit Policies(const Settings& settings);
+
+  std::span<const Policy> all() const { return all_; }
+  const Policy& of_site() const { return all_.front(); }
+  bool has_only_the_sites() const { return all_.size() == 1; }
+  const Matcher& conditions() const { return conditions_; }
+
+  /// The first that holds, or the site's. The envelope's recipients do not count, and an empty
+  /// `path` is not known. `macros` are the recipient's own.
+  const Policy& of(const Envelope& envelope, std::string_view path,
+                   const Envelope& macros = {}) const;
+
+  /// A policy without rules is not filtered, so only the user's own lists count for it.
+  RecipientLists lists_of(std::string_view path, const Policy& policy,
+                          const SenderLists& lists) const;
+
+ private:
+  std::string without_extension(const std::string& address) const;
+
+  std::vector<Policy> all_;
+  Matcher conditions_;
+  std::string delimiters_;
+};
+
+/// `3 policies and 20 sender lists`; empty if there are none of either.
+std::string describe_policies(const Settings& settings, const SenderLists& lists);
+
+/// Whether the client can be trusted to send again for a recipient that got a 452.
+bool may_split_recipients(const Settings& settings, const Envelope& envelope);
+
+}  // namespace riddle
