@@ -4,6 +4,7 @@
 #include "cli/output/output.h"
 #include "config/policies.h"
 #include "config/site_rules.h"
+#include "config/threshold_lint.h"
 #include "learner/retrain/pins.h"
 #include "learner/retrain/plan.h"
 #include "rules/check/examples.h"
@@ -52,8 +53,9 @@ class Check : public Command {
         report_.diagnostics.warning(path, {}, std::string(kLearnedFileUnused));
       }
       if (report_.diagnostics.errors() == errors) text_ += printable(path) + ": valid settings\n";
-      const SenderLists lists = load_sender_lists(settings.sender_lists, report_);
-      if (const std::string others = describe_policies(settings, lists); !others.empty())
+      const SenderLists lists =
+          read_sender_lists(find_sender_lists(settings.sender_lists, report_), report_.diagnostics);
+      if (const std::string others = describe_policies(settings, lists.size()); !others.empty())
         text_ += "  " + others + "\n";
       check_rules(settings);
     }
@@ -107,31 +109,12 @@ class Check : public Command {
       const Matcher matcher = compile_site_rules(settings, std::move(valid));
       examples_ += run_examples(matcher, settings.parser, diagnostics);
       warn_of_idle_rules(matcher, diagnostics);
-      warn_of_overruled_thresholds(settings, matcher);
+      warn_of_idle_thresholds(settings, matcher, diagnostics);
       for (std::size_t i = 0; i < matcher.sets().size(); ++i) {
         describe(matcher.sets()[i], properties_of(matcher, i));
       }
     } catch (const Error& refusal) {
       diagnostics.error(refusal);
-    }
-  }
-
-  // As with a policy for outgoing mail that keeps the rule which lets all users' mail through.
-  void warn_of_overruled_thresholds(const Settings& settings, const Matcher& matcher) {
-    for (std::size_t i = 0; i < settings.policies.size(); ++i) {
-      const PolicySettings& policy = settings.policies[i];
-      for (const std::size_t place : matcher.orders()[i + 1]) {
-        const RuleSet& set = matcher.sets()[place];
-        const auto rule = std::ranges::find(set.rules, policy.when, &Rule::when);
-        if (!policy.thresholds || !set.is_own_list() || rule == set.rules.end() ||
-            !rule->can_decide())
-          continue;
-        report_.diagnostics.warning(
-            settings.path, policy.where,
-            fmt::format("the rule \"{}\" ({}:{}) decides all mail of the policy \"{}\", so its "
-                        "thresholds never apply; give the policy \"rules\" without that file",
-                        rule->id, set.path, rule->where.line, policy.name));
-      }
     }
   }
 

@@ -51,19 +51,21 @@ class Diff : public Command {
   int run() override {
     const Settings old_settings = settings_of(old_path_, site_);
     const Settings new_settings = settings_of(new_path_, site_);
-    const Filter before(old_settings, envelope_);
-    const Filter after(new_settings, envelope_);
-    // A filter has the files of only one policy.
     const std::vector<RuleSet> old_rules = load_site_rules(old_settings);
     const std::vector<RuleSet> new_rules = load_site_rules(new_settings);
     RuleDiff diff = diff_rules(old_rules, new_rules);
     std::ranges::copy(diff_settings(old_settings, new_settings), std::back_inserter(diff.settings));
 
+    // Each has the files of only one policy.
+    std::deque<Filter> filters;
+    for (const Settings* settings : {&old_settings, &new_settings}) {
+      if (mail_.has_paths()) filters.emplace_back(*settings, envelope_);
+    }
     Json changed = Json::array();
     const auto handle = [&](const StoredMessage& message) -> Delivery {
       Json pair = {{"source", message.source},
-                   {"old", judge(before, message)},
-                   {"new", judge(after, message)}};
+                   {"old", judge(filters.front(), message)},
+                   {"new", judge(filters.back(), message)}};
       const auto same = [&](const char* key) { return pair["old"][key] == pair["new"][key]; };
       if (same("label") && same("action")) return nullptr;
       return [&, pair] { changed.push_back(pair); };
@@ -76,7 +78,7 @@ class Diff : public Command {
       json["verdicts"] = changed;
       print(json_line(json));
     } else {
-      const bool with_points = before.uses_points() || after.uses_points();
+      const bool with_points = std::ranges::any_of(filters, &Filter::uses_points);
       print(diff_text(diff));
       if (mail_.has_paths()) {
         print(fmt::format("\nThe verdict changes for {} of {}.\n", changed.size(),

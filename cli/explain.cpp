@@ -149,12 +149,17 @@ class Explanation {
 
  private:
   std::string note_on_policy() const {
-    const std::string& name = filter_.policy.name;
-    if (name.empty() && filter_.settings.sender_lists.empty()) return {};
-    const bool lacks_recipient = filter_.reading.envelope.recipients.empty();
-    return (name.empty() ? "" : "  policy: " + name + "\n") +
-           (lacks_recipient ? "  note: a recipient's policy and lists count only with --rcpt\n"
-                            : "");
+    std::string text = filter_.policy.name.empty() ? "" : "  policy: " + filter_.policy.name + "\n";
+    if (const std::vector<std::string>& others = filter_.undecided_policies; !others.empty()) {
+      text += fmt::format(
+          "  note: whether {}{} holds instead depends on more of the envelope, such as --rcpt or "
+          "--auth-user ''\n",
+          others.front(), others.size() > 1 ? " or a later policy" : "");
+    }
+    if (!filter_.settings.sender_lists.empty() && filter_.reading.envelope.recipients.empty()) {
+      text += "  note: sender lists count only with --rcpt\n";
+    }
+    return text;
   }
 
   std::string note_on_tag() const {

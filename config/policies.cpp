@@ -5,7 +5,6 @@
 #include "base/net/network.h"
 #include "base/strings.h"
 #include "mail/fields/address.h"
-#include "rules/match/scan.h"
 #include "rules/operand.h"
 
 namespace riddle {
@@ -53,33 +52,55 @@ Policies::Policies(const Settings& settings)
       conditions_({policies_as_rules(settings)}),
       delimiters_(settings.recipient_delimiter) {}
 
+void Policies::test_envelope(const Envelope& envelope, std::string_view path, Scan& scan) const {
+  scan.close(emit_macros(envelope, scan));
+  scan.close(emit_sender(envelope, scan));
+  if (path.empty()) return;
+  const std::string address = bare_address(path);
+  if (const std::string user = without_extension(address); user != address)
+    scan.text(FieldKind::rcpt, user);
+  scan.close(emit_recipient(path, scan));
+}
+
 const Policy& Policies::of(const Envelope& envelope, std::string_view path,
                            const Envelope& macros) const {
   if (has_only_the_sites()) return of_site();
   Scan scan(conditions_);
   emit_macros(macros, scan);
-  scan.close(emit_macros(envelope, scan));
-  scan.close(emit_sender(envelope, scan));
-  if (!path.empty()) {
-    const std::string address = bare_address(path);
-    if (const std::string user = without_extension(address); user != address)
-      scan.text(FieldKind::rcpt, user);
-    scan.close(emit_recipient(path, scan));
-  }
+  test_envelope(envelope, path, scan);
   const std::vector<RuleId> holding = scan.triggered();
   return holding.empty() ? of_site() : all_[holding.front() + 1];
 }
 
-RecipientLists Policies::lists_of(std::string_view path, const Policy& policy,
-                                  const SenderLists& lists) const {
-  if (lists.size() == 0) return {};
+std::vector<std::string> Policies::undecided_before(const Policy& policy, const Envelope& envelope,
+                                                    std::string_view path) const {
+  Scan scan(conditions_);
+  test_envelope(envelope, path, scan);
+  std::vector<std::string> names;
+  for (const auto& [rule, set, root] : conditions_.rules()) {
+    if (rule->id == policy.name) break;
+    if (scan.truth_of(root) == Truth::unknown) names.push_back(rule->id);
+  }
+  return names;
+}
+
+std::vector<std::string> Policies::owners_for(std::string_view path, const Policy& policy) const {
   const std::string address = comparable_name(FieldType::address, bare_address(path));
   if (!contains(address, "@")) return {};
-  RecipientLists found{lists.of(address)};
-  if (const std::string user = without_extension(address); user != address)
-    found.push_back(lists.of(user));
-  if (!policy.rules.empty()) found.push_back(lists.of(domain_of(address)));
-  std::erase(found, nullptr);
+  std::vector owners{address};
+  if (std::string user = without_extension(address); user != address)
+    owners.push_back(std::move(user));
+  if (!policy.rules.empty()) owners.emplace_back(domain_of(address));
+  return owners;
+}
+
+RecipientLists Policies::lists_of(std::string_view path, const Policy& policy,
+                                  const SenderLists& lists) const {
+  RecipientLists found;
+  if (lists.size() == 0) return found;
+  for (const std::string& owner : owners_for(path, policy)) {
+    if (const OwnedLists* owned = lists.of(owner)) found.push_back(owned);
+  }
   return found;
 }
 
@@ -89,11 +110,11 @@ std::string Policies::without_extension(const std::string& address) const {
   return cut == 0 || cut >= at_sign ? address : address.substr(0, cut) + address.substr(at_sign);
 }
 
-std::string describe_policies(const Settings& settings, const SenderLists& lists) {
+std::string describe_policies(const Settings& settings, std::size_t sender_lists) {
   const std::size_t count = settings.policies.size();
   std::vector<std::string> parts;
   if (count > 0) parts.push_back(fmt::format("{} {}", count, count == 1 ? "policy" : "policies"));
-  if (!settings.sender_lists.empty()) parts.push_back(count_of(lists.size(), "sender list"));
+  if (!settings.sender_lists.empty()) parts.push_back(count_of(sender_lists, "sender list"));
   return join(parts, " and ");
 }
 

@@ -10,7 +10,7 @@
 
 #include "config/settings.h"
 #include "mail/fields/envelope.h"
-#include "rules/match/matcher.h"
+#include "rules/match/scan.h"
 #include "rules/sender_lists.h"
 
 namespace riddle {
@@ -54,11 +54,18 @@ class Policies {
   const Policy& of(const Envelope& envelope, std::string_view path,
                    const Envelope& macros = {}) const;
 
-  /// A policy without rules is not filtered, so only the user's own lists count for it.
+  /// Those before it of which the envelope says too little.
+  std::vector<std::string> undecided_before(const Policy& policy, const Envelope& envelope,
+                                            std::string_view path) const;
+
+  /// Whose sender lists count for a recipient, in order. A policy without rules is not filtered, so
+  /// only the user's own do.
+  std::vector<std::string> owners_for(std::string_view path, const Policy& policy) const;
   RecipientLists lists_of(std::string_view path, const Policy& policy,
                           const SenderLists& lists) const;
 
  private:
+  void test_envelope(const Envelope& envelope, std::string_view path, Scan& scan) const;
   std::string without_extension(const std::string& address) const;
 
   std::vector<Policy> all_;
@@ -67,7 +74,7 @@ class Policies {
 };
 
 /// `3 policies and 20 sender lists`; empty if there are none of either.
-std::string describe_policies(const Settings& settings, const SenderLists& lists);
+std::string describe_policies(const Settings& settings, std::size_t sender_lists);
 
 /// Whether the client can be trusted to send again for a recipient that got a 452.
 bool may_split_recipients(const Settings& settings, const Envelope& envelope);

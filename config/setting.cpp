@@ -63,7 +63,7 @@ SettingValue as_text(std::string& target) {
 
 SettingValue as_name(std::string& target) {
   return {[&](const YamlReader& reader, const YamlNode& node, std::string_view key) {
-            target = reader.name(&node, key).value_or(target);
+            target = reader.name(&node, fmt::format("the {}", key)).value_or(target);
           },
           schema::name(), unless_empty(target)};
 }

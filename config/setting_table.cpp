@@ -40,7 +40,7 @@ SettingValue as_threshold_table(Thresholds& thresholds) {
   return as_thresholds(thresholds, {
     {"spam", as_number(thresholds.spam, -kMaxPoints, kMaxPoints), "From these points up, the label is spam."},
     {"quarantine", as_number(thresholds.quarantine, -kMaxPoints, kMaxPoints), "From these up, spam that would be delivered is quarantined."},
-    {"reject", as_number(thresholds.reject, -kMaxPoints, kMaxPoints), "From these up, it is rejected, with the `reply` of the label spam if that has one."},
+    {"reject", as_number(thresholds.reject, -kMaxPoints, kMaxPoints), "From these up, it is rejected, with any `reply` of the label spam, which then names no `action`."},
   });
 }
 

@@ -73,7 +73,7 @@ Matcher compile_site_rules(const Settings& settings, std::vector<RuleSet> sets) 
 void require_loadable(const Settings& settings) {
   LoadReport report;
   std::vector<RuleSet> sets = load_site_rules(settings, report);
-  load_sender_lists(settings.sender_lists, report);
+  find_sender_lists(settings.sender_lists, report);
   report.diagnostics.throw_if_errors();
   compile_site_rules(settings, std::move(sets));
 }

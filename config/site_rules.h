@@ -31,7 +31,8 @@ std::vector<RuleSet> load_site_rules(const Settings& settings);
 /// Each file is compiled once. There is an order of files for each of `policies_of`. Throws Error.
 Matcher compile_site_rules(const Settings& settings, std::vector<RuleSet> sets);
 
-/// Loads and compiles all that the daemon would. Throws an Error that lists every fault.
+/// Loads and compiles all that could keep the daemon from reloading. Throws an Error that lists
+/// every fault.
 void require_loadable(const Settings& settings);
 
 }  // namespace riddle

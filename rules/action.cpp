@@ -21,7 +21,8 @@ std::string reply_problem(std::string_view text, std::optional<Action> action) {
   }
   if (text.size() > kMaxReply) return fmt::format("a reply may have {} characters", kMaxReply);
   if (action && !info(*action).refuses()) {
-    return "a reply is sent only with reject or tempfail; remove it, or change the action";
+    return "a reply is sent only with reject or tempfail; remove it, or change or remove the "
+           "action";
   }
   const Reply reply = parse_reply(text);
   if (reply.code.empty()) return {};

@@ -82,14 +82,6 @@ Listing look_up(const RecipientLists& lists, const Senders& senders, bool has_al
   return {has_all_headers || lists.empty()};
 }
 
-std::vector<std::string> SenderLists::paths() const {
-  std::vector<std::string> all;
-  for (const auto& [owner, lists] : by_owner_.entries()) {
-    for (const SenderList& list : lists) all.push_back(list.path);
-  }
-  return all;
-}
-
 void SenderLists::add(const std::string& owner, SenderList list) {
   by_owner_[owner].push_back(std::move(list));
   ++size_;

@@ -71,7 +71,6 @@ class SenderLists {
   const OwnedLists* of(std::string_view owner) const { return by_owner_.find(owner); }
   /// How many files there are.
   std::size_t size() const { return size_; }
-  std::vector<std::string> paths() const;
 
  private:
   StringTable<OwnedLists> by_owner_;

@@ -27,10 +27,14 @@ Settings narrowed_to(const Policy& policy, Settings settings) {
   return settings;
 }
 
-SenderLists lists_if_needed(const Settings& settings, const Envelope& envelope) {
+SenderLists lists_owned_by(const std::vector<std::string>& owners, const Settings& settings) {
+  if (owners.empty()) return {};
   LoadReport report;
-  SenderLists lists =
-      load_sender_lists(envelope.recipients.empty() ? "" : settings.sender_lists, report);
+  std::vector<SenderListFile> files = find_sender_lists(settings.sender_lists, report);
+  std::erase_if(files, [&](const SenderListFile& file) {
+    return std::ranges::count(owners, file.owner) == 0;
+  });
+  SenderLists lists = read_sender_lists(files, report.diagnostics);
   report.diagnostics.throw_if_errors();
   return lists;
 }
@@ -38,17 +42,20 @@ SenderLists lists_if_needed(const Settings& settings, const Envelope& envelope) 
 }  // namespace
 
 Filter::Filter(const Settings& its_settings, const Envelope& envelope, const std::string& recipient)
-    : Filter(its_settings, envelope, recipient, Policies(its_settings)) {}
+    : Filter(its_settings, {its_settings.parser, envelope, recipient},
+             recipient_meant(its_settings, envelope, recipient), Policies(its_settings)) {}
 
-Filter::Filter(const Settings& its_settings, const Envelope& envelope, const std::string& recipient,
+Filter::Filter(const Settings& its_settings, Reading its_reading, const std::string& path,
                const Policies& policies)
-    : policy(policies.of(envelope, recipient_meant(its_settings, envelope, recipient))),
+    : policy(policies.of(its_reading.envelope, path)),
+      undecided_policies(policies.undecided_before(policy, its_reading.envelope, path)),
       settings(narrowed_to(policy, its_settings)),
-      sender_lists(lists_if_needed(settings, envelope)),
-      reading{
-          settings.parser, envelope, recipient, policy.thresholds,
-          policies.lists_of(recipient_meant(settings, envelope, recipient), policy, sender_lists)},
-      matcher(load_site_rules(settings)) {}
+      sender_lists(lists_owned_by(policies.owners_for(path, policy), settings)),
+      reading(std::move(its_reading)),
+      matcher(load_site_rules(settings)) {
+  reading.thresholds = policy.thresholds;
+  reading.lists = policies.lists_of(path, policy, sender_lists);
+}
 
 std::deque<Filter> filters_for(const Settings& settings, const Envelope& envelope) {
   std::deque<Filter> filters;

@@ -20,14 +20,17 @@ struct Filter {
   bool uses_points() const { return riddle::uses_points(policy, matcher); }
 
   Policy policy;
+  /// Earlier ones that a fuller envelope might take.
+  std::vector<std::string> undecided_policies;
   /// With the policy's rule files, and no others.
   Settings settings;
+  /// Only the recipient's.
   SenderLists sender_lists;
   Reading reading;
   Matcher matcher;
 
  private:
-  Filter(const Settings& its_settings, const Envelope& envelope, const std::string& recipient,
+  Filter(const Settings& its_settings, Reading its_reading, const std::string& path,
          const Policies& policies);
 };
 

@@ -52,6 +52,18 @@ void check_expiry(const Matcher& matcher, const CheckReport& report) {
   }
 }
 
+void check_sender_lists(const Settings& settings, std::span<const SenderListFile> lists,
+                        const CheckReport& report) {
+  if (std::ranges::any_of(lists, &SenderListFile::allows) &&
+      settings.parser.trusted_authserv_ids.empty()) {
+    report.warning("nothing tells of DMARC, so an allow list believes any From",
+                   "run OpenDMARC or Rspamd before riddle, and name it in trusted_authserv_ids");
+  }
+  Diagnostics diagnostics;
+  read_sender_lists(lists, diagnostics);
+  diagnostics.throw_if_errors();
+}
+
 }  // namespace
 
 void check_rules(const Settings& settings, const std::string& settings_path,
@@ -59,13 +71,13 @@ void check_rules(const Settings& settings, const std::string& settings_path,
   LoadReport load{.files = {settings_path}};
   std::ranges::copy(settings.lists_of_policies, std::back_inserter(load.files));
   std::vector<RuleSet> sets = load_site_rules(settings, load);
-  const SenderLists lists = load_sender_lists(settings.sender_lists, load);
+  const std::vector<SenderListFile> lists = find_sender_lists(settings.sender_lists, load);
   try {
     load.diagnostics.throw_if_errors();
     const Matcher matcher = compile_site_rules(settings, std::move(sets));
     report.ok(fmt::format("{} in {}", count_of(matcher.rules().size(), "rule"),
                           count_of(matcher.sets().size(), "file")));
-    if (const std::string others = describe_policies(settings, lists); !others.empty())
+    if (const std::string others = describe_policies(settings, lists.size()); !others.empty())
       report.ok(others);
     check_expiry(matcher, report);
   } catch (const Error& error) {
@@ -80,11 +92,10 @@ void check_rules(const Settings& settings, const std::string& settings_path,
     }
   }
   if (!settings.sender_lists.empty()) load.files.push_back(settings.sender_lists);
-  check_readable(settings, load.files, lists.paths(), report);
-  if (!settings.sender_lists.empty() && settings.parser.trusted_authserv_ids.empty()) {
-    report.warning("nothing tells of DMARC, so an allow list believes any From",
-                   "run OpenDMARC or Rspamd before riddle, and name it in trusted_authserv_ids");
-  }
+  std::vector<std::string> list_paths(lists.size());
+  std::ranges::transform(lists, list_paths.begin(), &SenderListFile::path);
+  check_readable(settings, load.files, list_paths, report);
+  check_sender_lists(settings, lists, report);
   if (settings.dry_run) {
     report.warning("dry_run is on, so mail is only tagged", "remove it when the log looks right");
   }

@@ -40,6 +40,8 @@ struct LoadedConfig {
   std::chrono::system_clock::time_point loaded_at = std::chrono::system_clock::now();
   /// When each rule file had last been written.
   std::map<std::string, std::chrono::system_clock::time_point> written_at;
+  /// A line for each fault in a sender list. Those do not stop a load.
+  std::string faults_in_lists;
   /// Of the file at `retrain.output`, if it is in use.
   std::string learned_checksum;
 };

@@ -95,12 +95,14 @@ void Tagger::remove_all(std::string_view name, std::vector<Edit>& edits) const {
 
 void Tagger::prefix_subject(const std::string& pattern, double points,
                             std::vector<Edit>& edits) const {
-  const std::string old = as_one_header(subject_.value_or(""));
+  const std::string prefix = with_points(pattern, points);
+  std::string old = as_one_header(subject_.value_or(""));
+  // Other points are stale, or forged.
+  if (!old.starts_with(prefix)) old = std::string(trim(old.substr(length_of_prefix(old, pattern))));
   Defects ignored;
   HeaderDecoder decoder(config_.settings.parser.default_charset, ignored);
   if (length_of_prefix(decoder.decode(old), pattern) > 0) return;
 
-  const std::string prefix = with_points(pattern, points);
   // The space between two encoded words is not shown, so then one goes inside the prefix.
   std::string subject =
       is_ascii(prefix) ? prefix : encode_words(prefix + (old.starts_with("=?") ? " " : ""));

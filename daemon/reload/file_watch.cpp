@@ -25,7 +25,7 @@ std::chrono::system_clock::time_point to_time(const timespec& time) {
 }
 
 bool was_written_lately(const std::string& path) {
-  struct stat file {};
+  struct stat file{};
   if (::stat(path.c_str(), &file) != 0 || !S_ISREG(file.st_mode)) return false;
   const auto age = std::chrono::system_clock::now() - to_time(file.st_mtim);
   return age > -kMaxPause && age < kMaxPause;
@@ -91,7 +91,7 @@ FileWatch::Snapshot FileWatch::snapshot() {
   }
   Snapshot states;
   for (const std::string& path : paths_) {
-    struct stat file {};
+    struct stat file{};
     ::stat(path.c_str(), &file);
     states[path] = {file.st_dev,           file.st_ino,
                     file.st_size,          to_time(file.st_mtim),

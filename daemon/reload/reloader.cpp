@@ -32,7 +32,7 @@ std::string describe(const LoadedConfig& config) {
   std::vector<std::string> paths;
   for (const RuleSet& set : config.matcher.sets()) paths.push_back(set.path);
   const bool lacks_one = paths.size() < all_rule_files(config.settings).size();
-  const std::string others = describe_policies(config.settings, config.sender_lists);
+  const std::string others = describe_policies(config.settings, config.sender_lists.size());
   return fmt::format("generation {}: {} from {}{}{}", config.load_number,
                      count_of(config.matcher.rules().size(), "rule"),
                      paths.empty() ? "no file" : join(paths, ", "),
@@ -54,6 +54,34 @@ std::vector<std::string> files_named_in(const Settings& settings) {
   paths.insert(paths.end(), settings.lists_of_policies.begin(), settings.lists_of_policies.end());
   if (!settings.sender_lists.empty()) paths.push_back(settings.sender_lists + "/");
   return paths;
+}
+
+// One user's typing error must not hold up all other changes, or keep the daemon from starting.
+SenderLists lists_or_last_good(std::span<const SenderListFile> files, const LoadedConfig* running,
+                               Diagnostics& faults) {
+  SenderLists lists;
+  for (const SenderListFile& file : files) {
+    const std::size_t errors = faults.errors();
+    SenderList list = read_sender_list(file, faults);
+    const OwnedLists* old = running == nullptr ? nullptr : running->sender_lists.of(file.owner);
+    if (old != nullptr && faults.errors() > errors) {
+      const auto same = std::ranges::find(*old, file.path, &SenderList::path);
+      if (same != old->end()) list = *same;
+    }
+    lists.add(file.owner, std::move(list));
+  }
+  return lists;
+}
+
+// Throws them if the machine was only short of something.
+std::string text_of_lasting(const Diagnostics& faults) {
+  try {
+    faults.throw_if_errors();
+    return {};
+  } catch (const Error& error) {
+    if (is_shortage(error)) throw;
+    return error.what();
+  }
 }
 
 std::vector<std::string_view> needing_restart(const Settings& running, const Settings& loaded) {
@@ -83,6 +111,7 @@ Reloader::Reloader(ConfigSource source, Settings at_start, Site& site, Log& log)
   const Interruptible only_regular_files([] { return false; });
   site_.config.set(load());
   log_.note(Log::Level::info, "loaded " + describe(*site_.config.get()));
+  tell_of_broken_lists(*site_.config.get());
 }
 
 Reloader::~Reloader() {
@@ -175,11 +204,20 @@ bool Reloader::must_give_way() {
 void Reloader::install(const std::shared_ptr<const LoadedConfig>& next) {
   retry_at_.reset();
   site_.config.set(next);
-  site_.last_reload_failed = false;
+  tell_of_broken_lists(*next);
   log_.note(Log::Level::info, "reloaded " + describe(*next));
   for (const std::string_view key : needing_restart(at_start_, next->settings)) {
     log_.note(Log::Level::warning, fmt::format("the change of \"{}\" needs a restart", key));
   }
+}
+
+void Reloader::tell_of_broken_lists(const LoadedConfig& config) {
+  site_.last_reload_failed = !config.faults_in_lists.empty();
+  if (config.faults_in_lists.empty()) return;
+  ++site_.failed_reloads;
+  log_.note(Log::Level::error,
+            config.faults_in_lists +
+                "\nreload failed for these sender lists; each keeps its last good entries");
 }
 
 void Reloader::keep_running(const std::string& fault, bool may_pass) {
@@ -201,12 +239,12 @@ std::shared_ptr<const LoadedConfig> Reloader::load() {
     if (!source_.settings_path.empty()) report.files.push_back(source_.settings_path);
     std::ranges::copy(files_named_in(settings), std::back_inserter(report.files));
     std::vector<RuleSet> sets;
-    SenderLists lists;
+    std::vector<SenderListFile> list_files;
     if (watch_.watches_all(report.files)) {
       for (const std::string& path : files_to_load(settings, site_.config.get().get())) {
         sets.push_back(load_site_file(settings, path, report));
       }
-      lists = load_sender_lists(settings.sender_lists, report);
+      list_files = find_sender_lists(settings.sender_lists, report);
     }
     // A file must be watched before it is read, or a change in between would be missed.
     if (!watch_.watches_all(report.files)) {
@@ -217,8 +255,11 @@ std::shared_ptr<const LoadedConfig> Reloader::load() {
     report.diagnostics.throw_if_errors();
     watch_.watch(report.files);
     std::erase_if(loaded_, [&](const auto& file) { return !watch_.watches_all({file.first}); });
+    Diagnostics of_lists;
+    SenderLists lists = lists_or_last_good(list_files, site_.config.get().get(), of_lists);
     auto config = std::make_shared<LoadedConfig>(std::move(settings), std::move(sets),
                                                  site_.config.get().get(), std::move(lists));
+    config->faults_in_lists = text_of_lasting(of_lists);
     for (const RuleSet& set : config->matcher.sets()) {
       config->written_at[set.path] = loaded_.at(set.path).written_at;
       if (is_learned_file(config->settings, set.path)) {

@@ -42,6 +42,7 @@ class Reloader {
   bool is_due();
   bool reload();
   void install(const std::shared_ptr<const LoadedConfig>& next);
+  void tell_of_broken_lists(const LoadedConfig& config);
   bool must_give_way();
   void keep_running(const std::string& fault, bool may_pass);
   std::shared_ptr<const LoadedConfig> load();

@@ -121,6 +121,10 @@ std::string regex_warning(const Condition& condition, const std::string& operand
     return fmt::format("looks at {}, which \"matches\" does not see; use \"matches_verbatim\"{}",
                        lost, contains(lost, "case") ? ", or start it with (?i)" : "");
   }
+  if (condition.is_counted() && (contains(operand, "*?") || contains(operand, "+?"))) {
+    return "has a lazy repeat, but in a count each takes all that it can; write [^>]* and the like "
+           "for .*?";
+  }
   const bool has_slashes = operand.size() > 2 && operand.starts_with('/') &&
                            (operand.ends_with('/') || operand.ends_with("/i"));
   return has_slashes && condition.field.kind != FieldKind::url
@@ -164,6 +168,9 @@ std::string label_warning(const std::string& label) {
   if (std::ranges::count(kActions, label, &ActionInfo::name) != 0) {
     return fmt::format("\"{0}\" here is only a label; to {0} mail, add \"action: {0}\"", label);
   }
+  if (parse_number(label))
+    return fmt::format(
+        "\"{0}\" here is a label; for points, write \"points: {0}\" in place of \"then\"", label);
   for (const std::string_view usual : {kHam, kSpam}) {
     if (label != usual && label != "scam" && edit_distance(lower(label), usual) <= 1) {
       return fmt::format("\"{}\" is a label of its own; did you mean \"{}\"?", label, usual);

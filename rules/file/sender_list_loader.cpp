@@ -35,6 +35,14 @@ std::string as_address_or_domain(std::string_view name) {
   return comparable_name(is_address ? FieldType::address : FieldType::domain, name);
 }
 
+std::size_t count_words(std::string_view line) {
+  std::size_t words = 0;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    words += !is_blank(line[i]) && (i == 0 || is_blank(line[i - 1])) ? 1 : 0;
+  }
+  return words;
+}
+
 // Empty if the line is in doubt.
 std::vector<std::string> senders_in(std::string_view line) {
   std::vector<std::string> names = names_in(line, FieldType::address);
@@ -45,30 +53,63 @@ std::vector<std::string> senders_in(std::string_view line) {
     if (name.starts_with('@')) name.insert(0, "*");
     if (!contains(name, "@")) name = without_lead(name);
     name = has_dot && !parse_network(name) ? as_address_or_domain(name) : "";
-    if (name.empty()) return {};
+    // `jo @example.org` does not mean all of that domain.
+    const bool is_domain = !contains(name, "@") || name.starts_with("*@");
+    if (name.empty() || (is_domain && count_words(line) > names.size())) return {};
   }
   return names;
 }
 
-SenderList read_sender_list(const std::string& path, bool allows, Diagnostics& diagnostics) {
-  const ListFile file = read_list_file(path, path);
-  std::vector<SenderList::Entry> entries;
-  for (std::size_t i = 0; i < file.entries.size(); ++i) {
-    const auto refuse = [&](std::string_view why) {
-      diagnostics.error(path, {file.lines[i], 1},
-                        fmt::format("{} {}", in_quotes(file.entries[i]), why));
-    };
-    std::vector<std::string> names = senders_in(file.entries[i]);
-    const MapAction action = map_action_of(file.entries[i]);
-    if (names.empty()) {
-      refuse(
-          "is not an address or a domain; write one to a line, as jo@example.org or example.org");
-    } else if (action != MapAction::none && (action == MapAction::allows) != allows) {
-      refuse("has an action that is not this list's; move it to the other list");
-    }
-    for (std::string& name : names) entries.push_back({std::move(name), file.lines[i]});
+// Takes off what a line of SpamAssassin or of a Postfix map says is done with the sender. False if
+// that is not what this list does.
+bool take_verb(std::string_view& line, bool allows) {
+  const std::size_t gap = line.find_first_of(" \t");
+  if (gap == std::string_view::npos) return true;
+  if (const MapAction action = map_action_of(line); action != MapAction::none) {
+    line = line.substr(0, gap);
+    return (action == MapAction::allows) == allows;
   }
-  return {path, allows, std::move(entries)};
+  const std::string word = lower(line.substr(0, gap));
+  if (!contains(word, "list_") || contains(word, "@")) return true;
+  line = trim(line.substr(gap));
+  return allows ? word == "whitelist_from" || word == "welcomelist_from"
+                : word == "blacklist_from" || word == "blocklist_from";
+}
+
+std::vector<SenderList::Entry> read_entries(const SenderListFile& file, Diagnostics& diagnostics) {
+  const ListFile lines = read_list_file(file.path, file.path);
+  const std::string_view own_domain =
+      std::string_view(file.owner).substr(file.owner.rfind('@') + 1);
+  std::vector<SenderList::Entry> entries;
+  for (std::size_t i = 0; i < lines.entries.size(); ++i) {
+    const Location where{lines.lines[i], 1};
+    const auto about_line = [&](std::string_view why) {
+      return fmt::format("{} {}", in_quotes(lines.entries[i]), why);
+    };
+    std::string_view line = lines.entries[i];
+    if (!take_verb(line, file.allows)) {
+      diagnostics.error(
+          file.path, where,
+          about_line(
+              "asks for something else than this list does; move it, or write only the sender"));
+      continue;
+    }
+    std::vector<std::string> names = senders_in(line);
+    if (names.empty()) {
+      diagnostics.error(file.path, where,
+                        about_line("is not an address or a domain; write one to a line, as "
+                                   "jo@example.org or example.org"));
+    }
+    for (std::string& name : names) {
+      if (file.allows && without_lead(name) == own_domain) {
+        diagnostics.warning(file.path, where,
+                            about_line("allows the recipient's own domain, and so spam that forges "
+                                       "it or comes from a stolen account"));
+      }
+      entries.push_back({std::move(name), where.line});
+    }
+  }
+  return entries;
 }
 
 std::vector<std::filesystem::directory_entry> files_in(const std::string& folder) {
@@ -79,22 +120,20 @@ std::vector<std::filesystem::directory_entry> files_in(const std::string& folder
     files.push_back(*at);
   }
   if (failure) fail_system(folder, "cannot read the folder of sender lists", failure);
-  std::ranges::sort(
-      files, {}, [](const auto& file) -> auto& { return file.path().native(); });
+  std::ranges::sort(files, {},
+                    [](const auto& file) { return std::string_view(file.path().native()); });
   return files;
 }
 
-void add_list(const std::filesystem::directory_entry& file, SenderLists& lists,
+void sort_out(const std::filesystem::directory_entry& file, std::vector<SenderListFile>& lists,
               LoadReport& report) {
-  Interruptible::check();
   const std::string& path = file.path().native();
   const std::string name = file.path().filename();
   const std::string owner = as_address_or_domain(file.path().stem().native());
   if (is_sender_list_name(name) && !owner.empty() && !has_wildcard(owner)) {
     std::error_code ignored;
     if (file.is_symlink(ignored)) report.files.push_back(path);
-    const bool allows = lower(name).ends_with(kAllowSuffix);
-    lists.add(owner, read_sender_list(path, allows, report.diagnostics));
+    lists.push_back({path, owner, lower(name).ends_with(kAllowSuffix)});
     if (contains(owner, ".")) return;
     report.diagnostics.warning(path, {},
                                "this names no user; for a user's list, add the @ and the domain");
@@ -112,19 +151,31 @@ bool is_sender_list_name(std::string_view name) {
          (folded.ends_with(kAllowSuffix) || folded.ends_with(kBlockSuffix));
 }
 
-SenderLists load_sender_lists(const std::string& folder, LoadReport& report) {
-  SenderLists lists;
+std::vector<SenderListFile> find_sender_lists(const std::string& folder, LoadReport& report) {
+  std::vector<SenderListFile> lists;
   if (folder.empty()) return lists;
-  std::vector<std::filesystem::directory_entry> files;
-  const auto attempt = [&](const auto& step) {
-    try {
-      step();
-    } catch (const Error& error) {
-      report.diagnostics.error(error);
-    }
-  };
-  attempt([&] { files = files_in(folder); });
-  for (const auto& file : files) attempt([&] { add_list(file, lists, report); });
+  try {
+    for (const auto& file : files_in(folder)) sort_out(file, lists, report);
+  } catch (const Error& error) {
+    report.diagnostics.error(error);
+  }
+  return lists;
+}
+
+SenderList read_sender_list(const SenderListFile& file, Diagnostics& diagnostics) {
+  Interruptible::check();
+  try {
+    return {file.path, file.allows, read_entries(file, diagnostics)};
+  } catch (const Error& error) {
+    diagnostics.error(error);
+    return {file.path, file.allows, {}};
+  }
+}
+
+SenderLists read_sender_lists(std::span<const SenderListFile> files, Diagnostics& diagnostics) {
+  SenderLists lists;
+  for (const SenderListFile& file : files)
+    lists.add(file.owner, read_sender_list(file, diagnostics));
   return lists;
 }
 

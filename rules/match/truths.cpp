@@ -110,7 +110,12 @@ std::optional<Verdict> Truths::decide_before_points(const Bits& among, const Cri
   std::optional<Verdict> verdict;
   for (const std::size_t place : matcher_->orders()[criteria.order]) {
     const RuleSet& set = matcher_->sets()[place];
-    if (listed && !set.is_own_list()) continue;
+    // No list brings to life a file that comes after a default rule.
+    const bool is_last = !set.default_label.empty();
+    if (listed && !set.is_own_list()) {
+      if (is_last) break;
+      continue;
+    }
     auto rules = true_rules(among, matcher_->rules_of(place), set.mode == Mode::first_match, wait);
     if (!rules) return std::nullopt;
     if (set.mode == Mode::vote) {
@@ -120,7 +125,7 @@ std::optional<Verdict> Truths::decide_before_points(const Bits& among, const Cri
     } else if (!listed) {
       verdict = decide_by_default(set);
     }
-    if (verdict) break;
+    if (verdict || is_last) break;
   }
   if (!verdict) verdict = listed ? decide_by_sender(*listed) : Verdict{};
   if (wait && !criteria.listing.is_known && !verdict->is_by_own_rule()) return std::nullopt;

@@ -20,7 +20,7 @@ policies:
 POINTS = rule_file(
     "{id: overdue, when: {subject: {has: overdue}}, points: 1.5}",
     "{id: again, when: {rule: overdue, body: {has: buy, at_least: 2}}, points: -0.25}",
-    "{id: seen, when: {any: [subject: {has: junk}, header.x-spam-flag: {exists: true}]}, points: 9}",
+    "{id: seen, when: {any: [subject: {has: junk}, header.x-spam-flag: {is: yes}]}, points: 9}",
 )
 NEAR_MISS = "buy milk eggs tea"
 
@@ -116,3 +116,16 @@ def test_check_reads_every_policys_files_and_the_lists(config, write):
     more = "  - {name: out, when: {auth.user: {exists: true}}, rules: local.yaml, thresholds: {}}\n"
     config.write_text(SETTINGS + more)
     assert "its thresholds never apply" in riddle("check", config, status=1).stderr
+    config.write_text(
+        SETTINGS + "  - {name: x, when: {helo: {is: a}}, actions: {spam: {action: discard}}}"
+    )
+    config.write_text(config.read_text().replace("reject: 6.5", "quarantine: 6.5"))
+    assert re.search(":10:5: .* quarantine never applies", riddle("check", config, status=1).stderr)
+
+
+def test_explain_says_when_the_policy_depends_on_more_of_the_envelope(config):
+    def output(*envelope):
+        return riddle("explain", "-c", config, *envelope, "-", input=message()).stdout
+
+    assert "whether open or a later policy holds instead" in output()
+    assert "note:" not in output("--rcpt", "jo@a.example")

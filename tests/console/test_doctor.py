@@ -67,7 +67,7 @@ def test_expired_rules_unverified_allow_lists_and_another_delimiter_are_warnings
     ]
     assert "recipient_delimiter: '+'" in faults["mta"][0]["fix"]
     write("lists/example.test.allow", "")
-    [broken] = examine_with(mta, daemon, status=1)["rules"]
+    broken = examine_with(mta, daemon, status=1)["rules"][-1]
     assert "example.test.allow: the list is empty" in broken["finding"]
 
 

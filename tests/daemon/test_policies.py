@@ -49,17 +49,28 @@ def test_lists_reload_when_added_rewritten_removed_or_swapped(daemon, write, fol
     assert daemon.metrics()["riddle_sender_lists"] == 2
 
 
-def test_list_that_is_half_written_or_broken_leaves_the_last_good_ones(daemon, folder):
+def test_list_that_is_half_written_or_broken_keeps_its_entries_and_stops_no_other(
+    daemon, folder, write
+):
     path = folder / "lists/al@a.example.block"
-    with path.open("w") as writer, (folder / "lists/.al.swp").open("w") as editor:
-        print("other.example", file=writer, flush=True)
-        daemon.wait_for_log("al@a.example.block is still being written")
-        assert label_for(daemon, "al") == "spam"
-        print("unsaved", file=editor, flush=True)
-        print("Jo Smith", file=writer)
-        writer.close()
+    with (folder / "lists/.al.swp").open("w") as editor:
+        with path.open("w") as writer:
+            print("other.example", file=writer, flush=True)
+            daemon.wait_for_log("al@a.example.block is still being written")
+            assert label_for(daemon, "al") == "spam"
+            print("unsaved", file=editor, flush=True)
+            print("Jo Smith", file=writer)
         daemon.wait_for_log(r'al@a.example.block:2:1: "Jo Smith" is not an address or a domain')
+    path.write_text("")
+    write("lists/bo@a.example.block", JO + "Jo Smith\n")
+    wait_for_label(daemon, "bo", "spam")
     assert label_for(daemon, "al") == "spam"
+    assert daemon.metrics()["riddle_last_reload_failed"] == 1
+
+    daemon.stop()
+    daemon.start()
+    assert [label_for(daemon, user) for user in ["al", "bo"]] == ["ham", "spam"]
+    daemon.wait_for_log("al@a.example.block: the list is empty")
 
 
 def test_bad_policy_leaves_the_last_good_ones_and_its_files_are_watched(serve, write):

@@ -122,7 +122,7 @@ TEST_F(Smtp, SpamHeadersReplaceForgedOnesAndShowAllPoints) {
                           "x-spam-flag: Yes, 23.0", "Subject: [SPAM 23.0]"));
   begin_message();
   mta_->header("Subject", " [SPAM -1.5] again");
-  EXPECT_THAT(finish("buy"), Not(Contains(HasSubstr("Subject"))));
+  EXPECT_EQ(finish("buy").back(), "Subject#1: [SPAM 23.0] again");
 }
 
 TEST_F(Smtp, SpamHeadersAgreeWithTheLabel) {

@@ -17,14 +17,26 @@ rules:
   - {id: d, when: {subject: {has: d}}, then: spam, action: redirect, redirect_to: d@d.example}
   - {id: e, when: {body: {has: e}}, then: spam}
   - {id: f, when: {client.ip: {in: 10.0.0.0/8}}, then: spam, shadow: true}
+  - {id: g, when: {body: {matches: 'g+', at_least: 2}}, points: 6}
 )";
 
 Site& site() {
   static Site one;
   if (one.config.get()) return one;
-  Settings settings{.limits = {.packet_bytes = 1000}};
-  settings.actions["spam"] = {.subject_prefix = "[é]", .headers = {{"X-Flag", "YES"}}};
-  one.config.set(std::make_shared<LoadedConfig>(settings, std::vector{parse_rules(kRules, "r")}));
+  Settings settings{.rules = {"r"},
+                    .recipient_delimiter = "+",
+                    .parser = {.spam_headers = true},
+                    .limits = {.packet_bytes = 1000}};
+  const Condition is_strict{.field = {FieldKind::rcpt}, .op = Operator::contains, .typed = {"s"}};
+  settings.policies = {{.name = "strict",
+                        .when = {.children = {expression_of(is_strict)}},
+                        .thresholds = Thresholds{.reject = 6}}};
+  SenderLists lists;
+  lists.add("a", {"a.allow", true, {{"a", 1}}});
+  lists.add("a@a", {"a@a.block", false, {{"*@b", 1}}});
+  settings.actions["spam"] = {.subject_prefix = "[é {points}]", .headers = {{"X-Flag", "YES"}}};
+  one.config.set(std::make_shared<LoadedConfig>(settings, std::vector{parse_rules(kRules, "r")},
+                                                nullptr, lists));
   one.report = [](const Outcome& outcome) {
     for (const LogFormat format : {LogFormat::text, LogFormat::json}) {
       const std::string line = to_log_line(outcome, format);

@@ -24,7 +24,7 @@ void fuzz(std::string_view input) {
     const Matcher matcher({set});
     scan_message(matcher, "From: j@a.example\nSubject: " + text, {}).final_verdict();
   } catch (const Error& refusal) {
-    require(refusal.faults().front().path == path, "a refused pattern has a place");
+    require(refusal.faults().front().path == path, "a refused pattern or reference has a place");
   }
 }
 

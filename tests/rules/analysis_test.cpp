@@ -35,6 +35,13 @@ rules:
       ElementsAre(HasSubstr("test.yaml:5:5: warning: rule \"old\" expired after 2020-01-31")));
 }
 
+TEST(Lint, WarnsOfANumberForALabelAndOfALazyRepeatInACount) {
+  EXPECT_THAT(
+      findings_on({rules_from(
+          "rules: [{id: a, when: {raw.body: {matches: '<.*?>', at_least: 2}}, then: 1.5}]")}),
+      ElementsAre(HasSubstr("write \"points: 1.5\""), HasSubstr("has a lazy repeat")));
+}
+
 TEST(Analysis, LetsOnePolicyOverrideWhatAnotherUses) {
   const std::vector sets{rules_when({"body: {has: a}"}, "first.yaml"),
                          rules_when({"body: {has: a b}"})};

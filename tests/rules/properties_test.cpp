@@ -166,7 +166,7 @@ std::string hostile_text(Random& random) {
                        "!",         "%",
                        "|",         "?",
                        "é",         "日",
-                       "😀",         "\u0085",
+                       "😀",        "\u0085",
                        "\u00a0",    "\u2028",
                        "\ufeff",    "\x1b",
                        "\x7f",      std::string(1, '\0'),

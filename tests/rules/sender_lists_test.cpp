@@ -12,9 +12,13 @@ class Lists : public testing::Test {
     folder_.write("lists/" + name, text);
   }
 
+  SenderLists load(LoadReport& report) const {
+    return read_sender_lists(find_sender_lists(folder_.path("lists"), report), report.diagnostics);
+  }
+
   Strings findings() const {
     LoadReport report;
-    load_sender_lists(folder_.path("lists"), report);
+    load(report);
     Strings lines;
     for (const Diagnostic& one : report.diagnostics.sorted()) lines.push_back(to_string(one));
     return lines;
@@ -25,7 +29,7 @@ class Lists : public testing::Test {
                      const std::string& mail_from = "bounce@else.example",
                      const std::string& to = "Alice@example.org") const {
     LoadReport report;
-    const SenderLists lists = load_sender_lists(folder_.path("lists"), report);
+    const SenderLists lists = load(report);
     report.diagnostics.throw_if_errors();
     const Policies policies({.rules = {"some"}, .recipient_delimiter = "+"});
     const Reading reading{.options = {.trusted_authserv_ids = {"mx"}},
@@ -98,6 +102,8 @@ TEST_F(Lists, GoAfterTheAdminsRulesAndBeforeAllElse) {
            rules_from("default: spam\nrules: [{id: p, when: {body: {has: buy}}, points: 99}]")};
   EXPECT_EQ(judged(kFromJo), kAllowed);
   sets_.push_back(rules_from("rules: [{id: own, when: {body: {has: buy}}, then: spam}]"));
+  EXPECT_EQ(judged(kFromJo), kAllowed) << "after a default rule, it never decides";
+  sets_[2].default_label.clear();
   EXPECT_EQ(judged(kFromJo), "own");
 }
 
@@ -105,7 +111,8 @@ TEST_F(Lists, TakeLinesAsPeopleTypeAndPasteThem) {
   for (const char* line :
        {"\ufeffJo@A.example \r\n", "\"Smith, Jo\" <jo@a.example>", "mailto:jo@a.example # Jo",
         "@a.example", "*@a.example", ".a.example", "*.a.example", "A.example.", "j?@*.example",
-        "a[.]example", "https://a.example/", "a.example REJECT", "x@b.example, jo@a.example"}) {
+        "a[.]example", "https://a.example/", "a.example REJECT",
+        "blacklist_from x@b.example *@a.example", "x@b.example, jo@a.example"}) {
     write("ALICE@example.org.block", line);
     EXPECT_EQ(judged(kFromJo), kBlocked) << line;
     EXPECT_EQ(judged("From: al@b.test"), "ham") << line;
@@ -115,13 +122,20 @@ TEST_F(Lists, TakeLinesAsPeopleTypeAndPasteThem) {
 }
 
 TEST_F(Lists, InDoubtAreErrorsWithTheirLines) {
-  for (const char* line : {"jo", "Jo Smith", "jo@", "@", "*", "192.0.2.1", "a.example/page",
-                           "jo@a.example OK", "/^jo@a/"}) {
+  for (const char* line :
+       {"jo", "Jo Smith", "jo@", "@", "*", "192.0.2.1", "a.example/page", "jo@a.example OK",
+        "whitelist_from jo@a.example", "blacklist_to jo@a.example", "jo @a.example",
+        "jo at a.example", "/^jo@a/"}) {
     write("example.org.block", std::string("# Ours\n") + line);
     EXPECT_THAT(findings(), ElementsAre(HasSubstr("example.org.block:2:1: \""))) << line;
   }
   write("example.org.block", "");
   EXPECT_THAT(findings(), ElementsAre(HasSubstr("the list is empty")));
+}
+
+TEST_F(Lists, ThatAllowTheirOwnDomainGetAWarning) {
+  write("al@example.org.allow", "bo@example.org\n@example.org\n");
+  EXPECT_THAT(findings(), ElementsAre(HasSubstr(":2:1: warning: \"@example.org\" allows the")));
 }
 
 TEST_F(Lists, WithAnotherNameAreNamedInAWarning) {

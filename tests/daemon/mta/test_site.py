@@ -137,6 +137,8 @@ def test_one_user_blocks_a_sender_whom_another_allows(client):
 def test_outgoing_spam_is_held_and_other_outgoing_mail_is_left_alone(client):
     assert client.send([BOB, POSTMASTER], "p7", sender=ALICE, login=True) == [250, 250]
     assert client.subjects() == {"bob": "hi", "postmaster": "hi"}
+    assert client.send([ABUSE], "p16", sender=ALICE, login=True) == [250]
+    assert client.subjects() == {"abuse": "hi"}
     assert client.send(["victim@far.example", BOB], "p16", sender=ALICE, login=True) == [250, 250]
     assert (client.subjects(), len(client.mta.held()), client.transactions) == ({}, 1, 1)
 
