@@ -20,11 +20,12 @@ import workloads
 import peers
 import smtp_load
 from rig.common import BUILD, cpu_seconds, free_port, is_listening, memory_megabytes, replace
-from rig.common import Server, riddle_json, wait_for
+from rig.common import ROOT, Server, riddle_json, wait_for
 from rig.daemon import Daemon
 from rig.mta import Postfix
 
 RIDDLE = BUILD / "riddle"
+SHIPPED_RULES = ROOT / "config/local.yaml"
 LABELS = ("ham", "spam")
 # The machine's speed drifts, so the sides of a ratio take turns, and the best turn of each counts.
 TURNS = 5
@@ -111,27 +112,30 @@ class Bench:
         )
 
     @contextmanager
-    def serving(self, rules: str, settings: str = "threads: 1") -> Iterator[Daemon]:
-        daemon = Daemon(self.new_folder(), rules, settings)
+    def serving(
+        self, rules: str, settings: str = "threads: 1", learned: str = ""
+    ) -> Iterator[Daemon]:
+        daemon = Daemon(self.new_folder(), rules, settings, learned=learned)
         try:
             yield daemon
         finally:
             daemon.stop()
 
-    def send(self, address: str, passes: int, connections: int = 4) -> Any:
+    def send(self, address: str, passes: int, *envelope: str, connections: int = 4) -> Any:
         load = ["--count", str(passes * len(self.paths)), "--connections", str(connections)]
-        [result] = riddle_json("send", "--milter", address, *load, "--seconds=300", *self.folders)
+        load += ["--seconds=300", *envelope]
+        [result] = riddle_json("send", "--milter", address, *load, *self.folders)
         assert "tempfail" not in result["answers"], result
         return result
 
-    def milter_cost(self, address: str, pids: Sequence[int], passes: int) -> float:
+    def milter_cost(self, address: str, pids: Sequence[int], passes: int, *envelope: str) -> float:
         """CPU seconds a message."""
         before = sum(map(cpu_seconds, pids))
-        count = int(self.send(address, passes)["messages"])
+        count = int(self.send(address, passes, *envelope)["messages"])
         return (sum(map(cpu_seconds, pids)) - before) / count
 
-    def daemon_cost(self, daemon: Daemon) -> float:
-        return self.milter_cost(daemon.address, [daemon.process.pid], 3)
+    def daemon_cost(self, daemon: Daemon, *envelope: str) -> float:
+        return self.milter_cost(daemon.address, [daemon.process.pid], 3, *envelope)
 
 
 def files_in(*folders: Path) -> list[Path]:
@@ -269,6 +273,42 @@ def many_rules(bench: Bench) -> None:
     row("Slowest message meanwhile", f"{longest[0]:.1f} ms", f"no reload: {longest[1]:.1f} ms")
 
 
+def policies(bench: Bench) -> None:
+    """The recipient has the last policy and lists of its own, and is never sent listed mail."""
+    folder = bench.new_folder()
+    settings = "threads: 1\n" + workloads.write_large_site(folder, bench.learned)
+    recipient = ["--rcpt", "user9999@domain99.example"]
+    with ExitStack() as stack:
+        site, plain = (
+            stack.enter_context(bench.serving(SHIPPED_RULES.read_text(), text, str(bench.learned)))
+            for text in (settings, "threads: 1")
+        )
+        ours, theirs = least(
+            lambda: bench.daemon_cost(site, *recipient),
+            lambda: bench.daemon_cost(plain, *recipient),
+        )
+        assert "policy=policy99" in site.log()
+        row(
+            "100 policies and 20,000 lists, CPU a message",
+            f"{ours * 1e6:.0f} µs",
+            f"none: {theirs * 1e6:.0f} µs",
+            ours / theirs,
+        )
+        ours, theirs = least(partial(seconds_to_reload, site), partial(seconds_to_reload, plain))
+        row("Loading them", f"{ours:.2f} s", f"none: {theirs:.2f} s", ours / theirs)
+        ours, theirs = (memory_megabytes(one.process.pid, "VmHWM") for one in (site, plain))
+        row("Peak memory, over those reloads", f"{ours:.1f} MB", f"none: {theirs:.1f} MB")
+
+
+def seconds_to_reload(riddle: Daemon) -> float:
+    with riddle.log_path.open() as log:
+        log.seek(0, os.SEEK_END)
+        start = time.perf_counter()
+        riddle.process.send_signal(signal.SIGHUP)
+        wait_for(lambda: "reloaded" in log.read(), "the reload")
+        return time.perf_counter() - start
+
+
 def threads(bench: Bench) -> None:
     tasks: dict[str, Callable[[int], float]] = {
         "classify": lambda count: bench.classify(count, passes=10).wall,
@@ -314,7 +354,9 @@ def memory(bench: Bench) -> None:
 
 
 def main() -> None:
-    every = (classify, daemon, regexes, postfix, many_rules, threads, learn, much_mail, memory)
+    every: tuple[Callable[[Bench], None], ...]
+    every = (classify, daemon, regexes, postfix, many_rules, policies)
+    every += (threads, learn, much_mail, memory)
     parts = {part.__name__.replace("_", "-"): part for part in every}
     parser = argparse.ArgumentParser(prog="bench/speed", description=__doc__)
     parser.add_argument("corpus", type=Path, help="has the Maildirs {train,test}/{ham,spam}")

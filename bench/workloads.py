@@ -51,6 +51,25 @@ def regexes(pairs: Sequence[tuple[str, str]], count: int) -> list[tuple[str, str
     ]
 
 
+def write_large_site(folder: Path, learned: Path) -> str:
+    """Settings for 100 domains with a policy each, whose 10,000 users each have two lists of 20."""
+    dice = random.Random(1)
+    for user in range(10_000):
+        for kind in ("allow", "block"):
+            names = [f"d{dice.getrandbits(32):x}.example" for _ in range(20)]
+            entries = names[:5] + [f"some.person@{name}" for name in names[5:]]
+            path = folder / f"user{user}@domain{user % 100}.example.{kind}"
+            path.write_text("\n".join(entries) + "\n")
+    policies = [
+        f"  - name: policy{number}\n"
+        f"    when: [rcpt.domain: {{is: domain{number}.example}}]\n"
+        f"    rules: [rules.yaml, {learned}]\n"
+        f"    thresholds: {{spam: {4 + number % 3}, reject: 15}}\n"
+        for number in range(100)
+    ]
+    return f"sender_lists: {folder}\nrecipient_delimiter: +\npolicies:\n" + "".join(policies)
+
+
 def write_varied_mbox(messages: Sequence[bytes], count: int, path: Path) -> None:
     """Each message has the headers of one, lines of two, and words that no other has."""
     dice = random.Random(1)

@@ -8,6 +8,7 @@
 #include "learner/retrain/pins.h"
 #include "learner/retrain/plan.h"
 #include "rules/check/examples.h"
+#include "rules/check/idle_rules.h"
 #include "rules/check/lint.h"
 #include "rules/check/set_analysis.h"
 #include "rules/file/rule_loader.h"

@@ -3,7 +3,7 @@
 #include "base/strings.h"
 #include "config/disposition.h"
 #include "config/site_rules.h"
-#include "rules/check/set_analysis.h"
+#include "rules/check/idle_rules.h"
 #include "tests/rules/rule_support.h"
 
 namespace riddle {

@@ -1,4 +1,5 @@
 #include "rules/check/examples.h"
+#include "rules/check/idle_rules.h"
 #include "rules/check/lint.h"
 #include "rules/check/set_analysis.h"
 #include "rules/explain/rule_diff.h"

@@ -71,6 +71,17 @@ TEST(EarlyVerdict, EqualsTheNaiveOneAndComesAsSoonAsFileOrderAllows) {
   EXPECT_GT(early, 500);
 }
 
+double naive_points(std::span<const RuleSet> sets, const PlainMessage& message) {
+  double sum = 0;
+  for (const RuleSet& set : sets) {
+    for (const Rule& rule : set.rules) {
+      if (!rule.shadow && naive_truth(rule.when, message, set) == Truth::yes)
+        sum += rule.points.value_or(0);
+    }
+  }
+  return sum;
+}
+
 TEST(EarlyVerdict, WithPointsIsNeverChangedByWhatComesLater) {
   Random random(7);
   std::map<Reached, int> early;
@@ -95,14 +106,7 @@ TEST(EarlyVerdict, WithPointsIsNeverChangedByWhatComesLater) {
         ASSERT_EQ(verdict.reached, last.reached) << round;
         early[verdict.reached] += verdict.points.total() == last.points.total() ? 0 : 1;
       }
-      double sum = 0;
-      for (const RuleSet& set : sets) {
-        for (const Rule& rule : set.rules) {
-          if (!rule.shadow && naive_truth(rule.when, message, set) == Truth::yes)
-            sum += rule.points.value_or(0);
-        }
-      }
-      ASSERT_EQ(last.points.of_rules, sum) << round;
+      ASSERT_EQ(last.points.of_rules, naive_points(sets, message)) << round;
     }
   }
   // Such verdicts did not wait for points that could not matter.

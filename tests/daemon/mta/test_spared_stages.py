@@ -14,6 +14,7 @@ STEPS = {"connect": 0x1000, "helo": 0x2000, "mail": 0x4000, "rcpt": 0x8000, "bod
 BUY = word_rule("buy", "buy")
 VOTE = rule_file(BUY, heading="mode: vote\n")
 REJECT_SPAM = "actions: {spam: {action: reject}}\n"
+POLICY = "policies: [{name: open, when: {rcpt: {is: abuse}}, rules: []}]"
 
 
 @pytest.mark.parametrize(
@@ -23,6 +24,8 @@ REJECT_SPAM = "actions: {spam: {action: reject}}\n"
         (rule_file(BUY), REJECT_SPAM, []),
         (rule_file(BUY), REJECT_SPAM + "dry_run: true", ["connect", "helo"]),
         (rule_file(word_rule("buy", "buy", more=", action: discard")), "", []),
+        (rule_file(BUY), "thresholds: {reject: 15}", []),
+        (rule_file(BUY), REJECT_SPAM + POLICY, ["connect", "helo"]),
         (VOTE, REJECT_SPAM, ["connect", "helo", "body"]),
     ],
 )
