@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/strings.h"
+#include "mail/fields/envelope.h"
 #include "rules/file/condition_loader.h"
 
 namespace riddle {
