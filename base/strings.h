@@ -86,6 +86,8 @@ constexpr std::string_view trim(std::string_view text) {
 /// Removes the first line of `text`, and returns it without its line end.
 std::string_view take_line(std::string_view& text);
 std::vector<std::string_view> split(std::string_view text, char separator);
+/// Unlike `split`, it gives no empty pieces.
+std::vector<std::string_view> words_between(std::string_view text, std::string_view separators);
 std::string percent_decode(std::string_view text);
 
 template <class Strings>

@@ -59,12 +59,15 @@ bool is_spam_header(std::string_view name) {
                              [&](auto ours) { return equals_ignoring_case(ours, name); });
 }
 
-std::string with_points(std::string_view pattern, double points) {
+std::string format_points(double points) {
   // Adding 0 turns -0 into 0.
-  const std::string number = fmt::format("{:.1f}", std::round(points * 10) / 10 + 0.0);
+  return fmt::format("{:.1f}", std::round(points * 10) / 10 + 0.0);
+}
+
+std::string with_points(std::string_view pattern, double points) {
   std::string text(pattern);
   for (std::size_t at = 0; (at = text.find(kPointsPlaceholder, at)) != std::string::npos;) {
-    text.replace(at, kPointsPlaceholder.size(), number);
+    text.replace(at, kPointsPlaceholder.size(), format_points(points));
   }
   return text;
 }

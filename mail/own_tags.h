@@ -18,7 +18,9 @@ constexpr auto kSpamHeaders = std::to_array<std::string_view>(
     {"X-Spam-Flag", "X-Spam-Score", "X-Spam-Level", "X-Spam-Status"});
 bool is_spam_header(std::string_view name);
 
-/// In a subject prefix or an added header, this stands for the points, as in `-1.5`.
+/// To one decimal, as in `-1.5`.
+std::string format_points(double points);
+/// In a subject prefix or an added header, this stands for the points.
 constexpr std::string_view kPointsPlaceholder = "{points}";
 std::string with_points(std::string_view pattern, double points);
 /// The length of `prefix`, with any points filled in, at the start of `text`; 0 if it is not there.

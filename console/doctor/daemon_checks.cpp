@@ -42,11 +42,7 @@ void check_readable(const Settings& settings, const std::vector<std::string>& pa
 }
 
 void check_expiry(const Matcher& matcher, const CheckReport& report) {
-  const std::time_t now = std::time(nullptr);
-  const auto has_expired = [&](const Matcher::CompiledRule& one) {
-    return one.rule->has_expired(now);
-  };
-  if (const auto count = std::ranges::count_if(matcher.rules(), has_expired); count > 0) {
+  if (const std::size_t count = matcher.count_expired_rules(std::time(nullptr)); count > 0) {
     report.warning(count_of(count, "rule") + " expired",
                    "`riddle check` names them; remove them, or move their days");
   }

@@ -8,16 +8,6 @@ namespace riddle {
 
 namespace fs = std::filesystem;
 
-std::vector<std::string_view> words_between(std::string_view text, std::string_view separators) {
-  std::vector<std::string_view> words;
-  while (!text.empty()) {
-    const std::size_t length = std::min(text.find_first_of(separators), text.size());
-    if (length > 0) words.push_back(text.substr(0, length));
-    text.remove_prefix(std::min(length + 1, text.size()));
-  }
-  return words;
-}
-
 bool leads_to(std::string_view spelled, const SocketAddress& ours, const fs::path& root,
               bool is_chrooted) {
   SocketAddress theirs;

@@ -10,8 +10,6 @@
 
 namespace riddle {
 
-std::vector<std::string_view> words_between(std::string_view text, std::string_view separators);
-
 /// Whether an MTA that connects to `spelled` reaches `ours`. Its unix sockets lie under `root`.
 bool leads_to(std::string_view spelled, const SocketAddress& ours,
               const std::filesystem::path& root, bool is_chrooted);

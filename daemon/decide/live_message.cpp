@@ -129,7 +129,8 @@ Response LiveMessage::recipient(std::string_view path,
       const Truths alone = judge_alone(path, own_macros);
       traits.conditions = alone.true_conditions();
       response = refuse_if_certain(path, traits, alone);
-    } else {
+    } else if (!policies.has_only_the_sites() || config_->sender_lists.size() > 0) {
+      // Otherwise MAIL had all that there is to go by.
       response = refuse_if_certain(path, traits, scan_);
     }
     if (response.kind == Response::Kind::proceed) response = split_off_if_due(path, *traits.policy);

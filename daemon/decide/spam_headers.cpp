@@ -28,7 +28,7 @@ std::vector<Edit> spam_headers(const Verdict& verdict, double threshold) {
   const auto [flag, score, level, status] = kSpamHeaders;
   const bool is_spam = verdict.label == kSpam;
   const double shown = score_shown(verdict, threshold);
-  const std::string number = with_points(kPointsPlaceholder, shown);
+  const std::string number = format_points(shown);
   // The ids of learned rules hold words from mail, and scripts look for "yes" in this header.
   std::vector<std::string_view> tests = ids_of(verdict.point_rules);
   tests.resize(std::min(tests.size(), kMaxTestsNamed));
@@ -42,8 +42,7 @@ std::vector<Edit> spam_headers(const Verdict& verdict, double threshold) {
   if (shown >= 1)
     add(level, std::string(static_cast<std::size_t>(std::min(shown, kMaxStars)), '*'));
   add(status, fmt::format("{}, score={} required={} tests={}", is_spam ? "Yes" : "No", number,
-                          with_points(kPointsPlaceholder, threshold),
-                          tests.empty() ? "none" : join(tests, ",")));
+                          format_points(threshold), tests.empty() ? "none" : join(tests, ",")));
   return headers;
 }
 

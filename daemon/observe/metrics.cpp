@@ -52,10 +52,8 @@ void read_rules(const LoadedConfig& config, Readings& out) {
                             {"shadow", rule.shadow ? "true" : "false"}});
   }
   out.family("riddle_rules", "Rules in use").add(config.matcher.rules().size());
-  const std::time_t now = std::time(nullptr);
   out.family("riddle_rules_expired", "Rules that are past their last day")
-      .add(std::ranges::count_if(config.matcher.rules(),
-                                 [&](const auto& one) { return one.rule->has_expired(now); }));
+      .add(config.matcher.count_expired_rules(std::time(nullptr)));
   out.family("riddle_policies", "Policies in use").add(config.settings.policies.size());
   out.family("riddle_sender_lists", "Allow and block lists in use").add(config.sender_lists.size());
   out.family("riddle_rules_generation", "1 at the start, and one more with each reload")

@@ -35,14 +35,6 @@ std::string as_address_or_domain(std::string_view name) {
   return comparable_name(is_address ? FieldType::address : FieldType::domain, name);
 }
 
-std::size_t count_words(std::string_view line) {
-  std::size_t words = 0;
-  for (std::size_t i = 0; i < line.size(); ++i) {
-    words += !is_blank(line[i]) && (i == 0 || is_blank(line[i - 1])) ? 1 : 0;
-  }
-  return words;
-}
-
 // Empty if the line is in doubt.
 std::vector<std::string> senders_in(std::string_view line) {
   std::vector<std::string> names = names_in(line, FieldType::address);
@@ -55,7 +47,7 @@ std::vector<std::string> senders_in(std::string_view line) {
     name = has_dot && !parse_network(name) ? as_address_or_domain(name) : "";
     // `jo @example.org` does not mean all of that domain.
     const bool is_domain = !contains(name, "@") || name.starts_with("*@");
-    if (name.empty() || (is_domain && count_words(line) > names.size())) return {};
+    if (name.empty() || (is_domain && words_between(line, " \t").size() > names.size())) return {};
   }
   return names;
 }

@@ -26,9 +26,9 @@ std::uint32_t children_needed(const Expression& group) {
 std::vector<std::string> operands_to_index(const Condition& condition) {
   std::vector<std::string> operands =
       condition.op == Operator::has ? condition.operands() : comparable_operands(condition);
+  if (!condition.is_counted()) return operands;
   std::set<std::vector<std::string>> seen;
   std::erase_if(operands, [&](const std::string& operand) {
-    if (!condition.is_counted()) return false;
     const auto words =
         condition.op == Operator::has ? words_of(operand) : std::vector<std::string>();
     return !seen.insert(words.empty() ? std::vector{operand} : words).second;
@@ -134,6 +134,11 @@ std::vector<std::string> Matcher::names_tested(FieldKind kind) const {
     names.push_back(name);
   std::ranges::sort(names);
   return names;
+}
+
+std::size_t Matcher::count_expired_rules(std::time_t now) const {
+  return std::ranges::count_if(rules_,
+                               [&](const CompiledRule& one) { return one.rule->has_expired(now); });
 }
 
 void Matcher::link(const References& references) {

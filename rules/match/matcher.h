@@ -74,6 +74,7 @@ class Matcher {
     return {starts_[at], starts_[at + 1]};
   }
 
+  std::size_t count_expired_rules(std::time_t now) const;
   bool has_point_rules() const { return starts_[sets_.size()] < starts_[2 * sets_.size()]; }
 
   std::span<const Condition* const> conditions() const { return conditions_; }
