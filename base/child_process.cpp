@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -73,6 +74,39 @@ std::optional<std::string> run_in_child(const std::function<std::string()>& work
     ends_well(child);
     throw;
   }
+}
+
+std::optional<ProgramResult> run_program(std::vector<std::string> command, std::string_view input) {
+  const std::array streams{memory_file(input), memory_file({}), memory_file({})};
+  std::vector<char*> words;
+  for (std::string& word : command) words.push_back(word.data());
+  words.push_back(nullptr);
+  ::posix_spawn_file_actions_t actions{};
+  ::posix_spawn_file_actions_init(&actions);
+  for (int number = 0; number < std::ssize(streams); ++number)
+    ::posix_spawn_file_actions_adddup2(&actions, streams[number].get(), number);
+  ::posix_spawnattr_t attributes{};
+  ::posix_spawnattr_init(&attributes);
+  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_RESETIDS);
+  pid_t child = 0;
+  const auto spawn = [&](const std::string& program) {
+    return ::posix_spawnp(&child, program.c_str(), &actions, &attributes, words.data(), environ);
+  };
+  int error = spawn(command.front());
+  if (error != 0 && command.front().find('/') == std::string::npos)
+    error = spawn("/usr/sbin/" + command.front());
+  ::posix_spawn_file_actions_destroy(&actions);
+  if (error == ENOENT) return std::nullopt;
+  if (error != 0) fail_system(command.front(), "cannot run it", {error, std::generic_category()});
+
+  int status = 0;
+  TEMP_FAILURE_RETRY(::waitpid(child, &status, 0));
+  const auto written_to = [&](int number) {
+    ::lseek(streams[number].get(), 0, SEEK_SET);
+    return read_all(streams[number].get(), command.front(), 1);
+  };
+  return ProgramResult{WIFEXITED(status) ? std::optional(WEXITSTATUS(status)) : std::nullopt,
+                       written_to(STDOUT_FILENO), written_to(STDERR_FILENO)};
 }
 
 }  // namespace riddle

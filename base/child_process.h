@@ -1,10 +1,12 @@
-// Runs a library call that cannot be stopped, in a process that can.
+// Other processes: a program, or a library call that cannot be stopped in any other way.
 #pragma once
 
 #include <chrono>
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 namespace riddle {
 
@@ -12,5 +14,17 @@ namespace riddle {
 /// or died. It may take no lock that another thread could hold. Throws Error and Interrupted.
 std::optional<std::string> run_in_child(const std::function<std::string()>& work,
                                         std::chrono::seconds limit);
+
+struct ProgramResult {
+  /// Unset if a signal ended it.
+  std::optional<int> exit_code;
+  std::string output;
+  std::string errors;
+};
+
+/// Runs a program on the PATH, or else in /usr/sbin, as the process's real user. Nothing if there
+/// is no such program. It gets all of `input` even if this process is killed. Throws Error.
+std::optional<ProgramResult> run_program(std::vector<std::string> command,
+                                         std::string_view input = {});
 
 }  // namespace riddle

@@ -17,6 +17,14 @@ std::string local_time(std::time_t time);
 /// such day.
 std::optional<std::time_t> end_of_day(std::string_view day);
 
+/// `2026-03-02`, in the machine's time zone.
+std::string local_day(std::time_t time);
+
+/// `90s`, `30m`, `12h`, `2d` or `1w` before `now`; or a day, with or without a time such as
+/// `09:30`, in the machine's time zone. A day alone stands for its start, or with `as_end` for its
+/// end.
+std::optional<std::time_t> parse_time(std::string_view text, std::time_t now, bool as_end);
+
 /// "40 seconds", "3 hours", "12 days".
 std::string rough_duration(std::time_t seconds);
 

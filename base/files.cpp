@@ -1,6 +1,7 @@
 #include "base/files.h"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -85,6 +86,14 @@ std::string read_all(int descriptor, std::string_view path, std::size_t max_mega
   return text;
 }
 
+Descriptor memory_file(std::string_view content) {
+  Descriptor file(::memfd_create("riddle", MFD_CLOEXEC));
+  if (file.get() < 0) fail_errno("", "cannot make a file in memory");
+  write_all(file.get(), content, "a file in memory");
+  ::lseek(file.get(), 0, SEEK_SET);
+  return file;
+}
+
 std::string read_file(const std::string& path, std::size_t max_megabytes) {
   return read_all(open_for_reading(path).get(), path, max_megabytes);
 }
@@ -157,6 +166,19 @@ void make_private_folder(const std::string& path) {
   std::error_code error;
   if (fs::create_directories(path, error)) ::chmod(path.c_str(), S_ISGID | 0750);
   if (error) fail_system(path, "cannot make the folder", error);
+}
+
+void make_secret_folder(const std::string& path) {
+  if (::mkdir(path.c_str(), 0700) == 0) {
+    sync_folder(beside(path, "."));
+  } else if (errno != EEXIST) {
+    fail_errno(path, "cannot make the folder");
+  }
+}
+
+void sync_folder(const std::string& path) {
+  const Descriptor folder(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (::fsync(folder.get()) != 0) fail_errno(path, "cannot write");
 }
 
 bool is_missing(const std::string& path) {

@@ -37,6 +37,9 @@ std::size_t read_some(int descriptor, char* buffer, std::size_t size, std::strin
 std::string read_all(int descriptor, std::string_view path, std::size_t max_megabytes);
 void write_all(int descriptor, std::string_view bytes, std::string_view path);
 
+/// A file with no name, to be read from its start.
+Descriptor memory_file(std::string_view content);
+
 std::string read_file(const std::string& path, std::size_t max_megabytes);
 /// A whole UTF-8 file, without its byte-order mark and with LF line ends.
 std::string read_text_file(const std::string& path, std::size_t max_megabytes);
@@ -53,6 +56,12 @@ void remove_drafts_of(const std::string& path);
 
 /// With its parents, if it is missing. Others may not enter it, and new files get its group.
 void make_private_folder(const std::string& path);
+
+/// Inside a folder that exists, if it is missing. Only its owner may enter it.
+void make_secret_folder(const std::string& path);
+
+/// Makes the folder's list of names last through a power cut.
+void sync_folder(const std::string& path);
 
 /// False for a file that may be there but cannot be reached.
 bool is_missing(const std::string& path);

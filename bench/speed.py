@@ -353,12 +353,9 @@ def memory(bench: Bench) -> None:
     row("Daemon's peak memory, 100 busy connections", f"{peak:.1f} MB")
 
 
-def main() -> None:
-    every: tuple[Callable[[Bench], None], ...]
-    every = (classify, daemon, regexes, postfix, many_rules, policies)
-    every += (threads, learn, much_mail, memory)
+def run_parts(program: str, description: str, every: Sequence[Callable[[Bench], None]]) -> None:
     parts = {part.__name__.replace("_", "-"): part for part in every}
-    parser = argparse.ArgumentParser(prog="bench/speed", description=__doc__)
+    parser = argparse.ArgumentParser(prog=program, description=description)
     parser.add_argument("corpus", type=Path, help="has the Maildirs {train,test}/{ham,spam}")
     parser.add_argument("--only", choices=parts, action="append", help="all by default")
     options = parser.parse_args()
@@ -371,4 +368,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    of_daemon = (daemon, regexes, postfix, many_rules, policies)
+    run_parts("bench/speed", __doc__, (classify, *of_daemon, threads, learn, much_mail, memory))

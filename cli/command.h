@@ -67,13 +67,16 @@ std::unique_ptr<Command> make_check();
 std::unique_ptr<Command> make_classify();
 std::unique_ptr<Command> make_diff();
 std::unique_ptr<Command> make_doctor();
+std::unique_ptr<Command> make_erase();
 std::unique_ptr<Command> make_eval();
 std::unique_ptr<Command> make_explain();
 std::unique_ptr<Command> make_fleet();
 std::unique_ptr<Command> make_history();
 std::unique_ptr<Command> make_inspect();
 std::unique_ptr<Command> make_learn();
+std::unique_ptr<Command> make_mark();
 std::unique_ptr<Command> make_publish();
+std::unique_ptr<Command> make_release();
 std::unique_ptr<Command> make_report();
 std::unique_ptr<Command> make_retrain();
 std::unique_ptr<Command> make_rollback();
@@ -81,5 +84,7 @@ std::unique_ptr<Command> make_schema();
 std::unique_ptr<Command> make_send();
 std::unique_ptr<Command> make_serve();
 std::unique_ptr<Command> make_show();
+std::unique_ptr<Command> make_suggest();
+std::unique_ptr<Command> make_why();
 
 }  // namespace riddle

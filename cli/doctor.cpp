@@ -37,6 +37,7 @@ class Doctor : public Command {
       examine("mailboxes", [&](const CheckReport& report) { check_mailboxes(*settings, report); });
       examine("retraining",
               [&](const CheckReport& report) { check_retraining(*settings, report); });
+      examine("journal", [&](const CheckReport& report) { check_journal(*settings, report); });
       examine("fleet", [&](const CheckReport& report) { check_fleet(*settings, report); });
     }
     print(json_ ? json() : text());

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <utility>
+
 #include "base/clock.h"
 #include "base/strings.h"
 #include "cli/options/options.h"
@@ -7,9 +10,11 @@
 #include "cli/output/publishing.h"
 #include "config/site_rules.h"
 #include "console/report/report.h"
+#include "learner/retrain/amendment.h"
 #include "learner/retrain/pins.h"
 #include "learner/retrain/plan.h"
 #include "learner/retrain/proposal.h"
+#include "learner/retrain/standing_marks.h"
 #include "store/generations/last_run.h"
 
 namespace riddle {
@@ -29,6 +34,13 @@ std::string errors_text(const Proposal& proposal) {
   return rows.size() == 1 ? "" : table(rows, ~1U);
 }
 
+void tell_of_marks(const MarksKept& kept) {
+  if (kept.marks == 0) return;
+  tell(fmt::format("{}, with {}.", count_of(kept.marks, "marked message"),
+                   count_of(kept.narrow_rules, "narrow rule")));
+  for (const std::string& sentence : kept.not_honoured) tell("warning: " + sentence);
+}
+
 class Retrain : public Command {
  public:
   void declare(Arguments& arguments) override {
@@ -45,13 +57,15 @@ class Retrain : public Command {
 
   int run() override {
     settings_ = config_.settings_with_learned_file();
-    plan_of(settings_.retrain);
+    // Marks bind also at a site that has no mailboxes to learn from.
+    if (learns() || settings_.fleet || look_at_marks(settings_).all.empty())
+      plan_of(settings_.retrain);
     if (!uses_learned_file(settings_)) {
       tell(fmt::format("warning: {}", kLearnedFileUnused));
     }
     if (dry_run_) {
-      proposal_ = make_proposal(History(settings_.state, settings_.retrain.output));
-      return conclude(outcome_for_proposal());
+      const History history(settings_.state, settings_.retrain.output);
+      return conclude(propose_and_judge(history, sort_out(look_at_marks(settings_)).standing));
     }
     act_as_owner(settings_.state, settings_.process.user);
     const StateLock lock(settings_.state);
@@ -64,20 +78,49 @@ class Retrain : public Command {
       throw;
     }
     record(lock, outcome);
-    if (conclude(outcome) != kSuccess) return kFailure;
+    const int status = conclude(outcome);
+    if (status != kSuccess && amendment_.yaml.empty()) return status;
     // Only a warning: the run itself went well.
     daemon_can_load(settings_);
-    return publish_change(lock, settings_);
+    return std::max(status, publish_change(lock, settings_));
   }
 
  private:
-  Proposal make_proposal(const History& history) const {
+  bool learns() const { return !settings_.retrain.mailboxes.empty(); }
+
+  StandingMarks sort_out(const Marks& marks) const {
+    StandingMarks sorted = sort_out_marks(marks.all, settings_.parser, threads_.count());
+    for (const auto* warnings : {&marks.warnings, &std::as_const(sorted.failures)}) {
+      for (const std::string& warning : *warnings) tell("warning: " + printable(warning));
+    }
+    return sorted;
+  }
+
+  LastRun propose_and_judge(const History& history, std::span<const Mark> marks) {
+    proposal_ = make_proposal(history, marks);
+    LastRun outcome = outcome_for_proposal();
+    if (!outcome.succeeded())
+      amendment_ = amend_running_rules(settings_, history, marks, threads_.count());
+    outcome.marks_not_honoured = marks_kept(outcome).not_honoured;
+    return outcome;
+  }
+
+  const MarksKept& marks_kept(const LastRun& outcome) const {
+    return outcome.succeeded() ? proposal_.marks : amendment_.marks;
+  }
+
+  Proposal make_proposal(const History& history, std::span<const Mark> marks) const {
+    if (!learns()) {
+      Proposal none;
+      none.refusal_reasons = {"retrain.mailboxes names no mail to learn from"};
+      return none;
+    }
     for (const std::string& warning : history.warnings()) tell("warning: " + warning);
     Diagnostics diagnostics;
     warn_of_unknown_ids(settings_.retrain, history, diagnostics);
     for (const Diagnostic& one : diagnostics.sorted()) tell(to_string(one));
     Progress progress;
-    return propose(settings_, history, threads_.count(),
+    return propose(settings_, history, marks, threads_.count(),
                    {.begin = [&](const std::string& task) { progress.begin(task); },
                     .step = [&] { progress.step(); },
                     .selected =
@@ -99,10 +142,15 @@ class Retrain : public Command {
   }
 
   LastRun retrain(const StateLock& lock) {
+    const StandingMarks marks = sort_out(take_in_marks(lock, settings_));
+    for (const Mark& mark : marks.spent) remove_mark(lock, mark);
     require_replaceable(settings_.retrain.output);
     History history(settings_.state, settings_.retrain.output);
-    proposal_ = make_proposal(history);
-    LastRun outcome = outcome_for_proposal();
+    LastRun outcome = propose_and_judge(history, marks.standing);
+    if (!amendment_.yaml.empty()) {
+      amendment_.generation =
+          history.install(lock, amendment_.yaml, amendment_.generation, settings_.retrain.keep);
+    }
     if (outcome.result == "installed") {
       proposal_.generation.origin = proposal_.refusal_reasons.empty() ? "retrained" : "forced";
       proposal_.generation =
@@ -151,12 +199,19 @@ class Retrain : public Command {
     } else if (!proposal_.candidate.empty()) {
       print((dry_run_ ? diff_text(changes()) : "") + errors_text(proposal_));
     }
+    tell_of_marks(marks_kept(outcome));
     for (const std::string& reason : outcome.reasons) {
       tell((outcome.succeeded() ? "overridden: " : "refused: ") + reason);
     }
     if (!outcome.succeeded()) {
       tell(proposal_.candidate.empty() ? "The running rules stay."
                                        : "The running rules stay; --force overrides this.");
+      if (!amendment_.yaml.empty()) {
+        tell(dry_run_
+                 ? "Their narrow rules for marks would change."
+                 : fmt::format("Only their narrow rules for marks have changed, as generation {}.",
+                               amendment_.generation.number));
+      }
       return kFailure;
     }
     if (!json_) print(success_text(outcome));
@@ -174,6 +229,9 @@ class Retrain : public Command {
     Json json = to_record(outcome);
     json["dry_run"] = dry_run_;
     if (proposal_.generation.number > 0) json["generation"] = proposal_.generation.number;
+    if (!dry_run_ && !amendment_.yaml.empty()) json["generation"] = amendment_.generation.number;
+    if (const MarksKept& kept = marks_kept(outcome); kept.marks > 0)
+      json.update({{"marks", kept.marks}, {"narrow_rules", kept.narrow_rules}});
     if (proposal_.calibration)
       json["budget"] = budget_json(*proposal_.calibration, proposal_.suspects);
     if (proposal_.candidate.empty()) return json;
@@ -194,6 +252,7 @@ class Retrain : public Command {
   bool json_ = false;
   Settings settings_;
   Proposal proposal_;
+  Amendment amendment_;
 };
 
 }  // namespace

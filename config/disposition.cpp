@@ -6,8 +6,9 @@ namespace {
 Action overruled(Action named, const Verdict& verdict, const Policy& policy) {
   if (verdict.listed && verdict.label == kSpam) return policy.on_block.value_or(named);
   if (verdict.reached == Reached::reject) return Action::reject;
-  const bool is_delivered = info(named).fate == Fate::deliver;
-  return verdict.reached == Reached::quarantine && is_delivered ? Action::quarantine : named;
+  if (info(named).fate != Fate::deliver) return named;
+  if (verdict.reached == Reached::hold) return Action::hold;
+  return verdict.reached == Reached::quarantine ? Action::quarantine : named;
 }
 
 }  // namespace

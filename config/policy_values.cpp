@@ -11,10 +11,16 @@ namespace riddle {
 namespace {
 
 void check_order(const YamlReader& reader, const YamlNode& section, const Thresholds& thresholds) {
+  if (thresholds.hold && thresholds.quarantine) {
+    reader.error(*section.find("hold"),
+                 "hold keeps mail in the journal, and quarantine in the MTA; remove one of them");
+    return;
+  }
   std::string_view milder = "spam";
   double least = thresholds.spam;
-  for (const auto& [key, value] :
-       {std::pair{"quarantine", thresholds.quarantine}, {"reject", thresholds.reject}}) {
+  for (const auto& [key, value] : {std::pair{"hold", thresholds.hold},
+                                   {"quarantine", thresholds.quarantine},
+                                   {"reject", thresholds.reject}}) {
     if (!value) continue;
     if (*value < least) {
       reader.error(*section.find(key),
@@ -92,7 +98,7 @@ SettingValue as_envelope_conditions() { return {.schema = schema::reference("con
 
 SettingValue as_block_action(std::optional<Action>& target) {
   static constexpr auto kChoices =
-      std::to_array<std::string_view>({"tag", "quarantine", "reject", "discard"});
+      std::to_array<std::string_view>({"tag", "quarantine", "reject", "discard", "hold"});
   return {[&](const YamlReader& reader, const YamlNode& node, std::string_view key) {
             if (reader.choice<std::size_t>(&node, key, kChoices))
               target = read_action(reader, &node, key);

@@ -23,6 +23,8 @@ struct RetrainSettings {
   /// For each label.
   std::size_t max_messages = 20'000;
   double correction_weight = 4;
+  /// The folder in which marks wait for the next run.
+  std::string spool;
   /// How many generations are kept.
   std::size_t keep = 10;
 

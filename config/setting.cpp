@@ -1,5 +1,7 @@
 #include "config/setting.h"
 
+#include "base/files.h"
+
 namespace riddle {
 namespace {
 
@@ -84,6 +86,22 @@ SettingValue as_texts(std::vector<std::string>& target) {
           schema::one_or_more(schema::text()), target.empty() ? Json() : Json(target), true};
 }
 
+SettingValue as_command(std::vector<std::string>& target) {
+  SettingValue value = as_texts(target);
+  value.held = target.size() == 1 ? Json(target.front()) : Json(target);
+  value.read = [&target, read = value.read](const YamlReader& reader, const YamlNode& node,
+                                            std::string_view key) {
+    target.clear();
+    read(reader, node, key);
+    if (target.empty()) {
+      reader.error(node, "{} must name a program", key);
+    } else if (target.front().find('/') != std::string::npos) {
+      target.front() = beside(reader.path(), target.front());
+    }
+  };
+  return value;
+}
+
 SettingValue as_count(std::size_t& target, std::size_t least, std::size_t most) {
   return {[=, &target](const YamlReader& reader, const YamlNode& node, std::string_view key) {
             target = reader.count(&node, key, least, most).value_or(target);
@@ -95,6 +113,7 @@ SettingValue as_count(std::size_t& target, std::size_t least, std::size_t most) 
 SettingValue as_bytes(std::size_t& target, std::size_t least, std::size_t most) {
   SettingValue value = as_count(target, least, most);
   if (target % (1 << 20) == 0) value.held = fmt::format("{}MB", target >> 20);
+  if (target % (1 << 30) == 0) value.held = fmt::format("{}GB", target >> 30);
   return value;
 }
 

@@ -44,6 +44,8 @@ SettingValue as_name(std::string& target);
 /// Relative to the settings file.
 SettingValue as_path(std::string& target);
 SettingValue as_texts(std::vector<std::string>& target);
+/// A program, or a list of it and its arguments.
+SettingValue as_command(std::vector<std::string>& target);
 SettingValue as_count(std::size_t& target, std::size_t least, std::size_t most);
 SettingValue as_bytes(std::size_t& target, std::size_t least, std::size_t most);
 SettingValue as_seconds(std::chrono::seconds& target, std::size_t least, std::size_t most);

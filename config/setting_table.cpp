@@ -8,6 +8,7 @@ namespace {
 
 constexpr bool kRestart = true;
 constexpr bool kReload = false;
+constexpr double kMaxDays = 36'500;
 
 // clang-format off
 SettingTable socket_table(SocketAccess& socket) {
@@ -39,6 +40,7 @@ SettingValue as_actions(LabelActions& actions) { return as_labels(actions, label
 SettingValue as_threshold_table(Thresholds& thresholds) {
   return as_thresholds(thresholds, {
     {"spam", as_number(thresholds.spam, -kMaxPoints, kMaxPoints), "From these points up, the label is spam."},
+    {"hold", as_number(thresholds.hold, -kMaxPoints, kMaxPoints), "From these up, spam that would be delivered is held in the journal. In place of `quarantine`."},
     {"quarantine", as_number(thresholds.quarantine, -kMaxPoints, kMaxPoints), "From these up, spam that would be delivered is quarantined."},
     {"reject", as_number(thresholds.reject, -kMaxPoints, kMaxPoints), "From these up, it is rejected, with any `reply` of the label spam, which then names no `action`."},
   });
@@ -68,7 +70,6 @@ SettingTable limit_table(MessageLimits& message, ConnectionLimits& connection) {
 }
 
 SettingTable retrain_table(RetrainSettings& retrain) {
-  constexpr double kMaxDays = 36'500;
   return {
     {"output", as_path(retrain.output), "The learned file. Name it in `rules` too. Until it exists, the daemon runs without it.", kReload, "\"output: /var/lib/riddle/learned.yaml\""},
     {"mailboxes", as_mailboxes(retrain), "For each label, mailboxes, with wildcards. Trash, Drafts and Sent are read only if named."},
@@ -77,6 +78,7 @@ SettingTable retrain_table(RetrainSettings& retrain) {
     {"max_age_days", as_number(retrain.max_age_days, 0, kMaxDays), "Older mail is left out."},
     {"max_messages", as_count(retrain.max_messages, 10, 10'000'000), "For each label; the newest are taken."},
     {"correction_weight", as_number(retrain.correction_weight, 1, 100), "How many messages a user's correction counts as."},
+    {"spool", as_path(retrain.spool), "Where `riddle mark` leaves marks for the next run; by default `spool` in the `state` folder."},
     {"keep", as_count(retrain.keep, 2, 1000), "How many generations are kept."},
     {"algorithm", as_text(retrain.algorithm), "As for `riddle learn`, and with the same default."},
     {"options", as_learner_options(retrain), "Options of `riddle learn`, as in `{max_rules: 500}`."},
@@ -87,6 +89,15 @@ SettingTable retrain_table(RetrainSettings& retrain) {
     {"ignore_fields", as_texts(retrain.ignore_fields), "Fields never to use."},
     {"own_domains", as_texts(retrain.own_domains), "The site's own, which are no evidence."},
     {"allow_headers", as_texts(retrain.allow_headers), "Headers to learn from, though they may give the label away."},
+  };
+}
+
+SettingTable journal_table(JournalSettings& journal) {
+  return {
+    {"days", as_number(journal.days, 0.00001, kMaxDays), "How long all is kept, held mail included."},
+    {"copies", as_choice(journal.copies, "copies", kCopiesNames), "Which messages are kept whole, besides held ones."},
+    {"max_size", as_bytes(journal.max_size, 256 << 10, std::size_t{1} << 42), "The oldest that is not held makes room. Held mail may take four fifths of it."},
+    {"sendmail", as_command(journal.sendmail), "The MTA's program through which `release` delivers, and its first arguments."},
   };
 }
 
@@ -130,8 +141,9 @@ SettingTable setting_table(Settings& settings) {
     {"default_charset", as_charset(settings.parser.default_charset), "For text that declares no charset, or an unknown one."},
     {"trusted_authserv_ids", as_authserv_ids(settings.parser.trusted_authserv_ids), "Whose `Authentication-Results` give `auth.*`. An earlier milter must remove forged ones with these ids."},
     {"threads", as_count(process.threads, 1, 1024), "For the `asio` engine; by default one to each core.", kRestart},
-    {"state", as_path(settings.state), "Where generations are kept; by default the folder of `retrain.output`."},
+    {"state", as_path(settings.state), "Where generations, marks and the journal are kept; by default the folder of `retrain.output`."},
     {"retrain", as_section(retrain_table(settings.retrain)), "The mailboxes to learn from, and the learned file."},
+    {"journal", as_section(settings.journal, journal_table), "Keep each verdict, and copies of mail, for `why` and `release`."},
     {"fleet", as_section(settings.fleet, fleet_table), "The Redis through which several servers share the learned file."},
   };
 }

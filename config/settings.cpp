@@ -38,12 +38,39 @@ void check_fleet(const YamlReader& reader, const YamlNode& section, const FleetS
   }
 }
 
+// Of the site or of a policy.
+void refuse_holds(const YamlReader& reader, const YamlNode* section) {
+  if (section == nullptr) return;
+  const auto refuse = [&](const YamlNode& node) {
+    reader.error(node, "hold keeps mail in the journal; {}", kWayToJournal);
+  };
+  const auto check = [&](const YamlNode* action) {
+    if (action != nullptr && action->text == to_string(Action::hold)) refuse(*action);
+  };
+  for (const char* key : {"on_block", "on_limit"}) check(section->find(key));
+  if (const YamlNode* thresholds = section->find("thresholds")) {
+    if (const YamlNode* points = thresholds->find("hold")) refuse(*points);
+  }
+  if (const YamlNode* actions = section->find("actions")) {
+    for (const auto& [label, keys] : actions->entries) check(keys->find("action"));
+  }
+  if (const YamlNode* policies = section->find("policies")) {
+    for (const YamlNode* policy : policies->items) refuse_holds(reader, policy);
+  }
+}
+
 // What no single key can tell.
 void check_together(const YamlReader& reader, const YamlNode& root, const Settings& settings) {
   if (const YamlNode* retrain = root.find("retrain"))
     check_retrain(reader, *retrain, settings.retrain);
   if (settings.on_block && settings.sender_lists.empty()) {
     reader.error(*root.find("on_block"), "on_block needs block lists; add \"sender_lists: lists\"");
+  }
+  if (!settings.journal) {
+    refuse_holds(reader, &root);
+  } else if (settings.state.empty() && settings.retrain.output.empty()) {
+    reader.error(*root.find("journal"),
+                 "the journal needs a folder; add \"state: /var/lib/riddle\"");
   }
   const YamlNode* fleet = root.find("fleet");
   if (!settings.fleet || fleet->kind != YamlNode::Kind::map) return;
@@ -63,6 +90,8 @@ void fill_in_dependent_defaults(Settings& settings) {
   if (settings.state.empty() && !settings.retrain.output.empty()) {
     settings.state = std::filesystem::absolute(settings.retrain.output).parent_path();
   }
+  if (settings.retrain.spool.empty() && !settings.state.empty())
+    settings.retrain.spool = settings.state + "/spool";
 }
 
 void note_places_of_ids(const YamlReader& reader, const YamlNode* section,

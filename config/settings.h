@@ -10,6 +10,7 @@
 
 #include "base/yaml/diagnostics.h"
 #include "config/fleet_settings.h"
+#include "config/journal_settings.h"
 #include "config/policy_settings.h"
 #include "config/process_settings.h"
 #include "config/retrain_settings.h"
@@ -51,9 +52,10 @@ struct Settings {
   Action on_limit = Action::reject;
   ParserOptions parser;
   ConnectionLimits limits;
-  /// The folder for the history of the learned rules; by default that of `retrain.output`.
+  /// The folder for all that is kept; by default that of `retrain.output`.
   std::string state;
   RetrainSettings retrain;
+  std::optional<JournalSettings> journal;
   std::optional<FleetSettings> fleet;
 };
 
@@ -62,6 +64,11 @@ Settings load_settings(const std::string& path, Diagnostics& diagnostics);
 
 /// Throws an Error that lists every fault.
 Settings load_settings(const std::string& path);
+
+/// Whether the learned rules come from a trainer elsewhere.
+inline bool is_fleet_node(const Settings& settings) {
+  return settings.fleet && settings.retrain.mailboxes.empty();
+}
 
 /// Tells settings from rules by their keys. False also for a file that cannot be read.
 bool is_settings_file(const std::string& path);

@@ -57,7 +57,19 @@ std::vector<RuleSet> load_site_rules(const Settings& settings) {
   return sets;
 }
 
+void require_journal_for_holds(const Settings& settings, std::span<const RuleSet> sets) {
+  for (const RuleSet& set : sets) {
+    for (const Rule& rule : set.rules) {
+      if (settings.journal || rule.action.kind != Action::hold) continue;
+      throw Error(Fault{set.path, rule.where,
+                        fmt::format("hold keeps mail in the journal; {}", kWayToJournal)});
+    }
+  }
+}
+
 Matcher compile_site_rules(const Settings& settings, std::vector<RuleSet> sets) {
+  // Rule files alone can be checked and tried, whatever settings they are meant for.
+  if (!settings.path.empty()) require_journal_for_holds(settings, sets);
   if (settings.policies.empty()) return Matcher(std::move(sets));
   std::vector<FileOrder> orders;
   for (const Policy& policy : policies_of(settings)) {

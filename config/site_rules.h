@@ -1,6 +1,7 @@
 // The rule files that the settings name. Before the first retraining, the learned one is missing.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,6 +28,9 @@ RuleSet load_site_file(const Settings& settings, const std::string& path, LoadRe
 std::vector<RuleSet> load_site_rules(const Settings& settings, LoadReport& report);
 /// Throws an Error that lists every fault.
 std::vector<RuleSet> load_site_rules(const Settings& settings);
+
+/// Throws Error for a rule that holds mail, if there is no journal.
+void require_journal_for_holds(const Settings& settings, std::span<const RuleSet> sets);
 
 /// Each file is compiled once. There is an order of files for each of `policies_of`. Throws Error.
 Matcher compile_site_rules(const Settings& settings, std::vector<RuleSet> sets);

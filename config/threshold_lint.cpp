@@ -9,13 +9,14 @@ namespace {
 
 std::string why_nothing_is_held(const Policy& policy) {
   const auto spam = policy.actions.find(kSpam);
-  if (!policy.thresholds.quarantine || spam == policy.actions.end()) return {};
+  const Thresholds& thresholds = policy.thresholds;
+  if ((!thresholds.quarantine && !thresholds.hold) || spam == policy.actions.end()) return {};
   const ActionInfo& action = info(spam->second.action.kind.value_or(Action::tag));
   if (action.fate == Fate::deliver) return {};
   return fmt::format(
-      "the action for spam is {}, from {} points up, so the threshold for quarantine never "
+      "the action for spam is {}, from {} points up, so the threshold for {} never "
       "applies; remove one of them",
-      action.name, policy.thresholds.spam);
+      action.name, thresholds.spam, thresholds.hold ? "hold" : "quarantine");
 }
 
 // As with a policy for outgoing mail that keeps the rule which lets all users' mail through.

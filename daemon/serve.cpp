@@ -7,11 +7,13 @@
 #include "base/accounts.h"
 #include "base/parallel.h"
 #include "base/strings.h"
+#include "daemon/journal/journal_writer.h"
 #include "daemon/milter/engine.h"
 #include "daemon/observe/http_server.h"
 #include "daemon/observe/metrics.h"
 #include "daemon/reload/fleet_link.h"
 #include "daemon/systemd.h"
+#include "store/state_lock.h"
 
 namespace riddle {
 namespace {
@@ -56,8 +58,10 @@ class Daemon {
       : sockets_(settings.process),
         log_(settings.process.log),
         reloader_(std::move(source), settings, site_, log_),
+        journal_(site_, log_),
         fleet_(sockets_.milter->address(), site_, reloader_, log_,
                [this] { return metrics_.messages_by_label(); }) {
+    site_.journal = &journal_;
     site_.report = [this](const Outcome& outcome) {
       metrics_.count(outcome);
       log_.message(outcome);
@@ -99,7 +103,7 @@ class Daemon {
 
   void start_http(const Listener& listener) {
     const auto metrics = [this] {
-      return HttpPage{200, metrics_.render(site_, log_, fleet_.status()),
+      return HttpPage{200, metrics_.render(site_, log_, fleet_.status(), journal_.figures()),
                       "text/plain; version=0.0.4; charset=utf-8"};
     };
     http_.emplace(
@@ -156,6 +160,7 @@ class Daemon {
   Metrics metrics_;
   Site site_;
   Reloader reloader_;
+  JournalWriter journal_;
   FleetLink fleet_;
   std::optional<HttpServer> http_;
   std::unique_ptr<Engine> engine_;
@@ -169,6 +174,8 @@ void serve(ConfigSource source) {
   Diagnostics diagnostics;
   const Settings settings = source.load(diagnostics);
   diagnostics.throw_if_errors();
+  // The daemon's user may not be allowed to.
+  if (settings.journal) make_state_folder(settings.state, settings.process.user);
   Daemon(std::move(source), settings).run();
 }
 

@@ -9,6 +9,7 @@ add_library(riddle_mail STATIC)
 add_folder_sources(riddle_mail)
 add_dependencies(riddle_mail generated)
 target_include_directories(riddle_mail PRIVATE ${PROJECT_BINARY_DIR}/generated)
-target_link_libraries(riddle_mail PUBLIC riddle_base PRIVATE ICU::i18n PkgConfig::archive PkgConfig::psl)
+target_link_libraries(riddle_mail PUBLIC riddle_base PRIVATE
+  ICU::i18n OpenSSL::Crypto PkgConfig::archive PkgConfig::psl)
 # Its functions have the names of the plain ones.
 set_source_files_properties(text/byte_loops_avx2.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -19,8 +19,9 @@ enum class Action : std::uint8_t {
 #undef ACTION
 };
 
-/// What the MTA is told to do. Only a message that it takes to deliver can be changed.
-enum class Fate : std::uint8_t { deliver, defer, reject, discard };
+/// What the MTA is told to do. Only a message that it takes to deliver can be changed. One that is
+/// held, it discards.
+enum class Fate : std::uint8_t { deliver, hold, defer, reject, discard };
 
 /// Which of the settings `on_limit` and `on_error` may name an action.
 enum class Fallback : std::uint8_t { never, on_limit, on_limit_or_error };

@@ -6,6 +6,7 @@ namespace riddle {
 
 std::string to_string(const Thresholds& thresholds) {
   std::string text = fmt::format("spam {}", thresholds.spam);
+  if (thresholds.hold) text += fmt::format(", hold {}", *thresholds.hold);
   if (thresholds.quarantine) text += fmt::format(", quarantine {}", *thresholds.quarantine);
   if (thresholds.reject) text += fmt::format(", reject {}", *thresholds.reject);
   return text;
@@ -28,6 +29,7 @@ Reached Points::reached(const Thresholds& thresholds) const {
   if (are_overruled || !make_spam(thresholds.spam)) return Reached::none;
   if (thresholds.reject && total() >= *thresholds.reject) return Reached::reject;
   if (thresholds.quarantine && total() >= *thresholds.quarantine) return Reached::quarantine;
+  if (thresholds.hold && total() >= *thresholds.hold) return Reached::hold;
   return Reached::spam;
 }
 

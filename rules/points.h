@@ -23,6 +23,8 @@ struct Thresholds {
   double spam = kSpamPoints;
   std::optional<double> quarantine;
   std::optional<double> reject;
+  /// In place of `quarantine`.
+  std::optional<double> hold;
 
   bool operator==(const Thresholds&) const = default;
 };
@@ -31,7 +33,7 @@ struct Thresholds {
 std::string to_string(const Thresholds& thresholds);
 
 /// The highest threshold that holds.
-enum class Reached : std::uint8_t { none, spam, quarantine, reject };
+enum class Reached : std::uint8_t { none, spam, hold, quarantine, reject };
 
 struct Points {
   /// The sum over the point rules that trigger.

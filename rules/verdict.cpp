@@ -59,6 +59,7 @@ double Verdict::lead_of(std::string_view some_label) const {
 }
 
 std::vector<std::string_view> Verdict::reasons() const {
+  if (is_released) return {"released"};
   if (listed) return {listed->list->allows ? "sender-allowed" : "sender-blocked"};
   std::vector<std::string_view> ids;
   ids.reserve(point_rules.size() + rules.size());
@@ -83,6 +84,10 @@ Verdict decide_by_sender(const ListedSender& listed) {
   const std::string_view label = listed.list->allows ? kHam : kSpam;
   return {
       .label = label, .scores = {{label, 1}}, .listed = listed, .points = {.are_overruled = true}};
+}
+
+Verdict decide_by_release() {
+  return {.scores = {{kHam, 1}}, .is_released = true, .points = {.are_overruled = true}};
 }
 
 std::optional<Verdict> decide_by_default(const RuleSet& set) {

@@ -31,6 +31,8 @@ struct Verdict {
   std::size_t voters = 0;
   /// Set if an allow or block list decided.
   std::optional<ListedSender> listed;
+  /// Whether the message is a copy that was released, which no rule judges again.
+  bool is_released = false;
 
   /// Those that triggered, the largest first.
   std::vector<const Rule*> point_rules;
@@ -42,7 +44,7 @@ struct Verdict {
   /// Whether a first-match rule that the admin wrote decided.
   bool is_by_own_rule() const { return !rules.empty() && set->is_own_list(); }
   /// What headers and logs name as the rules: the point rules that speak for the label, then
-  /// `rules`; or the kind of sender list.
+  /// `rules`; or the kind of sender list, or the release.
   std::vector<std::string_view> reasons() const;
   /// What the deciding file's weights were multiplied by.
   double scale() const { return set == nullptr ? 1 : scale_of_votes(set->normalize_to, voters); }
@@ -65,6 +67,8 @@ std::optional<Verdict> decide_by_default(const RuleSet& set);
 std::optional<Verdict> decide_by_vote(const RuleSet& set, std::vector<const Rule*> triggered);
 
 Verdict decide_by_sender(const ListedSender& listed);
+
+Verdict decide_by_release();
 
 /// Adds up the points of a verdict and of the point rules that `triggered`, and lets them change
 /// its label unless that is final.

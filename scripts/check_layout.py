@@ -12,9 +12,9 @@ LAYOUT: dict[str, list[str]] = {
     "mail": ["text", "mime", "html", "fields", "mailbox"],
     "rules": ["file", "match", "check", "explain"],
     "config": [],
-    "store": ["generations", "fleet"],
-    "learner": ["core", "covering", "trees", "voting", "features", "evaluation", "retrain"],
-    "daemon": ["decide", "observe", "milter", "reload"],
+    "store": ["generations", "fleet", "journal", "marks"],
+    "learner": ["core", "covering", "trees", "voting", "features", "evaluation", "retrain", "suggest"],
+    "daemon": ["decide", "observe", "journal", "milter", "reload"],
     "console": ["report", "doctor"],
     "cli": ["output", "options"],
 }

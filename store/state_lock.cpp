@@ -24,16 +24,26 @@ std::optional<User> owner_of_state(const std::string& folder, const std::string&
   return find_user(existing.st_uid);
 }
 
-void act_as_owner(const std::string& folder, const std::string& user) {
-  const std::optional<User> owner = ::geteuid() == 0 ? owner_of_state(folder, user) : std::nullopt;
-  if (!owner) return;
-  if (is_missing(folder)) {
+std::optional<User> make_state_folder(const std::string& folder, const std::string& user) {
+  std::optional<User> owner = ::geteuid() == 0 ? owner_of_state(folder, user) : std::nullopt;
+  if (owner && is_missing(folder)) {
     make_private_folder(folder);
     if (::lchown(folder.c_str(), owner->id, owner->group) != 0) {
       fail_errno(folder, "cannot set the owner");
     }
   }
-  become_reader_of_all(*owner);
+  return owner;
+}
+
+void act_as_owner(const std::string& folder, const std::string& user) {
+  if (const std::optional<User> owner = make_state_folder(folder, user))
+    become_reader_of_all(*owner);
+}
+
+void borrow_owners_rights(const std::string& folder, const std::string& user) {
+  const std::optional<User> owner = ::geteuid() == 0 ? owner_of_state(folder, user) : std::nullopt;
+  if (owner && (::setegid(owner->group) != 0 || ::seteuid(owner->id) != 0))
+    fail_errno(owner->name, "cannot become this user");
 }
 
 }  // namespace riddle

@@ -55,6 +55,7 @@ void check_mta(const Settings& settings, const MtaPlaces& places, const CheckRep
 
 void check_mailboxes(const Settings& settings, const CheckReport& report);
 void check_retraining(const Settings& settings, const CheckReport& report);
+void check_journal(const Settings& settings, const CheckReport& report);
 void check_fleet(const Settings& settings, const CheckReport& report);
 
 }  // namespace riddle

@@ -12,16 +12,13 @@
 #include "learner/retrain/plan.h"
 #include "learner/retrain/proposal.h"
 #include "store/generations/last_run.h"
+#include "store/marks/marks.h"
 
 namespace riddle {
 namespace {
 
 constexpr std::time_t kStaleAfter = 14 * kSecondsPerDay;
 constexpr std::string_view kDropIns = "/etc/systemd/system/riddle-retrain.service.d";
-
-bool is_fleet_node(const Settings& settings) {
-  return settings.fleet && settings.retrain.mailboxes.empty();
-}
 
 void check_access_of_timer(const Settings& settings, const Selection& selection,
                            const CheckReport& report) {
@@ -57,6 +54,25 @@ void check_last_run(const LastRun& last, const CheckReport& report) {
         fmt::format("the last run, {}: {}: {}", when, last.result, join(last.reasons, "; ")),
         "mend the cause and run `riddle retrain`, or overrule a refusal with --force");
   }
+}
+
+void check_spool(const Settings& settings, const std::optional<LastRun>& last,
+                 const CheckReport& report) {
+  constexpr std::time_t kLongWait = 120;
+  if (last && !last->marks_not_honoured.empty()) {
+    report.warning(
+        fmt::format("{}, such as: {}",
+                    count_of(last->marks_not_honoured.size(), "mark") + " could not be honoured",
+                    last->marks_not_honoured.front()),
+        "change what goes first, or take the mark back with `riddle mark undo --id ID`");
+  }
+  const std::vector<EntryId> waiting = waiting_marks(settings);
+  const std::time_t wait =
+      waiting.empty() ? 0 : std::time(nullptr) - waiting.front() / kIdsPerSecond;
+  if (wait < kLongWait || (last && last->result == "unfinished")) return;
+  report.warning(fmt::format("no retraining has taken {} in {}", count_of(waiting.size(), "mark"),
+                             rough_duration(wait)),
+                 "systemctl enable --now riddle-retrain.path, or run `riddle retrain`");
 }
 
 }  // namespace
@@ -102,6 +118,7 @@ void check_retraining(const Settings& settings, const CheckReport& report) {
     report.warning(describe(*hold) + ", so nothing is learned", std::string(kWayToLiftHold));
   const std::optional<LastRun> last = read_last_run(settings.state);
   if (last) check_last_run(*last, report);
+  check_spool(settings, last, report);
   const std::string where = is_fleet_node(settings) ? "on the trainer: " : "";
   if (is_missing(output)) {
     report.warning("nothing has been learned yet", where + "riddle retrain");

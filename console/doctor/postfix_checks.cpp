@@ -172,7 +172,7 @@ class PostfixChecks {
   std::optional<std::string> ask(std::vector<std::string> words) const {
     if (!folder_.empty()) words.insert(words.begin(), {"-c", folder_});
     words.insert(words.begin(), "postconf");
-    return output_of(std::move(words));
+    return output_of(words);
   }
 
   std::string value_of(const std::string& name) const {

@@ -11,7 +11,7 @@ namespace riddle {
 
 /// What a program on the PATH, or else in /usr/sbin, prints. Nothing if there is no such program.
 /// Throws Error if it fails.
-std::optional<std::string> output_of(std::vector<std::string> command);
+std::optional<std::string> output_of(const std::vector<std::string>& command);
 
 /// The first of `paths` on which `user`, standing in `folder`, lacks the rights `mode` of
 /// access(2); empty if there is none. Only root can tell for another user.

@@ -82,6 +82,7 @@ void carry_out(std::span<const Judgement> judgements, const Settlement& settleme
         [[fallthrough]];
       case Action::reject:
       case Action::discard:
+      case Action::hold:
         envelope.take_off(judgements[i].recipients);
         break;
       case Action::accept:

@@ -13,19 +13,24 @@ using Clock = std::chrono::steady_clock;
 // Far more than the recipients and macros of any message that an MTA takes.
 constexpr std::size_t kMaxEnvelopeBytes = 8 << 20;
 constexpr std::size_t kBytesPerEntry = 64;
+// Well within the MTAs' own timeouts.
+constexpr std::chrono::seconds kMaxWaitForHold{15};
 
 }  // namespace
 
-LiveMessage::LiveMessage(Site& site, Envelope envelope, bool refuse_at_end)
+LiveMessage::LiveMessage(Site& site, Envelope envelope, Origin origin)
     : site_(site),
       config_(site.config.get()),
       settings_(config_->settings),
       envelope_(std::move(envelope)),
-      refuse_at_end_(refuse_at_end),
+      refuse_at_end_(origin.is_local),
       scan_(config_->matcher, config_->sender_lists.size() == 0 ? nullptr : &senders_),
       tagger_(*config_),
       recipients_(*config_, senders_) {
   envelope_.macros_known = true;
+  if (settings_.journal) {
+    scan_.keep_values_in(notes_.emplace(*site_.journal, *config_, origin.may_be_release).matched());
+  }
   ++site_.open_messages;
 }
 
@@ -60,6 +65,11 @@ void LiveMessage::exceed_limit(const std::string& limit) {
   scan_.text(FieldKind::defect, to_string(Defect::past_limit));
 }
 
+void LiveMessage::miss_packet(const std::string& limit) {
+  if (notes_) notes_->drop_copy();
+  exceed_limit(limit);
+}
+
 void LiveMessage::fail_with(const std::exception& error) {
   trouble_ = {Trouble::Kind::error, error.what()};
   Disposition on_error{.action = settings_.on_error};
@@ -74,7 +84,7 @@ Response LiveMessage::turn_away(Trouble reason) {
   trouble_ = std::move(reason);
   const Judgement none{.policy = &config_->policies.of_site(),
                        .stage = envelope_.mail_from ? Stage::mail : Stage::connect};
-  site_.report(outcome_of(none, Action::tempfail));
+  report_alone(outcome_of(none, Action::tempfail), none);
   return {Response::Kind::refuse, {"451", "4.3.2", trouble_->text}};
 }
 
@@ -143,29 +153,31 @@ Response LiveMessage::recipient(std::string_view path,
 }
 
 Response LiveMessage::refuse_if_certain(std::string_view path, const RecipientTraits& traits,
-                                        const Truths& alone) const {
+                                        const Truths& alone) {
   if (!config_->may_refuse || recipients_.all_decided() || refuse_at_end_) return {};
-  const Judgement judgement{.policy = traits.policy,
-                            .verdict = alone.early_verdict(recipients_.criteria_of(traits, false)),
-                            .stage = Stage::recipients};
+  Judgement judgement{.policy = traits.policy,
+                      .verdict = alone.early_verdict(recipients_.criteria_of(traits, false)),
+                      .stage = Stage::recipients};
   if (!judgement.verdict) return {};
-  const Disposition disposition = disposition_of(*judgement.verdict, *traits.policy);
+  const Disposition disposition = judgement.disposition =
+      disposition_of(*judgement.verdict, *traits.policy);
   if (!info(disposition.action).refuses()) return {};
   Outcome outcome = outcome_of(judgement, disposition.action);
   outcome.recipient = path;
-  site_.report(outcome);
+  report_alone(outcome, judgement);
   return {Response::Kind::refuse, disposition.reply};
 }
 
 // RFC 5321, 4.5.3.1.10: a client takes this for a limit, and sends the rest in another transaction.
-Response LiveMessage::split_off_if_due(std::string_view path, const Policy& policy) const {
+Response LiveMessage::split_off_if_due(std::string_view path, const Policy& policy) {
   const Policy* first = recipients_.first_policy();
   if (first == nullptr || first == &policy || !may_split_recipients(settings_, envelope_))
     return {};
-  Outcome outcome = outcome_of({.policy = &policy, .stage = Stage::recipients}, Action::tempfail);
+  const Judgement none{.policy = &policy, .stage = Stage::recipients};
+  Outcome outcome = outcome_of(none, Action::tempfail);
   outcome.recipient = path;
   outcome.is_split_off = true;
-  site_.report(outcome);
+  report_alone(outcome, none);
   return {Response::Kind::refuse,
           {"452", "4.5.3", "Too many recipients; send to this one separately"}};
 }
@@ -177,6 +189,7 @@ Response LiveMessage::data() {
 
 void LiveMessage::header(std::string_view name, std::string_view value) {
   tagger_.note(name, value);
+  if (notes_) notes_->header(name, value);
   attempt([&] {
     close_envelope();
     if (stage_ == Stage::recipients && needs_content()) parser_->header(name, value);
@@ -189,24 +202,34 @@ Response LiveMessage::end_of_headers() {
 }
 
 void LiveMessage::take_body(std::string_view chunk) {
+  if (notes_) notes_->body(chunk);
   attempt([&] {
     close_headers();
     if (!needs_content()) return;
     parser_->feed(chunk);
     reach(Stage::headers);
   });
+  drop_needless_copy();
+}
+
+void LiveMessage::drop_needless_copy() {
+  if (!notes_ || !notes_->needs_body() || !recipients_.all_decided()) return;
+  // An error in what is left cannot make a hold of it, since `on_error` never holds.
+  if (!settlement().holds() && !notes_->is_copy_due(recipients_.judgements())) notes_->drop_copy();
 }
 
 Response LiveMessage::body(std::string_view chunk) {
   take_body(chunk);
   Response response = respond();
-  if (response.kind == Response::Kind::proceed && !needs_content()) {
+  if (response.kind == Response::Kind::proceed && !needs_content() &&
+      !(notes_ && notes_->needs_body())) {
     response.kind = Response::Kind::skip_body;
   }
   return response;
 }
 
 Response LiveMessage::end_of_message() {
+  if (hold_) return await_hold(*hold_);
   attempt([&] {
     close_headers();
     if (needs_content()) {
@@ -216,6 +239,14 @@ Response LiveMessage::end_of_message() {
     recipients_.judge_finally(scan_);
   });
   stage_ = Stage::end;
+  if (notes_ && notes_->has_valid_pass()) {
+    trouble_.reset();
+    recipients_.release();
+  }
+  return conclude();
+}
+
+Response LiveMessage::conclude() {
   Response response = respond();
   if (response.kind != Response::Kind::proceed) return response;
   try {
@@ -228,8 +259,32 @@ Response LiveMessage::end_of_message() {
     if (response.kind != Response::Kind::proceed) return response;
     response.edits = edits(settlement());
   }
-  report(settlement());
-  return response;
+  const Settlement settled = settlement();
+  if (!settled.holds() || settings_.dry_run) {
+    report(settled);
+    return response;
+  }
+  if (settled.action == Action::hold) response = {Response::Kind::discard};
+  hold_ = {std::make_shared<HoldReceipt>(), Clock::now() + kMaxWaitForHold, std::move(response)};
+  tell_journal(settled);
+  return await_hold(*hold_);
+}
+
+Response LiveMessage::await_hold(OpenHold& hold) {
+  using enum HoldReceipt::State;
+  HoldReceipt& receipt = *hold.receipt;
+  if (Clock::now() > hold.deadline) receipt.settle(failed);
+  if (receipt.state() == open) return {Response::Kind::wait};
+  if (receipt.state() == safe) {
+    report(settlement());
+    return std::move(hold.response);
+  }
+  const bool is_full = receipt.state() == full;
+  hold_.reset();
+  trouble_ = {Trouble::Kind::hold, is_full ? "The mail filter has no room to hold this message"
+                                           : "The mail filter cannot store this message"};
+  recipients_.put_off({"451", is_full ? "4.3.1" : "4.3.0", trouble_->text + "; try again later"});
+  return respond();
 }
 
 // An old MTA sends no DATA, and a message without headers may come with no end of them.
@@ -271,7 +326,17 @@ bool LiveMessage::needs_content() const {
 }
 
 Settlement LiveMessage::settlement() const {
-  return settle(recipients_.judgements(), !envelope_.auth_user.value_or("").empty());
+  return settle(recipients_.judgements(), !envelope_.auth_user.value_or("").empty(),
+                notes_.has_value());
+}
+
+// A copy or a pass needs all of the message. The sender cannot tell, once it has begun to upload.
+bool LiveMessage::waits_for_end(Fate fate) const {
+  if (stage_ == Stage::end || !notes_) return false;
+  const bool is_uploaded =
+      fate == Fate::discard || (fate == Fate::reject && stage_ >= Stage::headers);
+  return notes_->shows_pass() ||
+         (is_uploaded && !trouble_ && notes_->is_copy_due(recipients_.judgements()));
 }
 
 Response LiveMessage::respond() {
@@ -281,7 +346,7 @@ Response LiveMessage::respond() {
   const ActionInfo& action = info(settled.action);
   // MTAs ignore a discard before MAIL.
   const bool discards = action.fate == Fate::discard && stage_ >= Stage::mail;
-  if (!discards && !action.refuses()) return {};
+  if ((!discards && !action.refuses()) || waits_for_end(action.fate)) return {};
   report(settled);
   return {discards ? Response::Kind::discard : Response::Kind::refuse,
           settled.leading->disposition.reply};
@@ -304,7 +369,7 @@ std::vector<Edit> LiveMessage::edits(const Settlement& settled) const {
   return edits;
 }
 
-void LiveMessage::report(const Settlement& settled) const {
+void LiveMessage::report(const Settlement& settled) {
   const std::span<const Judgement> judgements = recipients_.judgements();
   for (std::size_t i = 0; settled.divided && i < judgements.size(); ++i) {
     Outcome outcome = outcome_of(judgements[i], settled.actions[i]);
@@ -317,6 +382,43 @@ void LiveMessage::report(const Settlement& settled) const {
     }
   }
   site_.report(outcome_of(*settled.leading, settled.action));
+  // A held message is in the journal already.
+  if (!hold_) tell_journal(settled);
+}
+
+void LiveMessage::report_alone(const Outcome& outcome, Judgement judgement) {
+  site_.report(outcome);
+  if (!notes_) return;
+  if (!outcome.recipient.empty()) judgement.recipients.emplace_back(outcome.recipient);
+  judgement.disposition.action = outcome.action;
+  notes_->send(report_of({&judgement, 1}, {&judgement, outcome.action, {outcome.action}}), false);
+}
+
+void LiveMessage::tell_journal(const Settlement& settled) {
+  if (!notes_) return;
+  MessageReport report = report_of(recipients_.judgements(), settled);
+  if (hold_) report.receipt = hold_->receipt;
+  // What is put off comes again.
+  const bool is_whole = stage_ == Stage::end && info(settled.action).fate != Fate::defer;
+  notes_->send(std::move(report),
+               is_whole && (hold_ || notes_->is_copy_due(recipients_.judgements())));
+}
+
+MessageReport LiveMessage::report_of(std::span<const Judgement> judgements,
+                                     const Settlement& settled) const {
+  MessageReport report{.config = config_,
+                       .queue_id = queue_id_,
+                       .envelope = {envelope_.client_ip, envelope_.client_name, envelope_.helo,
+                                    envelope_.auth_user, envelope_.mail_from},
+                       .judgements = {judgements.begin(), judgements.end()},
+                       .actions = settled.actions,
+                       .action = settled.action,
+                       .trouble = trouble_ ? trouble_->text : ""};
+  if (const auto leading = settled.leading - judgements.data(); leading > 0) {
+    std::swap(report.judgements.front(), report.judgements[leading]);
+    std::swap(report.actions.front(), report.actions[leading]);
+  }
+  return report;
 }
 
 Outcome LiveMessage::outcome_of(const Judgement& judgement, Action action) const {

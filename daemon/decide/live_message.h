@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "daemon/decide/journal_notes.h"
 #include "daemon/decide/recipients.h"
 #include "daemon/decide/site.h"
 #include "daemon/decide/tagging.h"
@@ -19,8 +20,15 @@ namespace riddle {
 /// An exception from reading or matching the message is answered with `on_error`.
 class LiveMessage {
  public:
-  /// `envelope` has what is known so far. With `refuse_at_end`, no refusal goes out earlier.
-  LiveMessage(Site& site, Envelope envelope, bool refuse_at_end);
+  struct Origin {
+    /// Such mail is refused only at its end.
+    bool is_local = false;
+    /// Whether it came the way that `release` sends.
+    bool may_be_release = false;
+  };
+
+  /// `envelope` has what is known so far.
+  LiveMessage(Site& site, Envelope envelope, Origin origin);
   LiveMessage(const LiveMessage&) = delete;
   LiveMessage& operator=(const LiveMessage&) = delete;
   ~LiveMessage();
@@ -37,27 +45,44 @@ class LiveMessage {
   void take_body(std::string_view chunk);
   Response body(std::string_view chunk);
   Response end_of_message();
-  void exceed_limit(const std::string& limit);
+  bool is_ahead_of_journal() const { return notes_ && notes_->is_behind(); }
+  /// A header or a chunk was past `limit`, and is not coming.
+  void miss_packet(const std::string& limit);
   /// A temporary failure for a reason of the daemon's own, whatever the rules and settings say.
   Response turn_away(Trouble reason);
 
  private:
+  struct OpenHold {
+    std::shared_ptr<HoldReceipt> receipt;
+    std::chrono::steady_clock::time_point deadline;
+    /// For when the copy is safe.
+    Response response;
+  };
+
   template <class Step>
   void attempt(const Step& step);
+  void exceed_limit(const std::string& limit);
   void fail_with(const std::exception& error);
   Truths judge_alone(std::string_view path, const Envelope& own_macros) const;
   Response refuse_if_certain(std::string_view path, const RecipientTraits& traits,
-                             const Truths& alone) const;
-  Response split_off_if_due(std::string_view path, const Policy& policy) const;
+                             const Truths& alone);
+  Response split_off_if_due(std::string_view path, const Policy& policy);
   void close_envelope();
   void close_headers();
   void reach(Stage stage);
   Stage stage_of_verdict() const;
   bool needs_content() const;
   Settlement settlement() const;
+  void drop_needless_copy();
+  bool waits_for_end(Fate fate) const;
   Response respond();
+  Response conclude();
+  Response await_hold(OpenHold& hold);
   std::vector<Edit> edits(const Settlement& settled) const;
-  void report(const Settlement& settled) const;
+  void report(const Settlement& settled);
+  void report_alone(const Outcome& outcome, Judgement judgement);
+  void tell_journal(const Settlement& settled);
+  MessageReport report_of(std::span<const Judgement> judgements, const Settlement& settled) const;
   Outcome outcome_of(const Judgement& judgement, Action action) const;
 
   Site& site_;
@@ -66,6 +91,8 @@ class LiveMessage {
   Envelope envelope_;
   std::string queue_id_;
   bool refuse_at_end_;
+  /// Unset without a journal.
+  std::optional<JournalNotes> notes_;
 
   Senders senders_;
   Scan scan_;
@@ -77,6 +104,7 @@ class LiveMessage {
 
   Recipients recipients_;
   std::optional<Trouble> trouble_;
+  std::optional<OpenHold> hold_;
 };
 
 }  // namespace riddle

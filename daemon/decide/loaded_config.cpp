@@ -5,24 +5,36 @@
 
 #include "base/strings.h"
 #include "config/site_rules.h"
+#include "daemon/decide/settlement.h"
+#include "mail/release_pass.h"
+#include "rules/match/matched_values.h"
 
 namespace riddle {
 namespace {
 
-bool stops_mail(std::optional<Action> action) {
-  return action && info(*action).fate != Fate::deliver;
+// Those that the rules and the policies can give.
+std::set<Action> actions_named(const Policies& policies, const Matcher& matcher) {
+  std::set<Action> actions;
+  const auto add = [&](std::optional<Action> action) {
+    actions.insert(action.value_or(Action::tag));
+  };
+  for (const Policy& policy : policies.all()) {
+    if (policy.thresholds.hold) add(Action::hold);
+    if (policy.thresholds.quarantine) add(Action::quarantine);
+    if (policy.thresholds.reject) add(Action::reject);
+    add(policy.on_block);
+    for (const auto& [label, settings] : policy.actions) add(settings.action.kind);
+  }
+  for (const Matcher::CompiledRule& one : matcher.rules()) add(one.rule->action.kind);
+  return actions;
 }
 
-bool any_action_stops_mail(const Policies& policies, const Matcher& matcher) {
-  const auto has_such_action = [](const Policy& policy) {
-    return policy.thresholds.reject || stops_mail(policy.on_block) ||
-           std::ranges::any_of(policy.actions, [](const auto& label) {
-             return stops_mail(label.second.action.kind);
-           });
-  };
-  return std::ranges::any_of(policies.all(), has_such_action) ||
-         std::ranges::any_of(matcher.rules(),
-                             [](const auto& one) { return stops_mail(one.rule->action.kind); });
+bool stops_mail(Action action) { return info(action).fate != Fate::deliver; }
+
+bool may_need_copies(const Settings& settings, std::set<Action> actions) {
+  actions.insert(settings.on_limit);
+  return settings.journal && (settings.journal->copies != Copies::none ||
+                              (!settings.dry_run && std::ranges::any_of(actions, may_end_in_hold)));
 }
 
 bool tests_only_body(const Rule& rule) {
@@ -51,7 +63,7 @@ bool all_start_with_vote_on_body(const Matcher& matcher) {
 }
 
 std::vector<std::string> headers_added(const Policies& policies, bool spam_headers) {
-  std::set<std::string> names{lower(kVerdictHeader)};
+  std::set<std::string> names{lower(kVerdictHeader), lower(kReleaseHeader)};
   for (const std::string_view name : kSpamHeaders) {
     if (spam_headers) names.insert(lower(name));
   }
@@ -73,8 +85,13 @@ LoadedConfig::LoadedConfig(Settings its_settings, std::vector<RuleSet> sets,
       sender_lists(std::move(lists)),
       own_headers(headers_added(policies, settings.parser.spam_headers)),
       hits(matcher.sets(), previous == nullptr ? nullptr : &previous->hits),
-      may_refuse(!settings.dry_run && any_action_stops_mail(policies, matcher)),
+      may_refuse(!settings.dry_run &&
+                 std::ranges::any_of(actions_named(policies, matcher), stops_mail)),
+      may_keep_copies(may_need_copies(settings, actions_named(policies, matcher))),
+      quoted_conditions(settings.journal ? conditions_to_quote(matcher) : Bits()),
       decides_only_at_end(all_start_with_vote_on_body(matcher)),
-      load_number(previous == nullptr ? 1 : previous->load_number + 1) {}
+      load_number(previous == nullptr ? 1 : previous->load_number + 1) {
+  require_journal_for_holds(settings, matcher.sets());
+}
 
 }  // namespace riddle

@@ -30,8 +30,11 @@ struct LoadedConfig {
   /// Those that any policy may add, in lower case.
   std::vector<std::string> own_headers;
   RuleHits hits;
-  /// Whether any verdict rejects, puts off or discards.
+  /// Whether any verdict rejects, puts off, discards or holds.
   bool may_refuse;
+  /// For the journal, if there is one.
+  bool may_keep_copies;
+  Bits quoted_conditions;
   /// Whether, in each policy with rules, the first file that can decide is a vote in which the body
   /// has a say.
   bool decides_only_at_end;

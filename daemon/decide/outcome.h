@@ -15,7 +15,7 @@ namespace riddle {
 
 /// What kept a message from its verdict.
 struct Trouble {
-  enum class Kind : std::uint8_t { limit, error, stopping };
+  enum class Kind : std::uint8_t { limit, error, stopping, hold };
 
   Kind kind;
   std::string text;

@@ -98,6 +98,17 @@ void Recipients::forget_verdicts() {
   for (Group& group : groups_) group.decided = false;
 }
 
+void Recipients::release() {
+  for (Group& group : groups_) group.decided = true;
+  for (Judgement& one : judgements_) {
+    one = {std::move(one.recipients), one.policy, decide_by_release(), {}, false, Stage::end};
+  }
+}
+
+void Recipients::put_off(const Reply& reply) {
+  for (Judgement& one : judgements_) one.disposition = {.action = Action::tempfail, .reply = reply};
+}
+
 bool Recipients::all_decided() const { return std::ranges::all_of(groups_, &Group::decided); }
 
 bool Recipients::has_more_to_report(const Truths& message) const {

@@ -45,6 +45,10 @@ class Recipients {
   /// The groups that have no verdict get none.
   void give_up(const Disposition& disposition, Stage stage);
   void forget_verdicts();
+  /// Everybody gets the message, whatever was decided.
+  void release();
+  /// Everybody is put off. The verdicts stay.
+  void put_off(const Reply& reply);
 
   bool all_decided() const;
   bool has_more_to_report(const Truths& message) const;

@@ -32,7 +32,8 @@ struct Edit {
 };
 
 struct Response {
-  enum class Kind : std::uint8_t { proceed, skip_body, refuse, discard };
+  /// With `wait`, nothing is said yet, and the end of the message must be asked about again.
+  enum class Kind : std::uint8_t { proceed, skip_body, refuse, discard, wait };
 
   Kind kind = Kind::proceed;
   /// For `refuse`; its class tells a rejection from a temporary failure.

@@ -2,6 +2,7 @@
 // that nobody loses the message through another recipient's rule.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <string>
@@ -32,14 +33,20 @@ struct Settlement {
   const Judgement* leading = nullptr;
   /// What is done with the message.
   Action action = Action::tag;
-  /// For each judgement, what is done with its recipients. In a message that is delivered, `reject`
-  /// and `discard` take them off it.
+  /// For each judgement, what is done with its recipients. In a message that is delivered,
+  /// `reject`, `discard` and `hold` take them off it.
   std::vector<Action> actions;
   /// Whether the recipients are dealt with one by one.
   bool divided = false;
+
+  /// Whether a copy must be safe in the journal before the MTA is answered.
+  bool holds() const { return std::ranges::count(actions, Action::hold) != 0; }
 };
 
+/// Whether a recipient with this action is held, if the message goes another way for the others.
+bool may_end_in_hold(Action action);
+
 /// There must be at least one judgement. `logged_in` speaks of the client.
-Settlement settle(std::span<const Judgement> judgements, bool logged_in);
+Settlement settle(std::span<const Judgement> judgements, bool logged_in, bool has_journal);
 
 }  // namespace riddle

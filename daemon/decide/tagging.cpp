@@ -5,6 +5,7 @@
 #include "base/strings.h"
 #include "daemon/decide/spam_headers.h"
 #include "mail/mime/encoded_words.h"
+#include "mail/release_pass.h"
 
 namespace riddle {
 namespace {
@@ -57,7 +58,10 @@ void Tagger::note(std::string_view name, std::string_view value) {
   if (!subject_ && equals_ignoring_case(name, "subject")) subject_ = trim(value);
 }
 
-void Tagger::strip(std::vector<Edit>& edits) const { remove_all(kVerdictHeader, edits); }
+void Tagger::strip(std::vector<Edit>& edits) const {
+  remove_all(kVerdictHeader, edits);
+  remove_all(kReleaseHeader, edits);
+}
 
 void Tagger::mark(const Judgement& judgement, std::vector<Edit>& edits) const {
   const bool writes_spam_headers = config_.settings.parser.spam_headers;

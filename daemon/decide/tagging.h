@@ -25,7 +25,7 @@ class Tagger {
   /// Call for each header of the message.
   void note(std::string_view name, std::string_view value);
 
-  /// Removes the verdict headers that the message came with.
+  /// Removes the verdict headers that the message came with, and any pass.
   void strip(std::vector<Edit>& edits) const;
   /// If the action tags: adds the spam headers and the label's own, in place of any of the same
   /// name, and its subject prefix. Spam headers that the message came with go in any case.

@@ -30,10 +30,14 @@ void Transaction::take_client(const Client& client) {
   const bool marked = equals_ignoring_case(client.address.substr(0, 5), "ipv6:");
   connection_ = {.client_ip = client.address.substr(marked ? 5 : 0), .client_name = client.name};
   // So Postfix shows mail from the machine itself. A proxy's client may have no port either.
-  submitted_locally_ =
-      client.port == 0 && (connection_.client_ip == "127.0.0.1" || connection_.client_ip == "::1");
+  submitted_locally_ = client.port == 0 && is_from_loopback();
   lasting_macros_.clear();
   keep_macros();
+}
+
+bool Transaction::is_from_loopback() const {
+  return connection_.client_ip == "127.0.0.1" || connection_.client_ip == "::1" ||
+         connection_.client_ip == "0:0:0:0:0:0:0:1";
 }
 
 void Transaction::take_helo(std::string_view name) {
@@ -92,7 +96,13 @@ Response Transaction::begin(Stage stage) {
 }
 
 void Transaction::open_message(Envelope envelope) {
-  message_ = std::make_unique<LiveMessage>(site_, std::move(envelope), submitted_locally_);
+  // Only Sendmail has a queue id by now, and only its `sendmail` comes in over loopback.
+  const auto queue_id = new_macros_.find("i");
+  const bool has_queue_id = queue_id != new_macros_.end() && !queue_id->second.empty();
+  const LiveMessage::Origin origin{
+      .is_local = submitted_locally_,
+      .may_be_release = submitted_locally_ || (has_queue_id && is_from_loopback())};
+  message_ = std::make_unique<LiveMessage>(site_, std::move(envelope), origin);
   for (const auto& [name, value] : lasting_macros_) message_->macro(name, value);
 }
 
@@ -128,8 +138,12 @@ Response Transaction::body(std::string_view chunk) { return conclude(message().b
 
 Response Transaction::end_of_message() {
   const Response response = message().end_of_message();
-  abort();
+  if (response.kind != Response::Kind::wait) abort();
   return response;
+}
+
+bool Transaction::is_ahead_of_journal() const {
+  return message_ && message_->is_ahead_of_journal();
 }
 
 void Transaction::abort() {
@@ -138,7 +152,7 @@ void Transaction::abort() {
 }
 
 void Transaction::exceed_packet_limit() {
-  message().exceed_limit(
+  message().miss_packet(
       fmt::format("a milter packet is larger than the limit of {} bytes", limits_.packet_bytes));
 }
 

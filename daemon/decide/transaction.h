@@ -1,6 +1,7 @@
 // What to answer the MTA at each stage of one connection. There is no I/O in here.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -14,6 +15,8 @@
 namespace riddle {
 
 class LiveMessage;
+
+constexpr std::chrono::milliseconds kPauseForJournal{1};
 
 struct Client {
   std::string name;
@@ -46,7 +49,10 @@ class Transaction {
   void header(std::string_view name, std::string_view value);
   Response end_of_headers();
   Response body(std::string_view chunk);
+  /// While the response is to wait, call it again after `kPauseForJournal`.
   Response end_of_message();
+  /// Whether to pause for as long before the next chunk is read.
+  bool is_ahead_of_journal() const;
   /// Forgets the message, and remembers the client and its HELO.
   void abort();
 
@@ -61,6 +67,7 @@ class Transaction {
  private:
   LiveMessage& message();
   void open_message(Envelope envelope);
+  bool is_from_loopback() const;
   void keep_macros();
   Response judge_connection(Stage stage);
   Response begin(Stage stage);

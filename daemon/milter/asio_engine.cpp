@@ -46,10 +46,19 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
  private:
   void read() {
+    if (session_.must_pause()) return pause();
     socket_.async_read_some(asio::buffer(input_),
                             [self = shared_from_this()](ErrorCode error, std::size_t size) {
                               if (!error) self->on_input(size);
                             });
+  }
+
+  void pause() {
+    const auto timer =
+        std::make_shared<asio::steady_timer>(socket_.get_executor(), kPauseForJournal);
+    timer->async_wait([timer, self = shared_from_this()](ErrorCode error) {
+      if (!error) self->on_input(0);
+    });
   }
 
   void on_input(std::size_t size) {

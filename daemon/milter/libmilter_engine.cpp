@@ -194,6 +194,7 @@ sfsistat on_end_of_headers(SMFICTX* context) {
 
 sfsistat on_body(SMFICTX* context, unsigned char* chunk, std::size_t size) {
   return with_session(context, [&](Session& session) {
+    while (session.transaction.is_ahead_of_journal()) std::this_thread::sleep_for(kPauseForJournal);
     return session.transaction.body(
         {reinterpret_cast<char*>(chunk), session.fits_in_a_packet(size) ? size : 0});
   });
@@ -202,7 +203,11 @@ sfsistat on_body(SMFICTX* context, unsigned char* chunk, std::size_t size) {
 sfsistat on_end_of_message(SMFICTX* context) {
   return with_session(context, [](Session& session) {
     session.pass_macro("i");
-    return session.transaction.end_of_message();
+    // libmilter has no way to answer later, and starts another thread when it needs one.
+    for (;; std::this_thread::sleep_for(kPauseForJournal)) {
+      Response response = session.transaction.end_of_message();
+      if (response.kind != Response::Kind::wait) return response;
+    }
   });
 }
 

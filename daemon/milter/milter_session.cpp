@@ -1,6 +1,7 @@
 #include "daemon/milter/milter_session.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/strings.h"
 #include "daemon/milter/negotiation.h"
@@ -26,7 +27,12 @@ MilterSession::MilterSession(Site& site)
     : site_(site), transaction_(site), reader_(transaction_.limits().packet_bytes) {}
 
 bool MilterSession::feed(std::string_view bytes, std::string& out) {
-  while (auto packet = reader_.next(bytes)) {
+  std::string waiting;
+  if (owes_answer_) {
+    write(transaction_.end_of_message(), out);
+    bytes = waiting = std::exchange(unread_, {}).append(bytes);
+  }
+  while (auto packet = owes_answer_ ? std::nullopt : reader_.next(bytes)) {
     if (packet->command == SMFIC_OPTNEG && !packet->too_large) {
       negotiate(packet->payload, out);
     } else if (!negotiated_) {
@@ -37,6 +43,7 @@ bool MilterSession::feed(std::string_view bytes, std::string& out) {
       handle(*packet, out);
     }
   }
+  if (owes_answer_) unread_ = bytes;
   return true;
 }
 
@@ -140,7 +147,9 @@ Response MilterSession::respond_to(char command, Payload payload) {
   }
 }
 
-void MilterSession::write(const Response& response, std::string& out) const {
+void MilterSession::write(const Response& response, std::string& out) {
+  owes_answer_ = response.kind == Response::Kind::wait;
+  if (owes_answer_) return;
   for (const Edit& edit : response.edits) write(edit, out);
   if (response.kind == Response::Kind::refuse) {
     const auto& [code, enhanced_code, text] = response.reply;

@@ -14,7 +14,7 @@ namespace {
 using prometheus::MetricType;
 using Time = std::chrono::system_clock::time_point;
 
-constexpr auto kTroubleNames = std::to_array<const char*>({"limit", "error", "stopping"});
+constexpr auto kTroubleNames = std::to_array<const char*>({"limit", "error", "stopping", "hold"});
 
 double seconds(std::chrono::nanoseconds time) {
   return std::chrono::duration<double>(time).count();
@@ -106,6 +106,18 @@ void read_fleet(const FleetStatus& fleet, Readings& out) {
   }
 }
 
+void read_journal(const JournalSettings& settings, const JournalFigures& journal, Readings& out) {
+  out.family("riddle_journal_bytes", "The size of the journal").add(journal.bytes);
+  out.family("riddle_journal_max_bytes", "Its max_size").add(settings.max_size);
+  out.family("riddle_journal_held_messages", "Messages that wait for release")
+      .add(journal.held_messages);
+  out.family("riddle_journal_expired_holds_total", "Held messages that were never released")
+      .add(journal.expired_holds);
+  out.family("riddle_journal_lost_total", "Rows and copies that could not be written");
+  out.add(journal.lost_rows, {{"kind", "row"}});
+  out.add(journal.lost_copies, {{"kind", "copy"}});
+}
+
 }  // namespace
 
 class Metrics::Counts {
@@ -182,7 +194,8 @@ class Metrics::Counts {
   Counters& refusals_ =
       counters("riddle_refusals_total", "Connections and single recipients refused");
   Counters& troubles_ =
-      counters("riddle_troubles_total", "Limits, internal errors, and mail put off by a stop");
+      counters("riddle_troubles_total",
+               "Limits, internal errors, and mail put off by a stop or a failed hold");
   Counters& by_policy_ =
       counters("riddle_policy_verdicts_total", "Verdicts by policy, label and action");
   Counters& listed_ =
@@ -212,7 +225,8 @@ void Metrics::count(const Outcome& outcome) { counts_->count(outcome); }
 
 MessageCounts Metrics::messages_by_label() const { return counts_->messages_by_label(); }
 
-std::string Metrics::render(const Site& site, const Log& log, const FleetStatus& fleet) {
+std::string Metrics::render(const Site& site, const Log& log, const FleetStatus& fleet,
+                            const JournalFigures& journal) {
   std::vector<prometheus::MetricFamily> families = counts_->collect();
   Readings out(families);
   const std::shared_ptr<const LoadedConfig> config = site.config.get();
@@ -220,6 +234,7 @@ std::string Metrics::render(const Site& site, const Log& log, const FleetStatus&
   read_retraining(config->settings.state, out);
   read_site(site, out);
   if (config->settings.fleet) read_fleet(fleet, out);
+  if (config->settings.journal) read_journal(*config->settings.journal, journal, out);
   out.family("riddle_log_lines_dropped_total", "Lines lost to a slow log").add(log.dropped_lines());
   return prometheus::TextSerializer().Serialize(families);
 }

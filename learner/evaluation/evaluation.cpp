@@ -36,6 +36,7 @@ std::vector<Scorecard::AtThreshold> Scorecard::by_threshold() const {
   std::map<double, std::vector<std::string_view>> keys;
   for (const double usual : {2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20}) keys.try_emplace(usual);
   keys[thresholds_.spam].emplace_back("spam");
+  if (thresholds_.hold) keys[*thresholds_.hold].emplace_back("hold");
   if (thresholds_.quarantine) keys[*thresholds_.quarantine].emplace_back("quarantine");
   if (thresholds_.reject) keys[*thresholds_.reject].emplace_back("reject");
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <memory>
+#include <tuple>
 
 #include "base/hash.h"
 #include "base/strings.h"
@@ -28,15 +29,21 @@ class CorpusBuilder {
   CorpusBuilder(const LabelledMail& mail, const Exclusions& exclusions)
       : corpus_{.labels = mail.labels, .exclusions = exclusions} {}
 
-  void add(std::string source, LabelId label, double weight, Extract& extract) {
+  void add(std::string source, LabelId label, double weight, bool is_marked, Extract& extract) {
     const auto row = static_cast<Row>(corpus_.samples.size());
     if (const Row first = identities_.find_or_add(extract.identity, row); first != row) {
-      add_duplicate(corpus_.samples[first], std::move(source), label, weight);
+      add_duplicate(corpus_.samples[first], std::move(source), label, weight, is_marked);
       return;
     }
-    Sample sample{
-        std::move(source),        label,          intern(extract), std::move(extract.numbers),
-        cluster_of(extract, row), extract.origin, weight,          extract.identity};
+    Sample sample{std::move(source),
+                  label,
+                  intern(extract),
+                  std::move(extract.numbers),
+                  cluster_of(extract, row),
+                  extract.origin,
+                  weight,
+                  extract.identity,
+                  is_marked};
     for (std::uint32_t& word : extract.sequence) {
       word = word == Extract::kBreak ? kNoWord : sample.terms[word];
     }
@@ -65,10 +72,12 @@ class CorpusBuilder {
   }
 
  private:
-  void add_duplicate(Sample& first, std::string source, LabelId label, double weight) {
+  void add_duplicate(Sample& first, std::string source, LabelId label, double weight,
+                     bool is_marked) {
     ++corpus_.duplicates;
-    const bool wins = weight > first.weight || (weight == first.weight && label < first.label);
-    if (label != first.label) {
+    const bool wins = std::tuple(is_marked, weight, first.label) >
+                      std::tuple(first.is_marked, first.weight, label);
+    if (label != first.label && !is_marked && !first.is_marked) {
       corpus_.warnings.push_back(fmt::format(
           "the same message is both {} ({}) and {} ({}); this conflict counts once, as {}",
           corpus_.labels[first.label], printable(first.source), corpus_.labels[label],
@@ -78,6 +87,7 @@ class CorpusBuilder {
     first.label = label;
     first.source = std::move(source);
     first.weight = weight;
+    first.is_marked = is_marked;
   }
 
   std::vector<TermId> intern(const Extract& extract) {
@@ -224,7 +234,8 @@ Corpus read_corpus(const LabelledMail& mail, const CorpusOptions& options) {
     const auto found =
         std::make_shared<Extract>(extract(message.bytes, options.parser, options.exclusions));
     return [&, found, weight] {
-      builder.add(message.source, mail.label_of_mailbox[message.mailbox], weight, *found);
+      builder.add(message.source, mail.label_of_mailbox[message.mailbox], weight,
+                  options.is_marked(message.source), *found);
       ++taken[message.mailbox];
       options.progress();
     };

@@ -60,6 +60,8 @@ struct Sample {
   double weight = 1;
   /// Equal for copies of a message, wherever they are filed.
   std::uint64_t identity = 0;
+  /// Whether its label was given by hand, which goes before that of any other copy.
+  bool is_marked = false;
 };
 
 struct Corpus {
@@ -98,10 +100,11 @@ struct CorpusOptions {
   std::function<void()> progress = [] {};
   /// How much the message from a source counts; 0 leaves it out. Called on any thread.
   std::function<double(const std::string&)> weight_of = [](const std::string&) { return 1.0; };
+  std::function<bool(const std::string&)> is_marked = [](const std::string&) { return false; };
 };
 
-/// A message under two labels counts once, under the one where it weighs more, or else the one
-/// that comes first. Throws Error.
+/// A message under two labels counts once: under that of its mark, the one where it weighs more,
+/// or else the one that comes first. Throws Error.
 Corpus read_corpus(const LabelledMail& mail, const CorpusOptions& options);
 
 /// "90 ham, 10 spam".

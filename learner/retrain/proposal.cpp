@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iterator>
 #include <map>
+#include <set>
 
 #include "base/strings.h"
 #include "learner/retrain/pins.h"
@@ -55,12 +56,35 @@ std::size_t messages_behind(const RuleSet& set) {
   return 0;
 }
 
+// Their sources. A rule on the text alone could take too much other mail with it.
+std::set<std::string> much_copied_marks(const Corpus& corpus) {
+  constexpr std::size_t kMuchIsOneIn = 300;
+  constexpr std::size_t kFewCopies = 2;
+  std::vector<std::size_t> of_label(corpus.labels.size());
+  std::map<std::pair<Row, LabelId>, std::size_t> of_cluster;
+  for (const Sample& sample : corpus.samples) {
+    ++of_label[sample.label];
+    if (!sample.is_marked) ++of_cluster[{sample.cluster, sample.label}];
+  }
+  std::set<std::string> sources;
+  for (const Sample& sample : corpus.samples) {
+    for (LabelId other = 0; sample.is_marked && other < of_label.size(); ++other) {
+      if (other != sample.label && of_cluster[{sample.cluster, other}] >
+                                       std::max(kFewCopies, of_label[other] / kMuchIsOneIn))
+        sources.insert(sample.source);
+    }
+  }
+  return sources;
+}
+
 class Proposer {
  public:
-  Proposer(const Settings& settings, const History& history, unsigned threads,
-           const RetrainProgress& progress)
-      : settings_(settings.retrain),
+  Proposer(const Settings& settings, const History& history, std::span<const Mark> marks,
+           unsigned threads, const RetrainProgress& progress)
+      : site_(settings),
+        settings_(settings.retrain),
         history_(history),
+        marks_(marks),
         progress_(progress),
         plan_(plan_of(settings_)),
         options_{settings.parser, plan_.exclusions, threads, progress.step} {
@@ -69,6 +93,9 @@ class Proposer {
       const auto found = selection_.picks.find(source);
       if (found == selection_.picks.end()) return 0.0;
       return found->second.is_correction ? settings_.correction_weight : 1;
+    };
+    options_.is_marked = [this](const std::string& source) {
+      return selection_.picks.find(source)->second.is_marked;
     };
   }
 
@@ -108,16 +135,20 @@ class Proposer {
 
   void learn_and_try() {
     progress_.begin("Reading mail");
+    const std::size_t mailboxes = selection_.mail.mailboxes.size();
+    add_marks(marks_, selection_);
     const Trainer trainer(selection_.mail, options_);
     const Corpus& corpus = trainer.corpus();
     progress_.read(corpus);
-    count_only_what_was_read(corpus);
+    count_only_what_was_read(corpus, mailboxes);
 
     progress_.begin("Learning from all the mail");
-    const Learned learned = learn(corpus, corpus.all_rows());
+    Learned learned = learn(corpus, corpus.all_rows());
     result_.calibration = learned.calibration;
     if (learned.calibration) result_.suspects = suspects_in(corpus, *learned.calibration);
+    add_narrow_rules(site_, marks_, much_copied_marks(corpus), options_.threads, learned.rules);
     const Trained trained = trainer.measure(learned.rules);
+    result_.marks = check_marks(site_, marks_, trained.rules, options_.threads);
     const std::vector<Row> held_out = run_trial(trainer, newest_rows(corpus));
     refuse_useless_candidate();
     if (!result_.running.empty())
@@ -132,10 +163,10 @@ class Proposer {
   }
 
   // Users go on moving and purging mail while it is read.
-  void count_only_what_was_read(const Corpus& corpus) {
+  void count_only_what_was_read(const Corpus& corpus, std::size_t mailboxes) {
     const LabelledMail& mail = selection_.mail;
     std::map<std::string, Share> by_label;
-    for (std::size_t i = 0; i < mail.mailboxes.size(); ++i) {
+    for (std::size_t i = 0; i < mailboxes; ++i) {
       const std::string& label = mail.labels[mail.label_of_mailbox[i]];
       const std::string& path = mail.mailboxes[i].path;
       const std::size_t picked = selection_.picks_in_mailbox[path];
@@ -226,7 +257,10 @@ class Proposer {
     const Corpus& corpus = trainer.corpus();
     const Matcher matcher(result_.running);
     Evaluator evaluator(matcher, {options_.parser});
-    const Bits read = trainer.evaluate(corpus.all_rows(), evaluator);
+    // Marked mail is a sample of nothing but mistakes.
+    std::vector<Row> unmarked = corpus.all_rows();
+    std::erase_if(unmarked, [&](Row row) { return corpus.samples[row].is_marked; });
+    const Bits read = trainer.evaluate(unmarked, evaluator);
     refuse_if_swapped("the running rules", evaluator.scorecard().ham_lost(),
                       evaluator.scorecard().spam_caught(), result_.refusal_reasons);
 
@@ -283,8 +317,10 @@ class Proposer {
     generation.trial = {errors.of, errors.count, lost.of, lost.count, missed.of, missed.count};
   }
 
+  const Settings& site_;
   const RetrainSettings& settings_;
   const History& history_;
+  std::span<const Mark> marks_;
   const RetrainProgress& progress_;
   Plan plan_;
   CorpusOptions options_;
@@ -318,9 +354,9 @@ RefusalReasons refusal_reasons_for(const Selection& selection, const History& hi
   return refusal_reasons;
 }
 
-Proposal propose(const Settings& settings, const History& history, unsigned threads,
-                 const RetrainProgress& progress) {
-  return Proposer(settings, history, threads, progress).propose();
+Proposal propose(const Settings& settings, const History& history, std::span<const Mark> marks,
+                 unsigned threads, const RetrainProgress& progress) {
+  return Proposer(settings, history, marks, threads, progress).propose();
 }
 
 }  // namespace riddle

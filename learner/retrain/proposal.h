@@ -3,12 +3,14 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "config/settings.h"
 #include "learner/evaluation/budget.h"
 #include "learner/evaluation/evaluator.h"
+#include "learner/retrain/binding.h"
 #include "learner/retrain/refusal.h"
 #include "learner/retrain/selection.h"
 #include "learner/training_setup.h"
@@ -40,11 +42,14 @@ struct Proposal {
   /// On as much of that mail as the running rules have not seen either.
   Comparison comparison;
   RefusalReasons refusal_reasons;
+
+  /// By the candidate.
+  MarksKept marks;
 };
 
-/// Throws Error for faulty settings.
-Proposal propose(const Settings& settings, const History& history, unsigned threads,
-                 const RetrainProgress& progress);
+/// `marks` are those that stand. Throws Error for faulty settings.
+Proposal propose(const Settings& settings, const History& history, std::span<const Mark> marks,
+                 unsigned threads, const RetrainProgress& progress);
 
 /// What speaks against this mail before anything is learned from it.
 RefusalReasons refusal_reasons_for(const Selection& selection, const History& history);

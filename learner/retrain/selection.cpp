@@ -144,6 +144,18 @@ Selection select_mail(const RetrainSettings& settings, std::time_t now, unsigned
   return selector.finish();
 }
 
+void add_marks(std::span<const Mark> marks, Selection& selection) {
+  for (const std::string& label : std::vector(selection.mail.labels)) {
+    Mailbox mailbox;
+    for (const Mark& mark : marks) {
+      if (mark.label != label) continue;
+      mailbox.files.push_back(mark.file);
+      selection.picks.emplace(mark.file.name, Pick{mark.id / kIdsPerSecond, true, true, true});
+    }
+    if (!mailbox.files.empty()) selection.mail.add(label, std::move(mailbox));
+  }
+}
+
 std::string describe(const Selection& selection) {
   std::vector<std::string> reasons;
   for (const auto& [reason, count] : selection.left_out) {

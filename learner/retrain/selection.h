@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ctime>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,7 @@
 #include "learner/evaluation/evaluation.h"
 #include "learner/features/corpus.h"
 #include "store/generations/history.h"
+#include "store/marks/marks.h"
 
 namespace riddle {
 
@@ -19,6 +21,7 @@ struct Pick {
   bool is_correction;
   /// Younger than `min_age_days`, which only a correction may be.
   bool is_fresh;
+  bool is_marked = false;
 };
 
 struct Selection {
@@ -47,6 +50,9 @@ struct Selection {
 };
 
 Selection select_mail(const RetrainSettings& settings, std::time_t now, unsigned threads);
+
+/// Adds those whose label the selection has, as fresh corrections that count in no size.
+void add_marks(std::span<const Mark> marks, Selection& selection);
 
 /// "Picked 90 messages, 2 of them corrections; left out 7 younger than min_age_days."
 std::string describe(const Selection& selection);

@@ -184,6 +184,15 @@ std::vector<std::string> words_of(std::string_view text) {
   return all;
 }
 
+std::string phrase_of(std::span<const std::string> words) {
+  std::string phrase;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (i > 0 && !(is_unspaced(words[i - 1]) && is_unspaced(words[i]))) phrase += ' ';
+    phrase += words[i];
+  }
+  return phrase;
+}
+
 bool is_unspaced(std::string_view word) {
   std::size_t position = 0;
   return !word.empty() && !is_ascii(word.front()) &&

@@ -62,6 +62,9 @@ class WordSplitter {
 /// The words of text that is not folded yet.
 std::vector<std::string> words_of(std::string_view text);
 
+/// The words as one would type them: with spaces, except within a script that has none.
+std::string phrase_of(std::span<const std::string> words);
+
 /// Whether `word` is one character of a script written without spaces.
 bool is_unspaced(std::string_view word);
 

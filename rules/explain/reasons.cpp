@@ -54,6 +54,7 @@ std::vector<PointSource> sources_of_points(const Verdict& verdict) {
 }
 
 std::string why_no_rule_decides(const Verdict& verdict) {
+  if (verdict.is_released) return "it was released from the journal";
   if (const auto& listed = verdict.listed) {
     return fmt::format("the sender is {} by the entry {} ({})",
                        listed->list->allows ? "allowed" : "blocked", in_quotes(listed->entry.name),

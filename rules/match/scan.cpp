@@ -6,6 +6,21 @@
 #include "rules/operand.h"
 
 namespace riddle {
+namespace {
+
+// Enough for the start of a match that ends in the next piece.
+constexpr std::size_t kBytesBeforePiece = 400;
+
+void keep_end(std::string& end, std::string_view piece) {
+  if (piece.size() >= kBytesBeforePiece) end.clear();
+  const auto last_part = [](std::string_view text) {
+    return truncate(text, text.size() - std::min(text.size(), kBytesBeforePiece)).size();
+  };
+  end += piece.substr(last_part(piece));
+  if (end.size() > 2 * kBytesBeforePiece) end.erase(0, last_part(end));
+}
+
+}  // namespace
 
 bool Scan::wants_part_of(FieldKind kind, std::string_view domain) const {
   const FieldIndex* index = matcher_->index_of(kind);
@@ -26,6 +41,7 @@ void Scan::text(FieldRef field, std::string_view value) {
     feed_stream(field.kind, value, true);
     return;
   }
+  const std::string_view raw = value;
   if (index->verbatim) index->verbatim->match(value, hits_);
   const bool is_plain = about.type == FieldType::raw || is_folded_word(value);
   const bool has_other_spelling =
@@ -40,7 +56,7 @@ void Scan::text(FieldRef field, std::string_view value) {
   if (index->patterns) index->patterns->match(value, hits_);
   if (!has_other_spelling) index->values.match(value, hits_);
   if (field.kind == FieldKind::rcpt_every) keep_common_hits();
-  record_hits();
+  record_hits(raw);
 }
 
 void Scan::number(FieldKind kind, double value) {
@@ -55,35 +71,43 @@ void Scan::end_value(FieldKind kind) { feed_stream(kind, {}, true); }
 void Scan::feed_stream(FieldKind kind, std::string_view piece, bool last) {
   const FieldIndex* index = matcher_->index_of(kind);
   if (index == nullptr) return;
+  match_stream(kind, *index, piece, last);
+  if (matched_ == nullptr) return;
+  std::string& end = stream_of(kind).end;
+  last ? end.clear() : keep_end(end, piece);
+}
+
+void Scan::match_stream(FieldKind kind, const FieldIndex& index, std::string_view raw, bool last) {
   Stream& stream = stream_of(kind);
-  if (index->verbatim) feed_verbatim(stream, *index->verbatim, piece, last);
+  if (index.verbatim) feed_verbatim(stream, *index.verbatim, raw, last);
+  std::string_view piece = raw;
   if (kind != FieldKind::raw_body)
     piece = last ? stream.folder.finish(piece) : stream.folder.feed(piece);
-  stream.start += piece.substr(0, index->values.longest_operand() + 1 - stream.start.size());
+  stream.start += piece.substr(0, index.values.longest_operand() + 1 - stream.start.size());
   if (stream.start.empty()) return;
 
-  if (!index->phrases.empty()) {
+  if (!index.phrases.empty()) {
     const auto match = [&](Words words) {
-      index->phrases.match(words, stream.progress, hits_);
-      record_hits();
+      index.phrases.match(words, stream.progress, hits_);
+      record_hits(raw, stream.end);
     };
     stream.splitter.feed(piece, last, std::cref(match));
   }
-  if (index->patterns) {
-    if (!stream.patterns) stream.patterns.emplace(*index->patterns);
+  if (index.patterns) {
+    if (!stream.patterns) stream.patterns.emplace(*index.patterns);
     stream.patterns->feed(piece, hits_);
     if (last) stream.patterns->finish(hits_);
   }
   // A start longer than every operand settles `is` and `exists` as the whole value would.
-  if (last || stream.start.size() > index->values.longest_operand()) {
-    index->values.match(stream.start, hits_);
+  if (last || stream.start.size() > index.values.longest_operand()) {
+    index.values.match(stream.start, hits_);
   }
   if (last) {
     stream.progress.clear();
     stream.patterns.reset();
     stream.start.clear();
   }
-  record_hits();
+  record_hits(raw, stream.end);
 }
 
 Scan::Stream& Scan::stream_of(FieldKind kind) {
@@ -100,7 +124,7 @@ void Scan::feed_verbatim(Stream& stream, const PatternSet& patterns, std::string
     stream.verbatim.reset();
     stream.line_ends = {};
   }
-  record_hits();
+  record_hits(piece, stream.end);
 }
 
 void Scan::keep_common_hits() {
@@ -111,14 +135,18 @@ void Scan::keep_common_hits() {
   hits_.clear();
 }
 
-void Scan::record_hits() {
+void Scan::record_hits(std::string_view value, std::string_view before) {
   if (matcher_->has_counted_conditions()) {
     std::erase_if(hits_, [this](ConditionId id) {
       const Condition& condition = *matcher_->conditions()[id];
       return condition.is_counted() && ++occurrences_[id] < condition.at_least;
     });
   }
-  for (const ConditionId condition : hits_) true_conditions_.add(condition);
+  for (const ConditionId condition : hits_) {
+    if (matched_ != nullptr && !true_conditions_.has(condition))
+      matched_->note(condition, before, value);
+    true_conditions_.add(condition);
+  }
   hits_.clear();
 }
 

@@ -8,6 +8,7 @@
 #include "mail/text/fold.h"
 #include "mail/text/line_ends.h"
 #include "mail/text/words.h"
+#include "rules/match/matched_values.h"
 #include "rules/match/truths.h"
 
 namespace riddle {
@@ -19,6 +20,9 @@ class Scan : public FieldSink, public Truths {
   explicit Scan(const Matcher& matcher, Senders* senders = nullptr,
                 std::time_t now = std::time(nullptr))
       : Truths(matcher, now), senders_(senders) {}
+
+  /// `matched` must outlive the scan.
+  void keep_values_in(MatchedValues& matched) { matched_ = &matched; }
 
   bool wants(FieldRef field) const override {
     return matcher_->index_of(field) != nullptr || (senders_ != nullptr && Senders::wants(field));
@@ -44,15 +48,19 @@ class Scan : public FieldSink, public Truths {
     std::optional<PatternStream> verbatim;
     /// As much of the value as `is` and `exists` need.
     std::string start;
+    /// For `matched_`: the end of the pieces so far.
+    std::string end;
   };
 
   void feed_stream(FieldKind kind, std::string_view piece, bool last);
+  void match_stream(FieldKind kind, const FieldIndex& index, std::string_view raw, bool last);
   Stream& stream_of(FieldKind kind);
   void feed_verbatim(Stream& stream, const PatternSet& patterns, std::string_view piece, bool last);
   void keep_common_hits();
-  void record_hits();
+  void record_hits(std::string_view value = {}, std::string_view before = {});
 
   Senders* senders_;
+  MatchedValues* matched_ = nullptr;
   Hits hits_;
   /// The conditions on rcpt.every that all recipients so far satisfy.
   std::optional<Hits> common_hits_;

@@ -31,7 +31,8 @@ using Sizes = std::map<std::string, std::size_t>;
 struct Generation {
   std::uint64_t number = 0;
   std::time_t created = 0;
-  /// `retrained`, `forced`, `fleet`, or `found` for a file that something else wrote.
+  /// `retrained`, `forced`, `fleet`, `marked` if only narrow rules changed, or `found` for a file
+  /// that something else wrote.
   std::string origin;
   std::string checksum;
   /// The generation that ran before it, or 0.

@@ -21,6 +21,8 @@ struct LastRun {
   std::time_t time = 0;
   std::string result;
   std::vector<std::string> reasons;
+  /// A sentence for each.
+  std::vector<std::string> marks_not_honoured;
 
   bool succeeded() const { return result == "installed" || result == "unchanged"; }
 };

@@ -1,0 +1,141 @@
+"""Measures what the journal costs, how fast `why` and `suggest` are, and what marks and suggested
+rules do to other mail."""
+
+import random
+import shutil
+import subprocess
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import workloads
+from rig.common import riddle_json
+from speed import RIDDLE, SHIPPED_RULES, Bench, cost_of, files_in, least, row, run_parts
+from waves import find_waves
+
+SAMPLES = 4
+ROWS = 1_000_000
+MARKS_OF_A_KIND = 6
+
+
+def options(flag: str, paths: list[Path]) -> list[str | Path]:
+    return [word for path in paths for word in (flag, path)]
+
+
+def count_called_spam(*arguments: str | Path) -> int:
+    return sum(one["label"] == "spam" for one in riddle_json("classify", *arguments))
+
+
+def journal(bench: Bench) -> None:
+    """A full journal also removes a row for each that it adds."""
+    sides = {
+        "As shipped": "{days: 30, copies: not-ham, max_size: 2GB}",
+        "Once it is full": "{max_size: 20MB}",
+        "With `copies: none`": "{copies: none}",
+        "With `copies: all`": "{copies: all}",
+    }
+    settings = [f"state: state\njournal: {journal}" for journal in sides.values()]
+    with ExitStack() as stack:
+        daemons = [
+            stack.enter_context(
+                bench.serving(SHIPPED_RULES.read_text(), f"threads: 1\n{text}", str(bench.learned))
+            )
+            for text in ["", *settings]
+        ]
+        bench.daemon_cost(daemons[2])
+        without, *costs = least(*(partial(bench.daemon_cost, one) for one in daemons), turns=7)
+        assert not any("the journal" in daemon.log() for daemon in daemons), "rows were lost"
+    for name, cost in zip(sides, costs):
+        ours, theirs = (f"{1e6 * seconds:.0f} µs" for seconds in (cost, without))
+        row(f"{name}, CPU a message", ours, f"no journal: {theirs}", cost / without)
+
+
+def why(bench: Bench) -> None:
+    """The rows come through the daemon. A search that finds nothing reads them all."""
+    settings = "state: state\njournal: {max_size: 20GB}"
+    with bench.serving(SHIPPED_RULES.read_text(), settings, str(bench.learned)) as daemon:
+        passes = -(-ROWS // len(bench.paths))
+        bench.send(daemon.address, passes)
+    assert "the journal" not in daemon.log(), "rows were lost"
+    size = sum(path.stat().st_size for path in files_in(daemon.folder / "state"))
+    row("The journal", f"{passes * len(bench.paths):,} rows, {size / 2**20:,.0f} MB")
+    [newest] = riddle_json("why", "--config", daemon.config, "--limit", "1")
+    searches = [[flag, "nowhere"] for flag in ("--to", "--from", "--subject", "--client", "--id")]
+    searches += [["--label", "nowhere"], ["--action", "hold"], ["--held"], ["--until", "1d"]]
+    searches += [["--id", newest["id"]], ["--since", "1d"], ["--subject", "free", "--json"]]
+    for search in searches:
+        command: list[str | Path] = [RIDDLE, "why", "--config", daemon.config, *search]
+        slowest = max(cost_of(*command).wall for _ in range(3))
+        row(f"`why {' '.join(search).replace(newest['id'], 'ID')}`", f"{slowest:.2f} s")
+
+
+def suggest(bench: Bench) -> None:
+    folder = bench.new_folder()
+    ham = [m for m, path in zip(bench.messages, bench.paths) if "ham" in path.parts[-3:]]
+    workloads.write_varied_mbox(ham, 20_000, folder / "ham")
+    wave = find_waves(files_in(bench.training["spam"]))[0]
+    arguments = [*options("--spam", wave[:SAMPLES]), "--ham", folder / "ham"]
+    slowest = max(cost_of(RIDDLE, "suggest", *arguments, "--out", "-").wall for _ in range(3))
+    row("`suggest` against 20,000 ham", f"{slowest:.1f} s")
+
+
+def waves(bench: Bench) -> None:
+    """Only the training ham is known."""
+    unseen_ham = bench.folders[2]
+    found = find_waves(files_in(bench.folders[1], bench.folders[3]))
+    rest = caught = lost = refused = 0
+    for wave in found:
+        random.Random(1).shuffle(wave)
+        out = bench.new_folder() / "wave.yaml"
+        arguments = [*options("--spam", wave[:SAMPLES]), "--ham", bench.training["ham"]]
+        subprocess.run([RIDDLE, "suggest", *arguments, "--out", out], capture_output=True)
+        rest += len(wave) - SAMPLES
+        refused += not out.exists()
+        if out.exists():
+            caught += count_called_spam("--rules", out, *wave[SAMPLES:])
+            lost += count_called_spam("--rules", out, unseen_ham)
+    row("Waves with a rule", f"{len(found) - refused} of {len(found)}")
+    row("The rest of each wave, caught", f"{caught} of {rest}: {caught / rest:.1%}")
+    row("Held-out ham that any of the rules covers", f"{lost} of {len(files_in(unseen_ham)):,}")
+
+
+def marks(bench: Bench) -> None:
+    """Each is the only mark, and is wrong: the worst that a user can do."""
+    folder = bench.new_folder()
+    config = folder / "riddle.yaml"
+    config.write_text(
+        "version: 1\nrules: [state/learned.yaml]\nretrain:\n  output: state/learned.yaml\n"
+        f"  mailboxes: {{ham: {bench.training['ham']}, spam: {bench.training['spam']}}}\n"
+    )
+    spam = files_in(bench.folders[3])
+
+    def verdicts_after(*mark: str | Path) -> dict[Path, Any]:
+        shutil.rmtree(folder / "state", ignore_errors=True)
+        if mark:
+            riddle_json("mark", "--config", config, *mark)
+        subprocess.run([RIDDLE, "retrain", "--config", config], check=True, capture_output=True)
+        found = riddle_json("classify", "--config", config, *bench.folders)
+        return {Path(one["source"]): one for one in found}
+
+    def share_called_spam(verdicts: dict[Path, Any], paths: list[Path]) -> float:
+        return 100 * sum(verdicts[path]["label"] == "spam" for path in paths) / len(paths)
+
+    before = verdicts_after()
+    for truth, label in [("spam", "ham"), ("ham", "spam")]:
+        # From the least clear to the clearest, and from both parts of the corpus.
+        own = [path for path in bench.paths if before[path]["label"] == truth in path.parts[-3:]]
+        own.sort(key=lambda path: abs(before[path]["points"] - 5))
+        losses = []
+        for step in range(MARKS_OF_A_KIND):
+            path = own[step * (len(own) - 1) // (MARKS_OF_A_KIND - 1)]
+            after = verdicts_after(label, path)
+            assert after[path]["label"] == label, path
+            others = [one for one in spam if one != path]
+            losses.append(share_called_spam(before, others) - share_called_spam(after, others))
+        shown = ", ".join(f"{loss:.1f}" for loss in losses)
+        row(f"One {truth} marked as {label}: points of catch lost", shown)
+
+
+if __name__ == "__main__":
+    run_parts("bench/help-desk", __doc__, (journal, why, suggest, waves, marks))

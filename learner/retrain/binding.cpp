@@ -1,0 +1,185 @@
+#include "learner/retrain/binding.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "base/strings.h"
+#include "config/policies.h"
+#include "config/site_rules.h"
+#include "learner/retrain/narrow_rule.h"
+#include "learner/retrain/pins.h"
+#include "learner/retrain/standing_marks.h"
+#include "mail/mime/header_reader.h"
+#include "rules/explain/reasons.h"
+#include "rules/file/rule_writer.h"
+#include "rules/file/sender_list_loader.h"
+#include "rules/match/classify.h"
+
+namespace riddle {
+namespace {
+
+// A message that comes again comes by other hosts, which have votes too.
+constexpr double kSafeLead = 1;
+// Spam gets less, since more points could have it rejected.
+constexpr double kLeadForHam = 5;
+constexpr double kLeadForSpam = 2.5;
+
+// A file that does not load is left out here, and `retrain` warns of it.
+std::vector<RuleSet> site_rules_with(const Settings& settings, const RuleSet& learned) {
+  std::vector<RuleSet> sets;
+  for (const std::string& path : all_rule_files(settings)) {
+    LoadReport report;
+    RuleSet set =
+        is_learned_file(settings, path) ? learned : load_site_file(settings, path, report);
+    set.path = path;
+    set.is_learned |= is_learned_file(settings, path);
+    if (report.diagnostics.errors() == 0) sets.push_back(std::move(set));
+  }
+  return sets;
+}
+
+Matcher compile_or_learned_alone(Settings& settings, const RuleSet& learned) {
+  try {
+    return compile_site_rules(settings, site_rules_with(settings, learned));
+  } catch (const Error&) {
+    settings.rules = {settings.retrain.output};
+    for (PolicySettings& policy : settings.policies) policy.rules.reset();
+    return compile_site_rules(settings, site_rules_with(settings, learned));
+  }
+}
+
+// The site's rules, policies and lists, on a message whose envelope is what its headers say.
+class SiteJudge {
+ public:
+  SiteJudge(Settings settings, const RuleSet& learned)
+      : settings_(std::move(settings)),
+        matcher_(compile_or_learned_alone(settings_, learned)),
+        policies_(settings_) {
+    LoadReport ignored;
+    lists_ =
+        read_sender_lists(find_sender_lists(settings_.sender_lists, ignored), ignored.diagnostics);
+  }
+
+  std::pair<Verdict, const Policy*> judge(std::string_view message) const {
+    Reading reading{settings_.parser};
+    Envelope& envelope = reading.envelope;
+    for_each_header(message, [&](std::string_view name, std::string_view value) {
+      if (name == "return-path" && !envelope.mail_from) envelope.mail_from = value;
+      if (name == "delivered-to" && envelope.recipients.empty())
+        envelope.recipients.emplace_back(value);
+    });
+    const std::string path = envelope.recipients.empty() ? "" : envelope.recipients.front();
+    const Policy& policy = policies_.of(envelope, path);
+    Senders senders;
+    const Scan scan = scan_message(matcher_, message, reading, &senders);
+    const Listing listing = look_up(policies_.lists_of(path, policy, lists_), senders, true);
+    return {scan.final_verdict({policy.place, policy.thresholds, listing}), &policy};
+  }
+
+ private:
+  Settings settings_;
+  Matcher matcher_;
+  Policies policies_;
+  SenderLists lists_;
+};
+
+// How far a vote is from giving the label, once point rules and the threshold have had their say.
+double shortfall_of(const Verdict& vote, const std::string& label, double of_rules,
+                    double threshold) {
+  const double past_threshold = kSpamPoints + vote.lead_of(kSpam) + of_rules - threshold;
+  return std::max(-vote.lead_of(label), label == kSpam ? -past_threshold : past_threshold);
+}
+
+std::string why_not(const Verdict& verdict, const Policy& policy) {
+  if (verdict.set != nullptr && !verdict.set->is_learned && !verdict.rules.empty()) {
+    return fmt::format("the rule \"{}\" ({}:{}) goes first, and makes it {}",
+                       verdict.rules.front()->id, printable(verdict.set->path),
+                       verdict.rules.front()->where.line, verdict.label);
+  }
+  if (policy.rules.empty()) return fmt::format("the policy \"{}\" has no rules", policy.name);
+  const std::string reason = why_no_rule_decides(verdict);
+  return reason.empty()
+             ? fmt::format("the rule \"{}\" makes it {}", verdict.rules.front()->id, verdict.label)
+             : reason;
+}
+
+}  // namespace
+
+void add_narrow_rules(const Settings& settings, std::span<const Mark> marks,
+                      const std::set<std::string>& much_copied, unsigned threads,
+                      RuleSet& learned) {
+  std::erase_if(learned.rules, [&](const Rule& rule) {
+    return is_narrow_rule(rule) && std::ranges::count(settings.retrain.pinned_rules, rule.id) == 0;
+  });
+  if (marks.empty()) return;
+  const SiteJudge site(settings, learned);
+  const Matcher alone({learned});
+  const Reading reading{settings.parser};
+  struct Choice {
+    Rule usual;
+    Rule by_id;
+    bool is_needed;
+  };
+  std::vector<Choice> choices;
+  // For each rule's conditions, the labels of the marked messages that it would cover.
+  std::map<std::string, std::set<std::string>> labels_covered;
+  read_marks(marks, threads, [&](const Mark& mark, const StoredMessage& message) -> Delivery {
+    const Verdict verdict = scan_message(alone, message.bytes, reading).final_verdict();
+    const auto [in_site, policy] = site.judge(message.bytes);
+    const FieldValues fields = read_fields(message.bytes, reading);
+    Choice choice{
+        narrow_rule_for(mark, fields, much_copied.contains(mark.file.name)),
+        narrow_rule_for(mark, fields, true),
+        verdict.label != mark.label || (in_site.label != mark.label && in_site.is_tipped())};
+    if (learned.mode == Mode::vote) {
+      const double shortfall =
+          shortfall_of(verdict, mark.label, in_site.points.of_rules, policy->thresholds.spam);
+      choice.is_needed |= shortfall > -kSafeLead && learned.weighting == Weighting::weight;
+      const double vote =
+          std::max(shortfall, -kSafeLead) + (mark.label == kHam ? kLeadForHam : kLeadForSpam);
+      choice.usual.weight = choice.by_id.weight =
+          std::ceil(vote / scale_of_votes(learned.normalize_to, verdict.voters + 1));
+    }
+    return [&, choice = std::move(choice)] {
+      labels_covered[to_sentence(choice.usual.when)].insert(mark.label);
+      if (choice.is_needed) choices.push_back(choice);
+    };
+  });
+
+  std::vector<Rule> narrow;
+  std::set<std::string> written;
+  for (const Choice& choice : choices) {
+    const Rule& rule =
+        labels_covered[to_sentence(choice.usual.when)].size() > 1 ? choice.by_id : choice.usual;
+    const auto is_named_in = [&](const std::vector<std::string>& ids) {
+      return std::ranges::count(ids, rule.id) != 0;
+    };
+    if (is_named_in(settings.retrain.veto_rules) || is_named_in(settings.retrain.pinned_rules))
+      continue;
+    // Copies of one text must not add up their votes.
+    if (written.insert(rule.label + to_sentence(rule.when)).second) narrow.push_back(rule);
+  }
+  pin(narrow, learned);
+}
+
+MarksKept check_marks(const Settings& settings, std::span<const Mark> marks, const RuleSet& learned,
+                      unsigned threads) {
+  MarksKept kept{marks.size(),
+                 static_cast<std::size_t>(std::ranges::count_if(learned.rules, is_narrow_rule))};
+  if (marks.empty()) return kept;
+  const SiteJudge site(settings, learned);
+  const auto failures =
+      read_marks(marks, threads, [&](const Mark& mark, const StoredMessage& message) -> Delivery {
+        const auto [verdict, policy] = site.judge(message.bytes);
+        if (verdict.label == mark.label) return nullptr;
+        return [&, reason = why_not(verdict, *policy)] {
+          kept.not_honoured.push_back(fmt::format("the mark {} as {} is not honoured: {}",
+                                                  id_text(mark.id), mark.label, reason));
+        };
+      });
+  kept.not_honoured.insert(kept.not_honoured.end(), failures.begin(), failures.end());
+  return kept;
+}
+
+}  // namespace riddle

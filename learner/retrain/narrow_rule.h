@@ -1,0 +1,19 @@
+// The rule that gives one marked message its label, and hardly any other.
+#pragma once
+
+#include <string_view>
+
+#include "mail/field_values.h"
+#include "rules/rule.h"
+#include "store/marks/marks.h"
+
+namespace riddle {
+
+/// It tests what a reader sees, so it also holds when the message is sent again; with `by_id`, or
+/// if there is no text, it tests the Message-ID as well. It names no address, and has no weight
+/// yet.
+Rule narrow_rule_for(const Mark& mark, const FieldValues& fields, bool by_id);
+
+bool is_narrow_rule(const Rule& rule);
+
+}  // namespace riddle

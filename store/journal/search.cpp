@@ -1,0 +1,197 @@
+#include "store/journal/search.h"
+
+#include <fmt/chrono.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "base/files.h"
+#include "base/strings.h"
+#include "mail/fields/envelope.h"
+#include "mail/text/line_ends.h"
+
+namespace riddle {
+namespace {
+
+constexpr std::size_t kMaxEntriesOfAnId = 1000;
+constexpr std::time_t kFarFuture = std::numeric_limits<EntryId>::max() / kIdsPerSecond;
+
+// A key that has a domain in both spellings is found by the Unicode one, which every entry has.
+std::string text_to_find(std::string_view typed) {
+  const std::string key = search_key(typed);
+  return contains(trim(typed), " ") ? key : key.substr(key.find(' ') + 1);
+}
+
+std::string without_brackets(std::string_view id) {
+  id = trim(id);
+  return std::string(id.starts_with('<') && id.ends_with('>') ? id.substr(1, id.size() - 2) : id);
+}
+
+std::vector<TriggeredRule> read_rules(Database& database, std::string_view packed, double scale) {
+  std::vector<TriggeredRule> rules;
+  while (!packed.empty()) {
+    TriggeredRule& rule = rules.emplace_back();
+    Rows row = database.query(
+        "SELECT id, file, role, label, weight, conditions, matched FROM rules WHERE number = ?",
+        unpack_rule(packed, rule.matched));
+    if (!row.next()) continue;
+    rule.id = row.text(0);
+    rule.file = row.text(1);
+    rule.role = row.text(2);
+    rule.label = row.text(3);
+    rule.weight =
+        from_millionths(to_millionths(row.number(4) * (rule.role == "votes" ? scale : 1)));
+    rule.conditions = row.text(5);
+    if (std::string_view own = row.text(6); rule.matched.empty()) rule.matched = unpack_texts(own);
+  }
+  return rules;
+}
+
+std::vector<GivenVerdict> read_verdicts(Database& database, EntryId id) {
+  std::vector<GivenVerdict> verdicts;
+  for (Rows row = database.query("SELECT recipients, policy, label, action, action_alone, stage, "
+                                 "points, scale, note, rules "
+                                 "FROM verdicts WHERE id = ? ORDER BY place",
+                                 id);
+       row.next();) {
+    const auto text = [&](int column) { return std::string(row.text(column)); };
+    std::string_view recipients = row.text(0);
+    verdicts.push_back({unpack_texts(recipients), text(1), text(2), text(3), text(4), text(5),
+                        row.number(6), row.number(7), text(8),
+                        read_rules(database, row.text(9), row.number(7))});
+  }
+  return verdicts;
+}
+
+// What a client said of itself must not end the header, or pass for another of its clauses.
+std::string as_host_name(std::string_view name) {
+  std::string kept(name.substr(0, 255));
+  std::erase_if(kept, [](char c) { return !is_alnum(c) && !is_one_of(c, ".-_[]:"); });
+  return kept.empty() ? "unknown" : kept;
+}
+
+std::string received_header(const JournalEntry& entry) {
+  return fmt::format(
+      "Received: from {} ({} [{}])\n\tby localhost (riddle) id {};\n\t{:%a, %d %b %Y %T} +0000\n",
+      as_host_name(entry.helo), as_host_name(entry.client_name), as_host_name(entry.client_ip),
+      id_text(entry.id), fmt::gmtime(entry.time()));
+}
+
+}  // namespace
+
+std::vector<EntryId> find_entries(Database& database, const JournalQuery& query,
+                                  std::size_t limit) {
+  const auto to_id = [](std::time_t time) {
+    return std::clamp<std::time_t>(time, 0, kFarFuture) * kIdsPerSecond;
+  };
+  EntryId first = to_id(query.since.value_or(0));
+  EntryId end = to_id(query.until.value_or(kFarFuture));
+  std::string other_id = without_brackets(query.id);
+  // A sender can choose its Message-ID, so the journal's own id goes first.
+  if (const auto own = parse_id(other_id);
+      own && database.integer("SELECT 1 FROM messages WHERE id = ?", *own) != 0) {
+    first = std::max(first, *own);
+    end = std::min(end, *own + 1);
+    other_id.clear();
+  }
+
+  // Each test that is left out saves a step for every row.
+  std::string sql = "SELECT id FROM messages WHERE id >= ?1 AND id < ?2";
+  const auto test = [&](std::string_view value, std::string_view condition) {
+    if (!value.empty()) sql.append(" AND ").append(condition);
+  };
+  test(query.to, "instr(recipients_key, ?3)");
+  test(query.from, "instr(senders_key, ?4)");
+  test(query.subject, "instr(subject_key, ?5)");
+  test(query.client, "(instr(client_ip, ?6) OR instr(client_name, ?6))");
+  test(other_id, "(queue_id = ?7 COLLATE NOCASE OR message_id = ?7 COLLATE NOCASE)");
+  test(query.label, "label = ?8");
+  test(query.action, "action = ?9");
+  if (query.is_held) sql += " AND id IN (SELECT id FROM files WHERE held)";
+  std::vector<EntryId> found;
+  for (Rows row =
+           database.query(sql + " ORDER BY id DESC LIMIT ?10", first, end, text_to_find(query.to),
+                          text_to_find(query.from), text_to_find(query.subject),
+                          lower(trim(query.client)), other_id, query.label, query.action, limit);
+       row.next();) {
+    found.push_back(row.integer(0));
+  }
+  return found;
+}
+
+std::optional<JournalEntry> read_entry(Database& database, EntryId id) {
+  // While this row is open, all that is read is of one moment.
+  Rows row = database.query(
+      "SELECT queue_id, message_id, client_ip, client_name, helo, login, mail_from, from_address, "
+      "from_name, subject, action, dry_run, trouble, "
+      "id IN (SELECT id FROM small_copies) OR size IS NOT NULL, held "
+      "FROM messages LEFT JOIN files USING (id) WHERE id = ?",
+      id);
+  if (!row.next()) return std::nullopt;
+  const auto text = [&](int column) { return std::string(row.text(column)); };
+  JournalEntry entry{id,
+                     text(0),
+                     text(1),
+                     text(2),
+                     text(3),
+                     text(4),
+                     text(5),
+                     text(6),
+                     text(7),
+                     text(8),
+                     text(9),
+                     text(10),
+                     row.integer(11) != 0,
+                     text(12),
+                     read_verdicts(database, id),
+                     row.integer(13) != 0,
+                     row.integer(14) != 0};
+  if (entry.verdicts.empty()) entry.verdicts.emplace_back();
+  for (Rows release = database.query("SELECT recipient, time, done FROM releases WHERE id = ?", id);
+       release.next();) {
+    entry.releases.push_back(
+        {std::string(release.text(0)), release.integer(1), release.integer(2) != 0});
+  }
+  return entry;
+}
+
+JournalEntry entry_meant(Database& database, const std::string& id) {
+  std::vector<JournalEntry> entries;
+  if (!without_brackets(id).empty()) {
+    for (const EntryId one : find_entries(database, {.id = id}, kMaxEntriesOfAnId)) {
+      if (auto entry = read_entry(database, one)) entries.push_back(std::move(*entry));
+    }
+  }
+  if (entries.empty()) fail("the journal has no message {}; `riddle why` finds ids", in_quotes(id));
+  const auto rank = [](const JournalEntry& entry) {
+    return std::pair(entry.is_held || !entry.releases.empty(), entry.has_copy);
+  };
+  const auto best = rank(std::ranges::max(entries, {}, rank));
+  std::erase_if(entries, [&](const JournalEntry& entry) { return rank(entry) != best; });
+  if (entries.size() > 1 && best.second) {
+    fail("{} messages have the id {}; name one by the id that `riddle why` gives it, such as {}",
+         entries.size(), in_quotes(id), id_text(entries.front().id));
+  }
+  return std::move(entries.front());
+}
+
+std::string read_copy(Database& database, const JournalPaths& paths, const JournalEntry& entry) {
+  if (!entry.has_copy) {
+    fail("the journal has no copy of {}: only mail that arrived whole is kept, as \"copies\" says",
+         id_text(entry.id));
+  }
+  Rows small = database.query("SELECT bytes FROM small_copies WHERE id = ?", entry.id);
+  const std::string bytes = small.next() ? std::string(small.text(0))
+                                         : read_file(paths.copy(entry.id), kMaxCopyMegabytes);
+  return received_header(entry).append(LineEnds().feed(bytes));
+}
+
+std::string read_as_delivered(Database& database, const JournalPaths& paths,
+                              const JournalEntry& entry) {
+  std::string head = fmt::format("Return-Path: <{}>\n", bare_address(entry.mail_from));
+  if (const std::vector<std::string>& to = entry.verdicts.front().recipients; !to.empty())
+    head += fmt::format("Delivered-To: {}\n", bare_address(to.front()));
+  return head + read_copy(database, paths, entry);
+}
+
+}  // namespace riddle

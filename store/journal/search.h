@@ -1,0 +1,48 @@
+// Finding entries in the journal, and reading their copies. Failures throw Error.
+#pragma once
+
+#include <cstddef>
+#include <ctime>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "store/journal/format.h"
+
+namespace riddle {
+
+/// All that is set must hold. No character has a special meaning.
+struct JournalQuery {
+  /// Parts of the text, in any case. `from` is looked for in From, the envelope and the login.
+  std::string to;
+  std::string from;
+  std::string subject;
+  /// Of the client's address or name.
+  std::string client;
+  /// The journal's own, a queue id, or a Message-ID.
+  std::string id;
+  std::string label;
+  std::string action;
+  bool is_held = false;
+  std::optional<std::time_t> since;
+  std::optional<std::time_t> until;
+};
+
+/// The newest first.
+std::vector<EntryId> find_entries(Database& database, const JournalQuery& query, std::size_t limit);
+
+/// Nothing if it is gone.
+std::optional<JournalEntry> read_entry(Database& database, EntryId id);
+
+/// The one that a user means by an id of any kind. Of several, that is the only one that is held,
+/// or else the only one with a copy.
+JournalEntry entry_meant(Database& database, const std::string& id);
+
+/// With LF line ends, and under the Received header that the MTA had hidden from the milter.
+std::string read_copy(Database& database, const JournalPaths& paths, const JournalEntry& entry);
+
+/// The same, with the envelope in Return-Path and Delivered-To, as a mailbox would have it.
+std::string read_as_delivered(Database& database, const JournalPaths& paths,
+                              const JournalEntry& entry);
+
+}  // namespace riddle
