@@ -4,17 +4,18 @@ rules do to other mail."""
 import random
 import shutil
 import subprocess
+import time
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import workloads
-from rig.common import riddle_json
-from speed import RIDDLE, SHIPPED_RULES, Bench, cost_of, files_in, least, row, run_parts
+from rig.common import cpu_seconds, riddle_json
+from speed import RIDDLE, SHIPPED_RULES, Bench, cost_of, files_in, row, run_parts
 from waves import find_waves
 
 SAMPLES = 4
+SHORT_TURNS = 30
 ROWS = 1_000_000
 MARKS_OF_A_KIND = 6
 
@@ -28,10 +29,11 @@ def count_called_spam(*arguments: str | Path) -> int:
 
 
 def journal(bench: Bench) -> None:
-    """A full journal also removes a row for each that it adds."""
+    """A full journal also removes a row for each that it adds. The differences are smaller than the
+    machine's drift, so the sides take many short turns, and all of them count."""
     sides = {
         "As shipped": "{days: 30, copies: not-ham, max_size: 2GB}",
-        "Once it is full": "{max_size: 20MB}",
+        "Once it is full": "{max_size: 100MB}",
         "With `copies: none`": "{copies: none}",
         "With `copies: all`": "{copies: all}",
     }
@@ -43,8 +45,16 @@ def journal(bench: Bench) -> None:
             )
             for text in ["", *settings]
         ]
-        bench.daemon_cost(daemons[2])
-        without, *costs = least(*(partial(bench.daemon_cost, one) for one in daemons), turns=7)
+        bench.send(daemons[2].address, 7)
+        before = [cpu_seconds(daemon.process.pid) for daemon in daemons]
+        for _ in range(SHORT_TURNS):
+            for daemon in daemons:
+                bench.send(daemon.address, 1)
+        time.sleep(1)
+        without, *costs = (
+            (cpu_seconds(daemon.process.pid) - start) / (SHORT_TURNS * len(bench.paths))
+            for daemon, start in zip(daemons, before)
+        )
         assert not any("the journal" in daemon.log() for daemon in daemons), "rows were lost"
     for name, cost in zip(sides, costs):
         ours, theirs = (f"{1e6 * seconds:.0f} µs" for seconds in (cost, without))

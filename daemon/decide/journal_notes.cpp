@@ -75,13 +75,12 @@ bool JournalNotes::has_valid_pass() {
 }
 
 void JournalNotes::send(MessageReport report, bool with_copy) {
-  report.headers = headers_;
-  report.matched = matched_;
-  if (with_copy) {
-    end_headers();
-    report.copy = std::exchange(copy_, std::nullopt);
-  }
-  sink_.add(std::move(report));
+  report.headers = &headers_;
+  report.matched = matched_.values();
+  if (with_copy) end_headers();
+  if (with_copy && copy_) report.copy = &*copy_;
+  sink_.add(report);
+  if (with_copy) drop_copy();
 }
 
 }  // namespace riddle

@@ -16,7 +16,7 @@ class JournalNotes {
   /// The config must have a journal. Only with `heeds_pass` can the message be a released one.
   JournalNotes(JournalSink& sink, const LoadedConfig& config, bool heeds_pass);
 
-  MatchedValues& matched() { return matched_; }
+  MatchedValueNotes& matched() { return matched_; }
   void header(std::string_view name, std::string_view value);
   void body(std::string_view chunk);
 
@@ -43,7 +43,7 @@ class JournalNotes {
   bool heeds_pass_;
   bool in_headers_ = true;
   KeyHeaders headers_;
-  MatchedValues matched_;
+  MatchedValueNotes matched_;
   std::optional<MessageCopy> copy_;
   std::string pass_;
   std::optional<ContentDigest> digest_;

@@ -2,13 +2,12 @@
 #pragma once
 
 #include <atomic>
-#include <chrono>
-#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
-#include <vector>
+#include <string_view>
 
 #include "daemon/decide/loaded_config.h"
 #include "daemon/decide/settlement.h"
@@ -17,7 +16,8 @@
 
 namespace riddle {
 
-/// The start of a large copy, on its way to a file. That goes with this, unless a report has it.
+/// The start of a large copy, on its way to a file. That goes with this, unless the journal has
+/// taken it.
 class CopyDraft {
  public:
   virtual ~CopyDraft() = default;
@@ -55,24 +55,23 @@ struct KeyHeaders {
   std::optional<std::string> message_id;
 };
 
-/// How a message ended, or a recipient or a connection that was refused.
+/// How a message ended, or a recipient or a connection that was refused. It lasts only for the
+/// call.
 struct MessageReport {
-  /// Keeps alive what the judgements point into.
-  std::shared_ptr<const LoadedConfig> config;
-  std::string queue_id;
-  /// Its recipients are with the judgements.
-  Envelope envelope;
-  KeyHeaders headers;
-  /// The one whose label or reply the message got comes first. The two run side by side.
-  std::vector<Judgement> judgements;
-  std::vector<Action> actions;
-  Action action = Action::tag;
+  const std::shared_ptr<const LoadedConfig>& config;
+  std::string_view queue_id;
+  const Envelope& envelope;
+  std::span<const Judgement> judgements;
+  const Settlement& settlement;
   /// What kept the message from its verdict, or from its action.
-  std::string trouble;
-  MatchedValues matched;
-  std::optional<MessageCopy> copy;
+  std::string_view trouble;
   /// Set if the copy is held. The MTA has no answer until this is settled.
   std::shared_ptr<HoldReceipt> receipt;
+
+  const KeyHeaders* headers = nullptr;
+  MatchedValues matched;
+  /// Null if none is to be kept. The journal takes its draft.
+  MessageCopy* copy = nullptr;
 };
 
 /// Safe to use from any thread.
@@ -81,7 +80,7 @@ class JournalSink {
   virtual ~JournalSink() = default;
 
   virtual std::unique_ptr<CopyDraft> open_draft(const Settings& settings) = 0;
-  virtual void add(MessageReport report) = 0;
+  virtual void add(const MessageReport& report) = 0;
   /// Empty while it cannot be read.
   virtual std::string release_key() const = 0;
 };

@@ -396,29 +396,21 @@ void LiveMessage::report_alone(const Outcome& outcome, Judgement judgement) {
 
 void LiveMessage::tell_journal(const Settlement& settled) {
   if (!notes_) return;
-  MessageReport report = report_of(recipients_.judgements(), settled);
-  if (hold_) report.receipt = hold_->receipt;
   // What is put off comes again.
   const bool is_whole = stage_ == Stage::end && info(settled.action).fate != Fate::defer;
-  notes_->send(std::move(report),
+  notes_->send(report_of(recipients_.judgements(), settled),
                is_whole && (hold_ || notes_->is_copy_due(recipients_.judgements())));
 }
 
 MessageReport LiveMessage::report_of(std::span<const Judgement> judgements,
                                      const Settlement& settled) const {
-  MessageReport report{.config = config_,
-                       .queue_id = queue_id_,
-                       .envelope = {envelope_.client_ip, envelope_.client_name, envelope_.helo,
-                                    envelope_.auth_user, envelope_.mail_from},
-                       .judgements = {judgements.begin(), judgements.end()},
-                       .actions = settled.actions,
-                       .action = settled.action,
-                       .trouble = trouble_ ? trouble_->text : ""};
-  if (const auto leading = settled.leading - judgements.data(); leading > 0) {
-    std::swap(report.judgements.front(), report.judgements[leading]);
-    std::swap(report.actions.front(), report.actions[leading]);
-  }
-  return report;
+  return {config_,
+          queue_id_,
+          envelope_,
+          judgements,
+          settled,
+          trouble_ ? std::string_view(trouble_->text) : "",
+          hold_ ? hold_->receipt : nullptr};
 }
 
 Outcome LiveMessage::outcome_of(const Judgement& judgement, Action action) const {

@@ -1,6 +1,7 @@
 #include "daemon/journal/draft_writer.h"
 
 #include <exception>
+#include <future>
 
 #include "store/journal/retention.h"
 
@@ -46,6 +47,9 @@ class DraftWriter::Draft : public CopyDraft {
 
   std::unique_ptr<CopyFile> take_file() {
     if (is_given_up_) fail_at(state_->paths.copies(), "the disk is too slow");
+    const auto written = std::make_shared<std::promise<void>>();
+    asio::post(writer_.loop_, [written] { written->set_value(); });
+    written->get_future().wait();
     if (state_->failure) std::rethrow_exception(state_->failure);
     return std::move(state_->file);
   }
@@ -77,11 +81,9 @@ class DraftWriter::Draft : public CopyDraft {
 
 DraftWriter::DraftWriter() : thread_([this] { loop_.run(); }) {}
 
-DraftWriter::~DraftWriter() { stop(); }
-
-void DraftWriter::stop() {
+DraftWriter::~DraftWriter() {
   keep_.reset();
-  if (thread_.joinable()) thread_.join();
+  thread_.join();
 }
 
 std::unique_ptr<CopyDraft> DraftWriter::open(const Settings& settings) {

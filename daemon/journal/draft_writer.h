@@ -5,7 +5,6 @@
 #include <atomic>
 #include <chrono>
 #include <cstddef>
-#include <functional>
 #include <memory>
 #include <string>
 #include <thread>
@@ -29,12 +28,8 @@ class DraftWriter {
   ~DraftWriter();
 
   std::unique_ptr<CopyDraft> open(const Settings& settings);
-  /// Calls `next` on the writer's thread, once all that was appended so far is written.
-  void after_appends(std::function<void()> next) { asio::post(loop_, std::move(next)); }
-  /// Does what it was asked so far, and no more after that.
-  void stop();
 
-  /// For a draft from `open` whose appends are written. Throws the Error that kept it from that.
+  /// Waits until a draft from `open` is written. Throws the Error that kept it from that.
   static std::unique_ptr<CopyFile> take_file(CopyDraft& draft);
 
  private:

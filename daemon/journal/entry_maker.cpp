@@ -8,7 +8,6 @@
 #include "mail/fields/address.h"
 #include "mail/mime/encoded_words.h"
 #include "mail/text/charset.h"
-#include "rules/explain/reasons.h"
 #include "rules/file/rule_writer.h"
 
 namespace riddle {
@@ -18,8 +17,8 @@ constexpr std::size_t kMaxColumnBytes = 1000;
 
 std::string column_of(std::string_view text) { return valid_utf8(truncate(text, kMaxColumnBytes)); }
 
-std::string unfolded(const std::optional<std::string>& value) {
-  std::string line = value.value_or("");
+std::string unfolded(std::string_view value) {
+  std::string line(value);
   std::erase_if(line, [](char c) { return c == '\n' || c == '\r'; });
   return line;
 }
@@ -30,82 +29,79 @@ std::string role_of(const Rule& rule, const RuleSet& set) {
   return set.mode == Mode::vote ? "votes" : "decides";
 }
 
-GivenVerdict given_verdict(Judgement& judgement, Action action) {
-  GivenVerdict given{.recipients = std::move(judgement.recipients),
-                     .policy = judgement.policy->name,
-                     .action = std::string(to_string(action)),
-                     .action_alone = std::string(to_string(judgement.disposition.action)),
-                     .stage = std::string(to_string(judgement.stage))};
-  if (const auto& verdict = judgement.verdict) {
-    given.label = verdict->label;
-    given.points = verdict->points.total();
-    given.scale = verdict->scale();
-    given.note = why_no_rule_decides(*verdict);
-  }
-  return given;
+GivenVerdict given_verdict(const QueuedVerdict& verdict) {
+  return {{verdict.recipients.begin(), verdict.recipients.end()},
+          verdict.policy->name,
+          std::string(verdict.label),
+          std::string(to_string(verdict.action)),
+          std::string(to_string(verdict.action_alone)),
+          std::string(to_string(verdict.stage)),
+          verdict.points,
+          verdict.scale,
+          std::string(verdict.note)};
 }
 
 }  // namespace
 
 EntryMaker::EntryMaker(std::shared_ptr<const LoadedConfig> config, EntryId first_id)
-    : config_(std::move(config)), first_id_(first_id), matched_text_(config_->matcher) {}
+    : config_(std::move(config)), first_id_(first_id), matched_text_(config_->matcher) {
+  for (const RuleSet& set : config_->matcher.sets()) known_.emplace_back(set.rules.size());
+}
 
 bool EntryMaker::serves(const LoadedConfig& config, EntryId id) const {
   return &config == config_.get() && std::abs(id - first_id_) < kRuleNumberLifetime;
 }
 
-void EntryMaker::add(EntryId id, MessageReport& report, JournalBatch& batch) {
-  const Envelope& envelope = report.envelope;
-  JournalEntry entry{.id = id,
+void EntryMaker::add(const QueuedReport& report, JournalBatch& batch) {
+  JournalEntry entry{.id = report.id,
                      .queue_id = column_of(report.queue_id),
-                     .client_ip = lower(column_of(envelope.client_ip.value_or(""))),
-                     .client_name = lower(column_of(envelope.client_name.value_or(""))),
-                     .helo = column_of(envelope.helo.value_or("")),
-                     .login = column_of(envelope.auth_user.value_or("")),
-                     .mail_from = column_of(envelope.mail_from.value_or("")),
+                     .client_ip = lower(column_of(report.client_ip)),
+                     .client_name = lower(column_of(report.client_name)),
+                     .helo = column_of(report.helo),
+                     .login = column_of(report.login),
+                     .mail_from = column_of(report.mail_from),
                      .action = std::string(to_string(report.action)),
                      .dry_run = config_->settings.dry_run,
                      .trouble = column_of(report.trouble)};
-  read_headers(report.headers, entry);
+  read_headers(report, entry);
   std::vector<std::string> rules;
-  for (std::size_t i = 0; i < report.judgements.size(); ++i) {
-    const std::optional<Verdict>& verdict = report.judgements[i].verdict;
-    rules.push_back(verdict ? pack_rules(*verdict, report.matched, id, batch) : "");
-    entry.verdicts.push_back(given_verdict(report.judgements[i], report.actions[i]));
+  for (const QueuedVerdict& verdict : report.verdicts) {
+    rules.push_back(pack_rules(verdict, report, batch));
+    entry.verdicts.push_back(given_verdict(verdict));
   }
   batch.add(entry, rules);
 }
 
-void EntryMaker::read_headers(const KeyHeaders& headers, JournalEntry& entry) const {
+void EntryMaker::read_headers(const QueuedReport& report, JournalEntry& entry) const {
   Defects ignored;
   HeaderDecoder decoder(config_->settings.parser.default_charset, ignored);
-  entry.subject = column_of(decoder.decode(unfolded(headers.subject)));
-  if (const std::vector<Address> from = parse_addresses(unfolded(headers.from)); !from.empty()) {
+  entry.subject = column_of(decoder.decode(unfolded(report.subject)));
+  if (const std::vector<Address> from = parse_addresses(unfolded(report.from)); !from.empty()) {
     entry.from = column_of(decoder.convert(from.front().address));
     entry.from_name = column_of(decoder.decode(from.front().name));
   }
-  const std::string id = unfolded(headers.message_id);
+  const std::string id = unfolded(report.message_id);
   const std::string_view inside = std::string_view(id).substr(id.find('<') + 1);
   entry.message_id = column_of(trim(inside.substr(0, inside.find('>'))));
 }
 
-std::string EntryMaker::pack_rules(const Verdict& verdict, const MatchedValues& values, EntryId id,
+std::string EntryMaker::pack_rules(const QueuedVerdict& verdict, const QueuedReport& report,
                                    JournalBatch& batch) {
+  const std::span<const RuleSet> sets = config_->matcher.sets();
   std::string packed;
-  packed.reserve(3 * (verdict.rules.size() + verdict.against.size()));
-  for (const auto* rules :
-       {&verdict.point_rules, &verdict.rules, &verdict.against, &verdict.shadow}) {
-    for (const Rule* rule : *rules) {
-      auto known = known_.find(rule);
-      if (known == known_.end()) known = known_.emplace(rule, introduce(*rule, id, batch)).first;
-      if (const auto [number, to_quote] = known->second; to_quote == nullptr) {
-        pack_rule(number, nullptr, packed);
-      } else {
-        const std::vector<std::string> matched = matched_text_.of(*to_quote, values);
-        pack_rule(number, &matched, packed);
-      }
-    }
+  packed.reserve(3 * (verdict.of_set[0].size() + verdict.of_set[1].size()));
+  const auto pack = [&](const Rule* rule, const RuleSet& set) {
+    KnownRule& known = known_[&set - sets.data()][rule - set.rules.data()];
+    if (known.number == 0) known = introduce(*rule, report.id, batch);
+    if (known.to_quote == nullptr) return pack_rule(known.number, nullptr, packed);
+    const std::vector<std::string> matched = matched_text_.of(*known.to_quote, report.matched);
+    pack_rule(known.number, &matched, packed);
+  };
+  for (const Rule* rule : verdict.point_rules) pack(rule, set_of(*rule, sets));
+  for (const auto side : verdict.of_set) {
+    for (const Rule* rule : side) pack(rule, *verdict.set);
   }
+  for (const Rule* rule : verdict.shadow) pack(rule, set_of(*rule, sets));
   return packed;
 }
 

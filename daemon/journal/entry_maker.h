@@ -4,10 +4,9 @@
 #include <cstdint>
 #include <memory>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
-#include "daemon/decide/journal_sink.h"
+#include "daemon/journal/report_batch.h"
 #include "rules/explain/matched_text.h"
 #include "store/journal/recorder.h"
 
@@ -19,24 +18,26 @@ class EntryMaker {
   EntryMaker(std::shared_ptr<const LoadedConfig> config, EntryId first_id);
 
   bool serves(const LoadedConfig& config, EntryId id) const;
-  /// Takes what it needs out of the report. Throws Error.
-  void add(EntryId id, MessageReport& report, JournalBatch& batch);
+  /// Throws Error.
+  void add(const QueuedReport& report, JournalBatch& batch);
 
  private:
   struct KnownRule {
-    std::int64_t number;
+    /// 0 until it has triggered.
+    std::int64_t number = 0;
     /// Null for a literal rule.
-    const Matcher::CompiledRule* to_quote;
+    const Matcher::CompiledRule* to_quote = nullptr;
   };
 
-  void read_headers(const KeyHeaders& headers, JournalEntry& entry) const;
-  std::string pack_rules(const Verdict& verdict, const MatchedValues& values, EntryId id,
+  void read_headers(const QueuedReport& report, JournalEntry& entry) const;
+  std::string pack_rules(const QueuedVerdict& verdict, const QueuedReport& report,
                          JournalBatch& batch);
   KnownRule introduce(const Rule& rule, EntryId id, JournalBatch& batch) const;
 
   std::shared_ptr<const LoadedConfig> config_;
   EntryId first_id_;
-  std::unordered_map<const Rule*, KnownRule> known_;
+  /// By file, and by the place in that.
+  std::vector<std::vector<KnownRule>> known_;
   MatchedText matched_text_;
 };
 

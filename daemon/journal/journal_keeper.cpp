@@ -13,23 +13,22 @@ constexpr std::chrono::hours kBetweenSweeps{1};
 // One message must not push all others out.
 constexpr std::size_t kLargestPlainCopyIsOneIn = 4;
 
-bool is_hold(const NumberedReport& one) { return one.report.receipt != nullptr; }
+bool is_hold(const QueuedReport& report) { return report.receipt != nullptr; }
 
-std::unique_ptr<CopyFile> write_copy(const NumberedReport& numbered, const JournalPaths& paths,
+std::unique_ptr<CopyFile> write_copy(const QueuedReport& report, const JournalPaths& paths,
                                      std::size_t room) {
-  const auto& [id, report] = numbered;
-  if (!report.copy) fail("a part of a message was past limits.packet_bytes");
-  if (is_hold(numbered) && report.receipt->state() != HoldReceipt::State::open)
+  if (!report.end_of_copy) fail("a part of a message was past limits.packet_bytes");
+  if (is_hold(report) && report.receipt->state() != HoldReceipt::State::open)
     fail("a message has waited too long for the disk");
-  const auto& [start, rest] = *report.copy;
+  const std::string_view rest = *report.end_of_copy;
   std::unique_ptr<CopyFile> file =
-      start ? DraftWriter::take_file(*start) : std::make_unique<CopyFile>(paths);
+      report.draft ? DraftWriter::take_file(*report.draft) : std::make_unique<CopyFile>(paths);
   if (size_on_disk(file->size() + rest.size()) > room) {
     fail<NoRoom>("{}; raise journal.max_size",
-                 is_hold(numbered) ? "held mail has filled its room" : "a message is too large");
+                 is_hold(report) ? "held mail has filled its room" : "a message is too large");
   }
   file->append(rest);
-  file->finish_as(paths.copy(id), is_hold(numbered));
+  file->finish_as(paths.copy(report.id), is_hold(report));
   return file;
 }
 
@@ -66,7 +65,7 @@ void JournalKeeper::follow(std::shared_ptr<const LoadedConfig> config) {
   }
 }
 
-void JournalKeeper::store(std::span<NumberedReport> reports) {
+void JournalKeeper::store(std::span<const QueuedReport> reports) {
   if (reports.empty()) return;
   const std::size_t holds = std::ranges::count_if(reports, is_hold);
   JournalLosses losses;
@@ -74,7 +73,7 @@ void JournalKeeper::store(std::span<NumberedReport> reports) {
   try {
     if (!journal_) throw Error(fault_);
     JournalBatch batch(journal_->database, journal_->paths, holds > 0);
-    for (NumberedReport& one : reports) store_one(one, *journal_, batch, losses);
+    for (const QueuedReport& one : reports) store_one(one, *journal_, batch, losses);
     batch.commit();
   } catch (const std::exception& error) {
     maker_.reset();
@@ -82,24 +81,22 @@ void JournalKeeper::store(std::span<NumberedReport> reports) {
     losses = {.rows = reports.size() - holds, .holds = holds, .cause = error.what()};
   }
   count(losses);
-  for (const NumberedReport& one : reports) {
-    if (is_hold(one)) one.report.receipt->settle(result);
+  for (const QueuedReport& one : reports) {
+    if (is_hold(one)) one.receipt->settle(result);
   }
 }
 
 // A hold that fails has no row here: the message then reports its 451.
-void JournalKeeper::store_one(NumberedReport& numbered, OpenJournal& journal, JournalBatch& batch,
+void JournalKeeper::store_one(const QueuedReport& report, OpenJournal& journal, JournalBatch& batch,
                               JournalLosses& losses) {
-  auto& [id, report] = numbered;
-  const bool holds = is_hold(numbered);
+  const bool holds = is_hold(report);
   const std::size_t for_held = room_for_held_mail(journal.settings);
   const std::size_t room =
       holds ? for_held - std::min(for_held, measure_journal(journal.database).held_bytes)
             : journal.settings.max_size / kLargestPlainCopyIsOneIn;
   std::unique_ptr<CopyFile> file;
   try {
-    if (holds || (report.copy && report.copy->start))
-      file = write_copy(numbered, journal.paths, room);
+    if (holds || report.draft) file = write_copy(report, journal.paths, room);
   } catch (const Error& error) {
     losses.cause = error.what();
     ++(holds ? losses.holds : losses.copies);
@@ -109,12 +106,13 @@ void JournalKeeper::store_one(NumberedReport& numbered, OpenJournal& journal, Jo
                                             : HoldReceipt::State::failed);
   }
   if (file) {
-    batch.add_file(id, std::move(file), holds);
-  } else if (report.copy && !report.copy->start) {
-    batch.add_small_copy(id, report.copy->rest);
+    batch.add_file(report.id, std::move(file), holds);
+  } else if (report.end_of_copy && !report.draft) {
+    batch.add_small_copy(report.id, *report.end_of_copy);
   }
-  if (!maker_ || !maker_->serves(*report.config, id)) maker_.emplace(report.config, id);
-  maker_->add(id, report, batch);
+  if (!maker_ || !maker_->serves(*report.config, report.id))
+    maker_.emplace(report.config, report.id);
+  maker_->add(report, batch);
 }
 
 bool JournalKeeper::tidy() {

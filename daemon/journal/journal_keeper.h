@@ -15,19 +15,14 @@
 
 namespace riddle {
 
-struct NumberedReport {
-  EntryId id;
-  MessageReport report;
-};
-
 class JournalKeeper {
  public:
   explicit JournalKeeper(Log& log) : log_(log) {}
 
   /// Opens the journal of these settings, if it is not open, or closes one that they do not have.
   void follow(std::shared_ptr<const LoadedConfig> config);
-  /// Settles every receipt. The copies' drafts must be written.
-  void store(std::span<NumberedReport> reports);
+  /// Settles every receipt.
+  void store(std::span<const QueuedReport> reports);
   /// Returns whether there is more to prune.
   bool tidy();
   void count(const JournalLosses& losses);
@@ -42,7 +37,7 @@ class JournalKeeper {
     Database database;
   };
 
-  void store_one(NumberedReport& numbered, OpenJournal& journal, JournalBatch& batch,
+  void store_one(const QueuedReport& report, OpenJournal& journal, JournalBatch& batch,
                  JournalLosses& losses);
 
   Log& log_;

@@ -7,18 +7,9 @@ namespace {
 
 // A commit costs as much as dozens of rows, so under load they wait for each other. A hold does
 // not.
-constexpr std::chrono::milliseconds kBetweenBatches{50};
+constexpr std::chrono::milliseconds kBetweenBatches{100};
 constexpr std::chrono::seconds kBetweenIdleLooks{1};
 constexpr std::size_t kMaxQueuedBytes = 64 << 20;
-
-std::size_t bytes_in(const MessageReport& report) {
-  constexpr std::size_t kOfReport = 2000;
-  constexpr std::size_t kOfRecipient = 100;
-  std::size_t bytes = report.matched.bytes() + (report.copy ? report.copy->rest.capacity() : 0);
-  for (const Judgement& one : report.judgements)
-    bytes += kOfReport + kOfRecipient * one.recipients.size();
-  return bytes;
-}
 
 }  // namespace
 
@@ -30,7 +21,6 @@ JournalWriter::JournalWriter(const Site& site, Log& log) : site_(site), keeper_(
 }
 
 JournalWriter::~JournalWriter() {
-  drafts_.stop();
   {
     const std::scoped_lock lock(mutex_);
     stopping_ = true;
@@ -39,49 +29,41 @@ JournalWriter::~JournalWriter() {
   thread_.join();
 }
 
-void JournalWriter::add(MessageReport report) {
-  if (!report.copy || !report.copy->start) return enqueue(std::move(report));
-  drafts_.after_appends([this, shared = std::make_shared<MessageReport>(std::move(report))] {
-    enqueue(std::move(*shared));
-  });
-}
-
-void JournalWriter::enqueue(MessageReport report) {
+void JournalWriter::add(const MessageReport& report) {
   const EntryId now = id_for_now();
   const std::scoped_lock lock(mutex_);
-  if (queued_bytes_ > kMaxQueuedBytes) {
+  if (queue_->bytes() > kMaxQueuedBytes) {
     ++(report.receipt ? dropped_.holds : dropped_.rows);
     if (report.receipt) report.receipt->settle(HoldReceipt::State::failed);
     return;
   }
-  queued_bytes_ += bytes_in(report);
   has_hold_ |= report.receipt != nullptr;
   // Ids follow a clock that is set far back.
   last_id_ = now > last_id_ || now < last_id_ - kIdsPerSecond ? now : last_id_ + 1;
-  queue_.push_back({last_id_, std::move(report)});
+  queue_->add(last_id_, report);
   if (std::exchange(is_idle_, false) || has_hold_) wake_.notify_one();
 }
 
 void JournalWriter::run() {
-  std::vector<NumberedReport> batch;
   for (bool has_more_to_prune = true, is_last = false; !is_last;) {
+    ReportBatch* batch = nullptr;
     JournalLosses dropped;
     {
       std::unique_lock lock(mutex_);
       if (!has_more_to_prune) {
         wake_.wait_for(lock, kBetweenBatches, [this] { return has_hold_ || stopping_; });
         is_idle_ = true;
-        wake_.wait_for(lock, kBetweenIdleLooks, [this] { return !queue_.empty() || stopping_; });
+        wake_.wait_for(lock, kBetweenIdleLooks,
+                       [this] { return !queue_->reports().empty() || stopping_; });
       }
       is_idle_ = has_hold_ = false;
       is_last = stopping_;
-      batch.swap(queue_);
-      queued_bytes_ = 0;
+      batch = std::exchange(queue_, &batches_[queue_ == batches_.data() ? 1 : 0]);
       std::swap(dropped, dropped_);
     }
-    keeper_.follow(batch.empty() ? site_.config.get() : batch.back().report.config);
-    keeper_.store(batch);
-    batch.clear();
+    keeper_.follow(batch->reports().empty() ? site_.config.get() : batch->reports().back().config);
+    keeper_.store(batch->reports());
+    batch->clear();
     dropped.cause = "it has fallen too far behind";
     keeper_.count(dropped);
     publish();

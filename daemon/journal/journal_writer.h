@@ -1,12 +1,11 @@
 // Takes the messages' reports from the threads that serve mail, and has them stored in batches.
 #pragma once
 
+#include <array>
 #include <condition_variable>
-#include <cstddef>
 #include <mutex>
 #include <string>
 #include <thread>
-#include <vector>
 
 #include "daemon/decide/site.h"
 #include "daemon/journal/draft_writer.h"
@@ -25,12 +24,11 @@ class JournalWriter : public JournalSink {
   std::unique_ptr<CopyDraft> open_draft(const Settings& settings) override {
     return drafts_.open(settings);
   }
-  void add(MessageReport report) override;
+  void add(const MessageReport& report) override;
   std::string release_key() const override;
   JournalFigures figures() const;
 
  private:
-  void enqueue(MessageReport report);
   void run();
   void publish();
 
@@ -40,8 +38,9 @@ class JournalWriter : public JournalSink {
 
   mutable std::mutex mutex_;
   std::condition_variable wake_;
-  std::vector<NumberedReport> queue_;
-  std::size_t queued_bytes_ = 0;
+  /// One fills while the other is stored.
+  std::array<ReportBatch, 2> batches_;
+  ReportBatch* queue_ = batches_.data();
   EntryId last_id_ = 0;
   /// For want of room in the queue.
   JournalLosses dropped_;

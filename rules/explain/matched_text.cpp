@@ -34,12 +34,12 @@ void MatchedText::collect(NodeId id, const MatchedValues& values, std::vector<st
   if (node.kind == Expression::Kind::negation || found.size() == kMaxTextsOfRule) return;
   if (node.kind == Expression::Kind::reference) return collect(node.first, values, found);
   for (NodeId i = 0; i < node.children; ++i) collect(node.first + i, values, found);
-  const std::string* value =
-      node.kind == Expression::Kind::condition ? values.find(node.first) : nullptr;
-  if (value == nullptr) return;
+  const auto value =
+      node.kind == Expression::Kind::condition ? values.find(node.first) : std::nullopt;
+  if (!value) return;
 
   const Condition& condition = node.source->condition;
-  std::string text = *value;
+  std::string text(*value);
   if (condition.op != Operator::under && !compares_whole_values(condition.op)) {
     text = comparable(condition, text);
     const auto span = testers_.try_emplace(node.first, condition).first->second.find(text);

@@ -44,21 +44,22 @@ Bits conditions_to_quote(const Matcher& matcher) {
   return wanted;
 }
 
-void MatchedValues::note(ConditionId condition, std::string_view before, std::string_view value) {
-  if (!wanted_->has(condition)) return;
+void MatchedValueNotes::note(ConditionId condition, std::string_view before,
+                             std::string_view value) {
+  if (!wanted_.has(condition)) return;
   const std::size_t size = before.size() + value.size();
-  if (values_.empty() || values_.back().size() != size || !values_.back().starts_with(before) ||
-      !values_.back().ends_with(value)) {
-    if (bytes_ + size > kMaxMatchedBytes) return;
-    bytes_ += size;
-    values_.emplace_back(before).append(value);
-  }
-  places_.emplace_back(condition, values_.size() - 1);
+  const bool is_there = text_.size() >= size && text_.ends_with(value) &&
+                        std::string_view(text_).substr(text_.size() - size).starts_with(before);
+  if (!is_there && text_.size() + size > kMaxMatchedBytes) return;
+  if (!is_there) text_.append(before).append(value);
+  places_.push_back({condition, static_cast<std::uint32_t>(text_.size() - size),
+                     static_cast<std::uint32_t>(size)});
 }
 
-const std::string* MatchedValues::find(ConditionId condition) const {
-  const auto found = std::ranges::find(places_, condition, [](auto place) { return place.first; });
-  return found == places_.end() ? nullptr : &values_[found->second];
+std::optional<std::string_view> MatchedValues::find(ConditionId condition) const {
+  const auto found = std::ranges::find(places, condition, &Place::condition);
+  if (found == places.end()) return std::nullopt;
+  return text.substr(found->begin, found->size);
 }
 
 }  // namespace riddle

@@ -2,7 +2,9 @@
 // matched can be found later and on another thread.
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,25 +20,35 @@ bool is_literal(const Rule& rule);
 /// Those that test text, in the rules that are not literal.
 Bits conditions_to_quote(const Matcher& matcher);
 
+/// Points into a MatchedValueNotes, or into a copy of its two parts.
+struct MatchedValues {
+  struct Place {
+    ConditionId condition;
+    std::uint32_t begin;
+    std::uint32_t size;
+  };
+
+  /// Nothing if none was kept.
+  std::optional<std::string_view> find(ConditionId condition) const;
+
+  std::string_view text;
+  std::span<const Place> places;
+};
+
 /// Its memory is bounded: past that, conditions go without a value.
-class MatchedValues {
+class MatchedValueNotes {
  public:
-  MatchedValues() = default;
-  /// `wanted` must outlive the last call of `note`.
-  explicit MatchedValues(const Bits& wanted) : wanted_(&wanted) {}
+  /// `wanted` must outlive the notes.
+  explicit MatchedValueNotes(const Bits& wanted) : wanted_(wanted) {}
 
   /// A long value comes in pieces, and `before` is the end of those so far.
   void note(ConditionId condition, std::string_view before, std::string_view value);
-  /// Null if none was kept.
-  const std::string* find(ConditionId condition) const;
-  std::size_t bytes() const { return bytes_; }
+  MatchedValues values() const { return {text_, places_}; }
 
  private:
-  const Bits* wanted_ = nullptr;
-  std::vector<std::string> values_;
-  std::size_t bytes_ = 0;
-  /// Each condition with the place of its value.
-  std::vector<std::pair<ConditionId, std::size_t>> places_;
+  const Bits& wanted_;
+  std::string text_;
+  std::vector<MatchedValues::Place> places_;
 };
 
 }  // namespace riddle

@@ -22,7 +22,7 @@ class Scan : public FieldSink, public Truths {
       : Truths(matcher, now), senders_(senders) {}
 
   /// `matched` must outlive the scan.
-  void keep_values_in(MatchedValues& matched) { matched_ = &matched; }
+  void keep_values_in(MatchedValueNotes& matched) { matched_ = &matched; }
 
   bool wants(FieldRef field) const override {
     return matcher_->index_of(field) != nullptr || (senders_ != nullptr && Senders::wants(field));
@@ -60,7 +60,7 @@ class Scan : public FieldSink, public Truths {
   void record_hits(std::string_view value = {}, std::string_view before = {});
 
   Senders* senders_;
-  MatchedValues* matched_ = nullptr;
+  MatchedValueNotes* matched_ = nullptr;
   Hits hits_;
   /// The conditions on rcpt.every that all recipients so far satisfy.
   std::optional<Hits> common_hits_;

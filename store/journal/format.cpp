@@ -25,11 +25,11 @@ CREATE TABLE messages (
   id INTEGER PRIMARY KEY, queue_id TEXT, message_id TEXT,
   senders_key TEXT, recipients_key TEXT, subject_key TEXT, label TEXT, action TEXT,
   client_ip TEXT, client_name TEXT, helo TEXT, login TEXT, mail_from TEXT,
-  from_address TEXT, from_name TEXT, subject TEXT, dry_run INTEGER, trouble TEXT);
+  from_address TEXT, from_name TEXT, subject TEXT, dry_run INTEGER, trouble TEXT,
+  first_verdict INTEGER, last_verdict INTEGER);
 CREATE TABLE verdicts (
-  id INTEGER, place INTEGER, recipients BLOB, policy TEXT, label TEXT, action TEXT,
-  action_alone TEXT, stage TEXT, points REAL, scale REAL, note TEXT, rules BLOB,
-  PRIMARY KEY (id, place)) WITHOUT ROWID;
+  number INTEGER PRIMARY KEY, id INTEGER, recipients BLOB, policy TEXT, label TEXT, action TEXT,
+  action_alone TEXT, stage TEXT, points REAL, scale REAL, note TEXT, rules BLOB);
 CREATE TABLE rules (
   number INTEGER PRIMARY KEY, hash INTEGER UNIQUE, used INTEGER, id TEXT, file TEXT, role TEXT,
   label TEXT, weight REAL, conditions TEXT, matched BLOB);
@@ -54,7 +54,7 @@ CREATE TRIGGER file_removed AFTER DELETE ON files BEGIN
     held_bytes = held_bytes - old.size * old.held, held = held - old.held;
 END;
 CREATE TRIGGER message_removed AFTER DELETE ON messages BEGIN
-  DELETE FROM verdicts WHERE id = old.id;
+  DELETE FROM verdicts WHERE number BETWEEN old.first_verdict AND old.last_verdict;
   DELETE FROM small_copies WHERE id = old.id;
   DELETE FROM files WHERE id = old.id;
   DELETE FROM releases WHERE id = old.id;

@@ -45,17 +45,18 @@ void JournalBatch::add(const JournalEntry& entry, std::span<const std::string> p
     for (const std::string& path : verdict.recipients) add_to_key(bare_address(path), recipients);
     std::string paths;
     pack_texts(verdict.recipients, paths);
-    database_.run("INSERT INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", entry.id,
-                  place, Blob{paths}, verdict.policy, verdict.label, verdict.action,
-                  verdict.action_alone, verdict.stage, verdict.points, verdict.scale, verdict.note,
+    database_.run("INSERT INTO verdicts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", entry.id,
+                  Blob{paths}, verdict.policy, verdict.label, verdict.action, verdict.action_alone,
+                  verdict.stage, verdict.points, verdict.scale, verdict.note,
                   Blob{packed_rules[place]});
   }
   database_.run(
-      "INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      "INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+      "last_insert_rowid() + 1 - ?, last_insert_rowid())",
       entry.id, entry.queue_id, entry.message_id, senders, recipients, search_key(entry.subject),
       entry.verdicts.front().label, entry.action, entry.client_ip, entry.client_name, entry.helo,
       entry.login, entry.mail_from, entry.from, entry.from_name, entry.subject, entry.dry_run,
-      entry.trouble);
+      entry.trouble, entry.verdicts.size());
 }
 
 void JournalBatch::add_small_copy(EntryId id, std::string_view bytes) {

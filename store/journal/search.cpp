@@ -47,12 +47,12 @@ std::vector<TriggeredRule> read_rules(Database& database, std::string_view packe
   return rules;
 }
 
-std::vector<GivenVerdict> read_verdicts(Database& database, EntryId id) {
+std::vector<GivenVerdict> read_verdicts(Database& database, std::int64_t first, std::int64_t last) {
   std::vector<GivenVerdict> verdicts;
   for (Rows row = database.query("SELECT recipients, policy, label, action, action_alone, stage, "
                                  "points, scale, note, rules "
-                                 "FROM verdicts WHERE id = ? ORDER BY place",
-                                 id);
+                                 "FROM verdicts WHERE number BETWEEN ? AND ?",
+                                 first, last);
        row.next();) {
     const auto text = [&](int column) { return std::string(row.text(column)); };
     std::string_view recipients = row.text(0);
@@ -124,7 +124,7 @@ std::optional<JournalEntry> read_entry(Database& database, EntryId id) {
   Rows row = database.query(
       "SELECT queue_id, message_id, client_ip, client_name, helo, login, mail_from, from_address, "
       "from_name, subject, action, dry_run, trouble, "
-      "id IN (SELECT id FROM small_copies) OR size IS NOT NULL, held "
+      "id IN (SELECT id FROM small_copies) OR size IS NOT NULL, held, first_verdict, last_verdict "
       "FROM messages LEFT JOIN files USING (id) WHERE id = ?",
       id);
   if (!row.next()) return std::nullopt;
@@ -143,7 +143,7 @@ std::optional<JournalEntry> read_entry(Database& database, EntryId id) {
                      text(10),
                      row.integer(11) != 0,
                      text(12),
-                     read_verdicts(database, id),
+                     read_verdicts(database, row.integer(15), row.integer(16)),
                      row.integer(13) != 0,
                      row.integer(14) != 0};
   if (entry.verdicts.empty()) entry.verdicts.emplace_back();
