@@ -17,7 +17,7 @@ from waves import find_waves
 SAMPLES = 4
 SHORT_TURNS = 30
 ROWS = 1_000_000
-MARKS_OF_A_KIND = 6
+TRIALS = 10
 
 
 def options(flag: str, paths: list[Path]) -> list[str | Path]:
@@ -111,7 +111,7 @@ def waves(bench: Bench) -> None:
 
 
 def marks(bench: Bench) -> None:
-    """Each is the only mark, and is wrong: the worst that a user can do."""
+    """They are all wrong: the worst that a user can do."""
     folder = bench.new_folder()
     config = folder / "riddle.yaml"
     config.write_text(
@@ -133,18 +133,17 @@ def marks(bench: Bench) -> None:
 
     before = verdicts_after()
     for truth, label in [("spam", "ham"), ("ham", "spam")]:
-        # From the least clear to the clearest, and from both parts of the corpus.
         own = [path for path in bench.paths if before[path]["label"] == truth in path.parts[-3:]]
-        own.sort(key=lambda path: abs(before[path]["points"] - 5))
-        losses = []
-        for step in range(MARKS_OF_A_KIND):
-            path = own[step * (len(own) - 1) // (MARKS_OF_A_KIND - 1)]
-            after = verdicts_after(label, path)
-            assert after[path]["label"] == label, path
-            others = [one for one in spam if one != path]
-            losses.append(share_called_spam(before, others) - share_called_spam(after, others))
-        shown = ", ".join(f"{loss:.1f}" for loss in losses)
-        row(f"One {truth} marked as {label}: points of catch lost", shown)
+        for count in (1, 5):
+            losses = []
+            for seed in range(TRIALS):
+                paths = random.Random(seed).sample(own, count)
+                after = verdicts_after(label, *paths)
+                assert all(after[path]["label"] == label for path in paths), paths
+                others = [one for one in spam if one not in paths]
+                losses.append(share_called_spam(before, others) - share_called_spam(after, others))
+            what = f"{count} {truth} marked as {label}: the most catch lost in {TRIALS} trials"
+            row(what, f"{max(losses):.1f} points")
 
 
 if __name__ == "__main__":

@@ -16,12 +16,18 @@ retrain:
   mailboxes:
     # ham: [/home/*/Maildir]
     # spam: [/home/*/Maildir/.Junk]
+  # For marks by users who move mail into or out of Junk; riddle-help-desk(7) has the steps.
+  # spool: /var/spool/riddle
+
+# Keep each verdict for `riddle why`, and copies for `riddle release`; the action `hold` needs it.
+# It holds people's mail, under /var/lib/riddle/journal.
+# journal: {days: 30, copies: not-ham, max_size: 2GB}
 
 # Every label is only tagged with an X-Riddle header, unless you say otherwise here.
 # actions:
 #   spam: {action: tag, subject_prefix: "[SPAM]", headers: {X-Spam-Flag: "YES"}}
 
-# Points from which mail is tagged as spam, held and refused; `riddle eval` helps to choose them.
+# Points from which mail is tagged as spam, quarantined and refused; `riddle eval` helps to choose them.
 # thresholds: {spam: 5, quarantine: 10, reject: 15}
 # X-Spam-Flag, -Score, -Level and -Status, for Sieve scripts and mail clients.
 # spam_headers: true

@@ -234,8 +234,10 @@ Corpus read_corpus(const LabelledMail& mail, const CorpusOptions& options) {
     const auto found =
         std::make_shared<Extract>(extract(message.bytes, options.parser, options.exclusions));
     return [&, found, weight] {
-      builder.add(message.source, mail.label_of_mailbox[message.mailbox], weight,
-                  options.is_marked(message.source), *found);
+      if (!options.is_withheld(message.source, found->identity)) {
+        builder.add(message.source, mail.label_of_mailbox[message.mailbox], weight,
+                    options.is_marked(message.source), *found);
+      }
       ++taken[message.mailbox];
       options.progress();
     };

@@ -100,6 +100,9 @@ struct CorpusOptions {
   std::function<void()> progress = [] {};
   /// How much the message from a source counts; 0 leaves it out. Called on any thread.
   std::function<double(const std::string&)> weight_of = [](const std::string&) { return 1.0; };
+  /// Whether a message with this source and identity is left out after all.
+  std::function<bool(const std::string&, std::uint64_t)> is_withheld =
+      [](const std::string&, std::uint64_t) { return false; };
   std::function<bool(const std::string&)> is_marked = [](const std::string&) { return false; };
 };
 

@@ -107,8 +107,7 @@ std::string why_not(const Verdict& verdict, const Policy& policy) {
 }  // namespace
 
 void add_narrow_rules(const Settings& settings, std::span<const Mark> marks,
-                      const std::set<std::string>& much_copied, unsigned threads,
-                      RuleSet& learned) {
+                      const std::set<std::string>& too_wide, unsigned threads, RuleSet& learned) {
   std::erase_if(learned.rules, [&](const Rule& rule) {
     return is_narrow_rule(rule) && std::ranges::count(settings.retrain.pinned_rules, rule.id) == 0;
   });
@@ -129,8 +128,7 @@ void add_narrow_rules(const Settings& settings, std::span<const Mark> marks,
     const auto [in_site, policy] = site.judge(message.bytes);
     const FieldValues fields = read_fields(message.bytes, reading);
     Choice choice{
-        narrow_rule_for(mark, fields, much_copied.contains(mark.file.name)),
-        narrow_rule_for(mark, fields, true),
+        narrow_rule_for(mark, fields, false), narrow_rule_for(mark, fields, true),
         verdict.label != mark.label || (in_site.label != mark.label && in_site.is_tipped())};
     if (learned.mode == Mode::vote) {
       const double shortfall =
@@ -150,8 +148,9 @@ void add_narrow_rules(const Settings& settings, std::span<const Mark> marks,
   std::vector<Rule> narrow;
   std::set<std::string> written;
   for (const Choice& choice : choices) {
-    const Rule& rule =
-        labels_covered[to_sentence(choice.usual.when)].size() > 1 ? choice.by_id : choice.usual;
+    const bool needs_id = too_wide.contains(choice.usual.id) ||
+                          labels_covered[to_sentence(choice.usual.when)].size() > 1;
+    const Rule& rule = needs_id ? choice.by_id : choice.usual;
     const auto is_named_in = [&](const std::vector<std::string>& ids) {
       return std::ranges::count(ids, rule.id) != 0;
     };

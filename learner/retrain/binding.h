@@ -21,9 +21,9 @@ struct MarksKept {
 };
 
 /// Puts a narrow rule first for each message that `learned` gets wrong or nearly so, in place of
-/// any from before. Those of the marks in `much_copied` also test the Message-ID.
+/// any from before. Those whose ids are in `too_wide` also test the Message-ID.
 void add_narrow_rules(const Settings& settings, std::span<const Mark> marks,
-                      const std::set<std::string>& much_copied, unsigned threads, RuleSet& learned);
+                      const std::set<std::string>& too_wide, unsigned threads, RuleSet& learned);
 
 /// Judges each message as the daemon would, with `learned` for the learned file.
 MarksKept check_marks(const Settings& settings, std::span<const Mark> marks, const RuleSet& learned,

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/strings.h"
+#include "learner/retrain/narrow_rule.h"
 #include "learner/retrain/pins.h"
 #include "learner/retrain/plan.h"
 #include "learner/training.h"
@@ -24,6 +25,9 @@ constexpr std::size_t kMostHeldOutIsOneIn = 5;
 
 // On mail that both have seen, the place of the cut alone makes small differences.
 constexpr double kSlackOnSeenMail = 0.01;
+
+// One message more can move the catch by two points, by chance alone, and a mark may cost only one.
+constexpr std::size_t kMarksLearnedAtOnce = 5;
 
 std::vector<Row> only(std::vector<Row> rows, const Bits& among) {
   std::erase_if(rows, [&](Row row) { return !among.has(row); });
@@ -56,25 +60,21 @@ std::size_t messages_behind(const RuleSet& set) {
   return 0;
 }
 
-// Their sources. A rule on the text alone could take too much other mail with it.
-std::set<std::string> much_copied_marks(const Corpus& corpus) {
-  constexpr std::size_t kMuchIsOneIn = 300;
-  constexpr std::size_t kFewCopies = 2;
-  std::vector<std::size_t> of_label(corpus.labels.size());
-  std::map<std::pair<Row, LabelId>, std::size_t> of_cluster;
-  for (const Sample& sample : corpus.samples) {
-    ++of_label[sample.label];
-    if (!sample.is_marked) ++of_cluster[{sample.cluster, sample.label}];
+// The ids of those that take more than a few other messages with them.
+std::set<std::string> too_wide_rules(const RuleSet& measured, const Corpus& corpus) {
+  constexpr std::size_t kTooMuchIsOneIn = 200;
+  // A mailbox may have the marked message itself under another label.
+  constexpr std::size_t kItself = 1;
+  std::set<std::string> ids;
+  for (const Rule& rule : measured.rules) {
+    const std::size_t wrong = rule.covered.value_or(0) - rule.correct.value_or(0);
+    if (wrong <= kItself || !is_narrow_rule(rule)) continue;
+    const std::size_t others = std::ranges::count_if(corpus.samples, [&](const Sample& sample) {
+      return corpus.labels[sample.label] != rule.label;
+    });
+    if (wrong > kItself + others / kTooMuchIsOneIn) ids.insert(rule.id);
   }
-  std::set<std::string> sources;
-  for (const Sample& sample : corpus.samples) {
-    for (LabelId other = 0; sample.is_marked && other < of_label.size(); ++other) {
-      if (other != sample.label && of_cluster[{sample.cluster, other}] >
-                                       std::max(kFewCopies, of_label[other] / kMuchIsOneIn))
-        sources.insert(sample.source);
-    }
-  }
-  return sources;
+  return ids;
 }
 
 class Proposer {
@@ -136,19 +136,17 @@ class Proposer {
   void learn_and_try() {
     progress_.begin("Reading mail");
     const std::size_t mailboxes = selection_.mail.mailboxes.size();
-    add_marks(marks_, selection_);
+    take_marks();
     const Trainer trainer(selection_.mail, options_);
     const Corpus& corpus = trainer.corpus();
     progress_.read(corpus);
     count_only_what_was_read(corpus, mailboxes);
 
     progress_.begin("Learning from all the mail");
-    Learned learned = learn(corpus, corpus.all_rows());
+    const Learned learned = learn(corpus, corpus.all_rows());
     result_.calibration = learned.calibration;
     if (learned.calibration) result_.suspects = suspects_in(corpus, *learned.calibration);
-    add_narrow_rules(site_, marks_, much_copied_marks(corpus), options_.threads, learned.rules);
-    const Trained trained = trainer.measure(learned.rules);
-    result_.marks = check_marks(site_, marks_, trained.rules, options_.threads);
+    const Trained trained = bind_and_measure(trainer, learned.rules);
     const std::vector<Row> held_out = run_trial(trainer, newest_rows(corpus));
     refuse_useless_candidate();
     if (!result_.running.empty())
@@ -160,6 +158,30 @@ class Proposer {
                     "file, except for the rules in retrain.pinned_rules.",
                     describe_mail(corpus)));
     describe_generation(corpus);
+  }
+
+  // Until its batch is whole, a mark changes no weight: nor may the move that came with it.
+  void take_marks() {
+    const std::size_t learned_from = marks_.size() - marks_.size() % kMarksLearnedAtOnce;
+    add_marks(marks_.first(learned_from), selection_);
+    options_.is_withheld = [this, waiting = marks_.subspan(learned_from)](const std::string& source,
+                                                                          std::uint64_t identity) {
+      return selection_.picks.find(source)->second.is_fresh &&
+             std::ranges::count(waiting, identity, &Mark::identity) != 0;
+    };
+  }
+
+  Trained bind_and_measure(const Trainer& trainer, const RuleSet& learned) {
+    const auto bind = [&](const std::set<std::string>& too_wide) {
+      RuleSet rules = learned;
+      add_narrow_rules(site_, marks_, too_wide, options_.threads, rules);
+      return trainer.measure(rules);
+    };
+    Trained trained = bind({});
+    if (const auto too_wide = too_wide_rules(trained.rules, trainer.corpus()); !too_wide.empty())
+      trained = bind(too_wide);
+    result_.marks = check_marks(site_, marks_, trained.rules, options_.threads);
+    return trained;
   }
 
   // Users go on moving and purging mail while it is read.

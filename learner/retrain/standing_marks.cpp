@@ -40,7 +40,7 @@ StandingMarks sort_out_marks(std::span<const Mark> marks, const ParserOptions& o
     };
   });
   for (const auto& [identity, mark] : by_message) {
-    if (mark != nullptr) result.standing.push_back(*mark);
+    if (mark != nullptr) result.standing.emplace_back(*mark).identity = identity;
   }
   std::ranges::sort(result.standing, {}, &Mark::id);
   return result;

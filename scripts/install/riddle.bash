@@ -15,6 +15,7 @@ _riddle() {
         ;;
       --engine) choices='asio libmilter' ;;
       --mode) choices='first-match vote' ;;
+      mark) choices='ham spam undo list' ;;
       schema) choices='rules settings' ;;
       *) return ;;
     esac

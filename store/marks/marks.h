@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <string>
@@ -27,6 +28,8 @@ struct Mark {
   /// Whether root or the owner of the state folder made it.
   bool is_admins = false;
   MailFile file;
+  /// Equal for copies of a message. The learner fills it in.
+  std::uint64_t identity = 0;
 };
 
 std::string message_of(const Mark& mark);

@@ -10,7 +10,7 @@ from harness import commands, riddle
 from rig.common import BUILD
 
 UNITS = ["riddle.service", "riddle.socket", "riddle-retrain.service", "riddle-retrain.timer"]
-UNITS += ["riddle-export.service"]
+UNITS += ["riddle-retrain.path", "riddle-export.service"]
 
 
 def output_of(*command, **options):
@@ -75,7 +75,8 @@ def test_man_page_of_each_command_has_all_its_options(installed):
 @pytest.mark.parametrize(
     "line, offered",
     [
-        ("riddle re", "report retrain"),
+        ("riddle re", "report release retrain"),
+        ("riddle mark u", "undo"),
         ("riddle retrain --d", "--dry-run"),
         ("riddle learn --algorithm c", "covering c4.5 cart chaid c5.0"),
     ],

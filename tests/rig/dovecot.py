@@ -1,14 +1,27 @@
 """A real Dovecot, which needs root."""
 
+import imaplib
 import smtplib
+import socket
 import subprocess
 from pathlib import Path
-from typing import Sequence
+from typing import Optional, Sequence
 
 from rig.common import ROOT, Server, text_of
 from rig.mta import on_the_wire
 
 SCRIPT = ROOT / "scripts/private-dovecot"
+PASSWORD = "secret"
+
+
+class Imap(imaplib.IMAP4):
+    """Its host is the path of a unix socket."""
+
+    def _create_socket(self, timeout: Optional[float]) -> socket.socket:
+        client = socket.socket(socket.AF_UNIX)
+        client.settimeout(60)
+        client.connect(self.host)
+        return client
 
 
 class Dovecot(Server):
@@ -24,12 +37,22 @@ class Dovecot(Server):
 
     def set_users(self, users: Sequence[str]) -> None:
         self.folder.mkdir(exist_ok=True)
-        lines = [f"{user}:x:65534:65534::{self.folder}/home/{user}\n" for user in users]
+        lines = [f"{user}:{{PLAIN}}{PASSWORD}:65534:65534::{self.folder}/home/{user}\n" for user in users]
         (self.folder / "users").write_text("".join(lines))
 
     def deliver(self, user: str, text: str | bytes) -> None:
         with smtplib.LMTP(str(self.folder / "run/lmtp"), local_hostname="mx.example.test") as lmtp:
             lmtp.sendmail("a@sender.example", [user], on_the_wire(text))
+
+    def move(self, user: str, subject: str, source: str, target: str) -> None:
+        """As a mail client does. It makes the target if that is missing."""
+        with Imap(str(self.folder / "run/imap")) as imap:
+            imap.login(user, PASSWORD)
+            imap.create(f'"{target}"')
+            imap.select(f'"{source}"')
+            [number] = imap.uid("SEARCH", "SUBJECT", f'"{subject}"')[1][0].split()
+            imap.uid("STORE", number, "+FLAGS", "\\Seen")
+            assert imap.uid("MOVE", number, f'"{target}"')[0] == "OK"
 
     def run(self, *command: str | Path) -> str:
         return run_with_dovecot(self.folder, *command)
