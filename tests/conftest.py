@@ -12,6 +12,7 @@ from selenium.webdriver.chrome.service import Service
 
 from fleet_servers import Node, Redis
 from harness import Daemon, need
+from journal_desk import RULES, Desk, journal_settings
 from made_up_mail import write_mailboxes
 from mail_host import MailHost
 from rig.common import BUILD
@@ -67,6 +68,14 @@ def serve(folder, servers, engine):
     def start(*arguments, **options):
         servers.append(Daemon(folder, *arguments, engine=engine, **options))
         return servers[-1]
+
+    return start
+
+
+@pytest.fixture
+def desk(serve):
+    def start(rules=RULES, settings="", **journal):
+        return Desk(serve(rules, journal_settings(**journal) + settings))
 
     return start
 

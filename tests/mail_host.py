@@ -61,8 +61,11 @@ class MailHost:
     def run(self, command, *arguments, **options):
         return riddle(command, "--config", self.config, *arguments, **options)
 
+    def json(self, command, *arguments, **options):
+        return riddle_json(command, "--config", self.config, *arguments, **options)
+
     def retrain(self, *arguments, **options):
-        return riddle_json("retrain", "--config", self.config, *arguments, **options)[0]
+        return self.json("retrain", *arguments, **options)[0]
 
     def refusal(self):
         before = self.learned.read_bytes()
@@ -75,7 +78,7 @@ class MailHost:
         return self.retrain()["generation"]
 
     def history(self):
-        return riddle_json("history", "--config", self.config)
+        return self.json("history")
 
     def label_of(self, keywords):
         return self.run("classify", "-", input=self.text(keywords)).stdout.split("\t")[1]

@@ -28,9 +28,16 @@ constexpr double kSlackOnSeenMail = 0.01;
 
 // One message more can move the catch by two points, by chance alone, and a mark may cost only one.
 constexpr std::size_t kMarksLearnedAtOnce = 5;
+constexpr double kMostCatchLostByMark = 0.01 / kMarksLearnedAtOnce;
 
 std::vector<Row> only(std::vector<Row> rows, const Bits& among) {
   std::erase_if(rows, [&](Row row) { return !among.has(row); });
+  return rows;
+}
+
+std::vector<Row> unmarked_rows(const Corpus& corpus) {
+  std::vector<Row> rows = corpus.all_rows();
+  std::erase_if(rows, [&](Row row) { return corpus.samples[row].is_marked; });
   return rows;
 }
 
@@ -143,7 +150,7 @@ class Proposer {
     count_only_what_was_read(corpus, mailboxes);
 
     progress_.begin("Learning from all the mail");
-    const Learned learned = learn(corpus, corpus.all_rows());
+    const Learned learned = learn_from_all(corpus);
     result_.calibration = learned.calibration;
     if (learned.calibration) result_.suspects = suspects_in(corpus, *learned.calibration);
     const Trained trained = bind_and_measure(trainer, learned.rules);
@@ -169,6 +176,24 @@ class Proposer {
       return selection_.picks.find(source)->second.is_fresh &&
              std::ranges::count(waiting, identity, &Mark::identity) != 0;
     };
+  }
+
+  // Ham that looks like spam raises the cut, for everybody. Narrow rules alone cost nothing.
+  Learned learn_from_all(const Corpus& corpus) {
+    training_ = corpus.all_rows();
+    Learned with_marks = learn(corpus, training_);
+    std::vector<Row> unmarked = unmarked_rows(corpus);
+    const auto marks = static_cast<double>(training_.size() - unmarked.size());
+    if (marks == 0 || !with_marks.calibration) return with_marks;
+    progress_.begin("Learning without the marks");
+    Learned plain = learn(corpus, unmarked);
+    if (!plain.calibration) return with_marks;
+    const Share before = plain.calibration->spam_caught;
+    const double least = static_cast<double>(before.count) -
+                         marks * kMostCatchLostByMark * static_cast<double>(before.of);
+    if (static_cast<double>(with_marks.calibration->spam_caught.count) >= least) return with_marks;
+    training_ = std::move(unmarked);
+    return plain;
   }
 
   Trained bind_and_measure(const Trainer& trainer, const RuleSet& learned) {
@@ -249,7 +274,7 @@ class Proposer {
   std::vector<Row> run_trial(const Trainer& trainer, const std::vector<Row>& held_out) {
     progress_.begin("Learning without the newest mail");
     const Corpus& corpus = trainer.corpus();
-    const std::vector<Row> training = without(corpus.all_rows(), held_out);
+    const std::vector<Row> training = without(training_, held_out);
     const Matcher matcher(as_written(learn(corpus, training).rules));
     Evaluator evaluator(matcher, {options_.parser}, kMistakesToShow);
     const Bits read = trainer.evaluate(held_out, evaluator);
@@ -280,9 +305,7 @@ class Proposer {
     const Matcher matcher(result_.running);
     Evaluator evaluator(matcher, {options_.parser});
     // Marked mail is a sample of nothing but mistakes.
-    std::vector<Row> unmarked = corpus.all_rows();
-    std::erase_if(unmarked, [&](Row row) { return corpus.samples[row].is_marked; });
-    const Bits read = trainer.evaluate(unmarked, evaluator);
+    const Bits read = trainer.evaluate(unmarked_rows(corpus), evaluator);
     refuse_if_swapped("the running rules", evaluator.scorecard().ham_lost(),
                       evaluator.scorecard().spam_caught(), result_.refusal_reasons);
 
@@ -348,6 +371,7 @@ class Proposer {
   CorpusOptions options_;
   std::vector<Rule> pinned_;
   Selection selection_;
+  std::vector<Row> training_;
   std::time_t running_since_ = 0;
   std::time_t running_trained_until_ = 0;
   Proposal result_;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <vector>
 
 #include "base/clock.h"
@@ -62,6 +63,17 @@ bool remove_oldest(Database& database, const JournalPaths& paths, std::size_t by
   return !ids.empty();
 }
 
+// After a burst, the log would keep its size until the next write. No reader is waited for.
+void cut_log_if_large(Database& database, const JournalSettings& settings) {
+  std::error_code missing;
+  const std::size_t size = std::filesystem::file_size(database.path() + "-wal", missing);
+  if (missing || size <= 2 * log_bytes(settings)) return;
+  const std::int64_t patience = database.integer("PRAGMA busy_timeout");
+  database.run_script(fmt::format(
+      "PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = {}",
+      patience));
+}
+
 }  // namespace
 
 JournalSize measure_journal(Database& database) {
@@ -96,12 +108,15 @@ bool prune(Database& database, const JournalPaths& paths, const JournalSettings&
 
   // Free pages are used again, and go back to the system only if files need their room.
   const std::size_t free_pages = database.integer("PRAGMA freelist_count");
-  if (free_pages == 0 || used + free_pages * kJournalPageBytes <= room) return false;
+  if (free_pages == 0 || used + free_pages * kJournalPageBytes <= room) {
+    cut_log_if_large(database, settings);
+    return false;
+  }
   const std::size_t surplus =
       (used + free_pages * kJournalPageBytes - room) / kJournalPageBytes + 1;
   database.run_script(
       fmt::format("PRAGMA incremental_vacuum({})", std::min(surplus, kMaxPagesAtOnce)));
-  return surplus > kMaxPagesAtOnce;
+  return true;
 }
 
 void remove_leftovers(Database& database, const JournalPaths& paths,

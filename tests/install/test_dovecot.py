@@ -8,14 +8,14 @@ import pytest
 
 from harness import block_in, message, riddle, riddle_json, rule_file, word_rule
 from made_up_mail import FILLER, KEYWORDS
-from rig.dovecot import Dovecot, run_with_dovecot
+from rig.dovecot import Dovecot, version_of_dovecot
 
 USERS = ["ann@example.test", "bob@example.test"]
 
 
 @pytest.fixture
 def version(root, folder):
-    return run_with_dovecot(folder / "dovecot", "/usr/sbin/dovecot", "--version")[:3]
+    return version_of_dovecot(folder / "dovecot")
 
 
 @pytest.fixture

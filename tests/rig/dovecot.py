@@ -61,3 +61,7 @@ class Dovecot(Server):
 def run_with_dovecot(folder: Path, *command: str | Path) -> str:
     (folder / "etc/dovecot/conf.d").mkdir(parents=True, exist_ok=True)
     return subprocess.check_output([SCRIPT, "--run", folder, *command], text=True, timeout=120)
+
+
+def version_of_dovecot(folder: Path) -> str:
+    return run_with_dovecot(folder, "/usr/sbin/dovecot", "--version")[:3]

@@ -43,6 +43,10 @@ class Mta(Server):
         with self.connect() as smtp:
             return smtp.sendmail(sender, to, on_the_wire(text))
 
+    def sendmail_command(self) -> list[str]:
+        """What stands for /usr/sbin/sendmail."""
+        return [str(self.script), "--client", str(self.folder)]
+
     def delivered(self) -> list[Path]:
         return sorted((self.folder / "mail/box/new").glob("*"))
 
@@ -72,6 +76,11 @@ class Postfix(Mta):
     def environment(self) -> dict[str, str]:
         """For Postfix's commands."""
         return environment_of("postfix") | {"MAIL_CONFIG": str(self.folder / "etc")}
+
+    def sendmail_command(self) -> list[str]:
+        own = self.environment()
+        names = ("PATH", "LD_LIBRARY_PATH", "MAIL_CONFIG")
+        return ["env", *(f"{name}={own[name]}" for name in names), "sendmail"]
 
     def code_without_milter(self) -> int:
         """Later versions hang up by default."""

@@ -1,0 +1,109 @@
+"""Finding mail in the journal, and erasing it."""
+
+import json
+import time
+from email.header import Header
+
+import pytest
+
+from harness import message
+
+SUBJECTS = ["Grüße aus der STRASSE", "ПРИВЕТ, мир", "請求書のご案内", "100% a_b 'x' \"y\"", "plain"]
+
+
+def encoded(subject):
+    return Header(subject, "utf-8").encode()
+
+
+def test_subject_is_found_in_any_case_and_script_and_no_character_is_special(desk):
+    site = desk()
+    for subject in SUBJECTS:
+        site.daemon.send(message(subject=encoded(subject)))
+    site.rows(len(SUBJECTS))
+    searches = {"GRÜSSE": 0, "straße": 0, "привет": 1, "請求書": 2, "%": 3, "_": 3, "'x' \"": 3}
+    for text, place in searches.items():
+        assert site.subjects("--subject", text) == [SUBJECTS[place]], text
+    for text in ["p%n", "pl_in", "*", "' OR 1=1 --", "'; DROP TABLE messages; --"]:
+        assert site.subjects("--subject", text) == [], text
+    assert "nothing to look for" in site.run("why", "--to", " ", status=2).stderr
+
+
+def test_mail_is_found_by_addresses_ids_and_time(desk):
+    site = desk()
+    first = "From: Zoë <Zoe@xn--bcher-kva.example>\nMessage-ID: <One@x>\nSubject: one\n\nbuy\n"
+    envelope = "--rcpt Alice@example.test --mail-from bounce@list.example --macro i=4Bx9Yz"
+    site.daemon.send(first, *envelope.split(), "--client-ip", "192.0.2.7")
+    site.daemon.send(message("doubtful", "two"), "--rcpt", "bob@example.test")
+    two, one = site.rows(2)
+    today = time.strftime("%F", time.localtime(one["time"]))
+    for search in [
+        "--to ALICE@",
+        "--from zoë",
+        "--from @bücher.example",
+        "--from xn--bcher-kva.example",
+        "--from bounce@list",
+        "--client 0.2.7",
+        "--id 4bx9yz",
+        "--id <One@x>",
+        "--id one@x",
+        f"--id {one['id']}",
+        f"--action tag --since {today} --until {today}",
+    ]:
+        assert site.subjects(*search.split()) == ["one"], search
+    assert site.subjects("--since", "1h", "--label", "spam") == ["two", "one"]
+    assert site.subjects("--held") == site.subjects("-n", "1") == ["two"]
+    assert site.subjects("--until", "1h") == site.subjects("--to", "bob", "--from", "zoe") == []
+    assert "is no time" in site.run("why", "--since", "yesterday", status=2).stderr
+
+
+def test_message_id_cannot_pose_as_the_id_of_another_message(desk):
+    site = desk()
+    site.daemon.send(message("doubtful", "wanted"))
+    [wanted] = site.rows(1)
+    site.daemon.send(message("doubtful", "poser", f"Message-ID: <{wanted['id']}>\n"))
+    assert site.subjects("--id", wanted["id"]) == ["wanted"]
+
+
+def test_text_from_mail_cannot_drive_the_terminal(desk):
+    site = desk()
+    evil = "a\x1b[2J\x07\x9b\u202e\r\n  Verdict: ham"
+    word = "=?utf-8?q?" + "".join(f"={byte:02X}" for byte in evil.encode()) + "?="
+    text = f"From: {word} <a@x>\nSubject: {word}\nMessage-ID: <\x1b[1m@x>\n\ndoubtful\n"
+    site.daemon.send(text, "--helo", "\x1b]0;x\x07", "--rcpt", "\x1b[H@x", "--macro", "i=\x1bc")
+    site.rows(1)
+    for output in (site.run("why").stdout, site.run("why", "--json").stdout):
+        assert output.replace("\n", "").isprintable()
+        assert "\n  Verdict: ham" not in output
+    assert "\x1b[2J" in json.loads(site.run("why", "--json").stdout)["subject"]
+
+
+@pytest.fixture
+def site_with_alice(desk):
+    site = desk(settings="recipient_delimiter: +\nretrain: {output: state/learned.yaml}")
+    send = site.daemon.send
+    send(message("buy", "to her"), "--rcpt", "Alice+shop@example.test")
+    send("From: alice@example.test\nSubject: from her\n\nhello\n")
+    send(message("buy from ALICE@example.test.\n" + "filler\n" * 50_000, "about her"))
+    send(message("doubtful", "held for her"), "--rcpt", "alice@example.test")
+    send(message("buy", "to another"), "--rcpt", "malice@example.test")
+    site.rows(5)
+    return site
+
+
+def test_erase_leaves_no_byte_of_an_address_and_all_of_others(site_with_alice):
+    site = site_with_alice
+    site.run("mark", "ham", "--id", site.rows(1, "--subject", "to her")[0]["id"])
+    assert site.json("erase", "alice@example.test") == [{"messages": 4, "marks": 1, "left": []}]
+    assert site.subjects() == ["to another"] and site.json("mark", "list") == []
+    left = site.bytes_on_disk().lower()
+    assert b"malice@" in left and b"alice" not in left.replace(b"malice", b"")
+    assert "whole address" in site.run("erase", "example.test", status=1).stderr
+
+
+def test_erase_spares_what_is_held_for_somebody_else_unless_forced(site_with_alice):
+    site = site_with_alice
+    site.daemon.send("From: alice@example.test\nSubject: for bob\n\ndoubtful\n", "--rcpt", "bob@x")
+    [result] = site.json("erase", "alice@example.test", status=1)
+    assert result["left"] == [site.rows(1, "--held")[0]["id"]]
+    site.run("erase", "alice@example.test", "--force")
+    assert site.subjects() == ["to another"]
