@@ -63,6 +63,17 @@ def test_moves_into_and_out_of_junk_are_marks_and_no_others(dovecot, folder, pre
     assert "Error" not in server.log()
 
 
+def test_folders_of_any_name_are_known_by_their_special_use(dovecot, folder):
+    uses = {"Werbung": "Junk", "Papierkorb": "Trash"}
+    boxes = "".join(f" mailbox {name} {{\n special_use = \\{use}\n }}\n" for name, use in uses.items())
+    server = dovecot(f"namespace inbox {{\n{boxes}}}\n")
+    server.deliver(USER, message(subject="offer"))
+    path = ["INBOX", "Werbung", "INBOX", "Werbung", "Papierkorb"]
+    for source, target in zip(path, path[1:]):
+        server.move(USER, "offer", source, target)
+    assert [label for label, _ in spooled(folder)] == ["spam", "ham", "spam"]
+
+
 def test_move_succeeds_although_the_mark_cannot_be_made(dovecot, folder):
     server = dovecot()
     (folder / "spool").chmod(0o700)
@@ -95,8 +106,9 @@ def test_held_and_junked_mail_is_found_released_corrected_and_ham_from_then_on(
         """The label, and the folder that Dovecot files it in."""
         [data] = mta.take()
         server.deliver(USER, data)
-        mailbox = ["header", "Received", re.search(rb"(?:id|userid \d+\)\s+id) (\w{8,})", data)[1].decode()]
-        found = server.run("doveadm", "fetch", "-u", USER, "mailbox", *mailbox)
+        queue_id = re.search(r"\bid (\w+)", parsed(data)["Received"])[1]
+        search = ["header", "Received", queue_id]
+        found = server.run("doveadm", "fetch", "-u", USER, "mailbox", *search)
         return tags_of(data)[0].split(b";")[0].decode(), found.split()[1]
 
     mta.send(held, to=[USER])
@@ -114,7 +126,7 @@ def test_held_and_junked_mail_is_found_released_corrected_and_ham_from_then_on(
     [result] = site.json("retrain")
     assert (result["marks"], result.get("marks_not_honoured", [])) == (2, [])
     assert not path_unit_would_fire(folder / "spool")
-    daemon.wait_for_log("reloaded generation")
+    daemon.wait_for_log(rf"reloaded generation \d+: {result['rules'] + 1} rules")
     for text in (held, junked):
         mta.send(text, to=[USER])
         assert deliver() == ("ham", "INBOX")
