@@ -19,6 +19,16 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} failed on a message; see its log"
+      - alert: RiddleCannotHold
+        expr: increase(riddle_troubles_total{kind="hold"}[15m]) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} puts off mail that it should hold; see riddle doctor"
+      - alert: RiddleJournalLosses
+        expr: sum without (kind) (increase(riddle_journal_lost_total[15m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "The journal on {{ $labels.instance }} misses mail; see riddle doctor"
       - alert: RiddleRetrainingFails
         # Each run is "unfinished" at first, so the results count as one.
         expr: max without (result) (riddle_retrain_last_result{result=~"refused|failed|unfinished"}) == 1

@@ -42,7 +42,9 @@ ContentDigest::ContentDigest() : state_(::EVP_MD_CTX_new(), ::EVP_MD_CTX_free) {
 }
 
 void ContentDigest::header(std::string_view name, std::string_view value) {
-  if (equals_ignoring_case(trim(name), "subject")) body(value);
+  if (!equals_ignoring_case(trim(name), "subject")) return;
+  body(value);
+  ::EVP_DigestUpdate(state_.get(), "\n", 1);
 }
 
 void ContentDigest::body(std::string_view chunk) {

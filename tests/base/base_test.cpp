@@ -1,6 +1,7 @@
 #include <filesystem>
 #include <numeric>
 
+#include "base/clock.h"
 #include "base/files.h"
 #include "base/parallel.h"
 #include "base/strings.h"
@@ -13,6 +14,19 @@ namespace {
 TEST(Printable, EscapesWhatCouldActOnATerminal) {
   EXPECT_EQ(printable("a\x1b[31m\r\n\x7f\xff \u009b \u202e ü 日本"),
             R"(a\x1b[31m\x0d\n\x7f\xff \u{9b} \u{202e} ü 日本)");
+}
+
+TEST(ParseTime, TakesAnAgeOrADayWithOrWithoutItsTime) {
+  constexpr std::time_t kNow = 1'800'000'000;
+  EXPECT_EQ(parse_time("90s", kNow, false), kNow - 90);
+  EXPECT_EQ(parse_time(" 1.5 H", kNow, false), kNow - 5400);
+  EXPECT_EQ(parse_time("1e30w", kNow, false), 0);
+  const std::time_t start = parse_time("2027-01-31", kNow, false).value_or(0);
+  EXPECT_EQ(local_time(start), "2027-01-31 00:00");
+  EXPECT_EQ(parse_time("2027-01-31", kNow, true), start + kSecondsPerDay);
+  EXPECT_EQ(parse_time("2027-01-31T00:30:05", kNow, true), start + 1805);
+  for (const char* text : {"", "d", "2", "-1d", "2027-02-30", "2027-01-31 25:00", "31.01.2027"})
+    EXPECT_EQ(parse_time(text, kNow, false), std::nullopt) << text;
 }
 
 TEST(Suggest, NamesTheNearestChoiceOrElseAll) {

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "daemon/decide/journal_sink.h"
 #include "daemon/decide/transaction.h"
 #include "daemon/observe/log_line.h"
 #include "tests/rules/random_rules.h"
@@ -19,9 +20,30 @@ struct Ending {
   Strings again;
 };
 
+// Notes for whom mail is held.
+class HoldingJournal : public JournalSink {
+ public:
+  std::unique_ptr<CopyDraft> open_draft(const Settings& /*settings*/) override { return nullptr; }
+  std::string release_key() const override { return {}; }
+
+  void add(const MessageReport& report) override {
+    if (!report.receipt) return;
+    report.receipt->settle(answer);
+    for (std::size_t i = 0; i < report.judgements.size(); ++i) {
+      if (report.settlement.actions[i] != Action::hold) continue;
+      for (const std::string& path : report.judgements[i].recipients)
+        held_for.insert(bare_address(path));
+    }
+  }
+
+  HoldReceipt::State answer = HoldReceipt::State::safe;
+  std::set<std::string> held_for;
+};
+
 class SharedMessage : public testing::Test {
  protected:
   SharedMessage() {
+    site_.journal = &journal_;
     site_.report = [this](const Outcome& outcome) {
       log_.push_back(to_log_line(outcome, LogFormat::text));
     };
@@ -50,6 +72,7 @@ class SharedMessage : public testing::Test {
 
   Ending send(const Strings& recipients, const std::string& body = "hello") {
     Ending ending;
+    journal_.held_for.clear();
     Transaction mta(site_);
     const auto stops = [&](const Response& response) {
       if (response.kind == Response::Kind::refuse) ending.refusal = response.reply.code.front();
@@ -89,6 +112,7 @@ class SharedMessage : public testing::Test {
 
   Settings settings_;
   SenderLists lists_;
+  HoldingJournal journal_;
   Site site_;
   Client client_{"a", "192.0.2.1", 1024};
   std::string login_;
@@ -127,6 +151,17 @@ TEST_F(SharedMessage, ReachesThoseWhoAreDueAHeldCopyUnlessAUserSentIt) {
     EXPECT_EQ(fate_of({name, "jo"}), "jo " + name + " held: ham");
   }
   EXPECT_EQ(fate_of({"reject", "jo"}), "jo: ham");
+}
+
+TEST_F(SharedMessage, IsHeldInTheJournalForThoseWhoWouldNotGetItAlone) {
+  settings_.journal.emplace();
+  use_a_rule_for_each_action();
+  EXPECT_EQ(fate_of({"vote", "jo", "quarantine", "reject", "discard"}), "jo: ham");
+  EXPECT_THAT(journal_.held_for, ElementsAre("quarantine", "reject", "vote"));
+  EXPECT_EQ(fate_of({"quarantine"}), "quarantine held: spam");
+  EXPECT_THAT(journal_.held_for, IsEmpty());
+  journal_.answer = HoldReceipt::State::failed;
+  EXPECT_EQ(fate_of({"vote", "jo"}), "4");
 }
 
 TEST_F(SharedMessage, GetsTheMildestLabelInAnyOrder) {
@@ -227,7 +262,14 @@ TEST_F(SiteWithPolicies, TakesOffOnlyThoseWhoBlockTheSender) {
                    testing::ContainsRegex("<cy@y> .*sender-allowed action=tag")}));
 }
 
-RuleSet random_rules_with_actions(Random& random, const std::string& path) {
+// Settings that have `hold` and no journal do not load.
+Action random_action(Random& random, const Settings& settings) {
+  const Action action = random.pick(kActions).action;
+  return action == Action::hold && !settings.journal ? Action::quarantine : action;
+}
+
+RuleSet random_rules_with_actions(Random& random, const Settings& settings,
+                                  const std::string& path) {
   RuleSet set = random_rules(random, random.chance(0.3) ? Mode::vote : Mode::first_match);
   set.path = path;
   for (Rule& rule : set.rules) {
@@ -235,7 +277,7 @@ RuleSet random_rules_with_actions(Random& random, const std::string& path) {
       rule.when.children.front() = expression_of(
           {.field = {FieldKind::rcpt}, .op = Operator::is, .typed = {random_text(random, 1)}});
     }
-    rule.action = {random.pick(kActions).action, "", random.pick(Strings{"a", "target"})};
+    rule.action = {random_action(random, settings), "", random.pick(Strings{"a", "target"})};
   }
   return set;
 }
@@ -244,8 +286,8 @@ TEST_F(SharedMessage, WhoeverWouldGetItAloneGetsItOrItIsKeptOrTheSenderTriesAgai
   Random random(1);
   std::size_t saved = 0;
   for (int round = 0; round < 1500; ++round) {
-    use({random_rules_with_actions(random, "own.yaml"),
-         random_rules_with_actions(random, "learned.yaml")});
+    use({random_rules_with_actions(random, settings_, "own.yaml"),
+         random_rules_with_actions(random, settings_, "learned.yaml")});
     client_ = random.chance(0.3) ? Client{"a", "127.0.0.1", 0} : Client{"b", "192.0.2.1", 1024};
     login_ = random.chance(0.3) ? "a" : "";
     const std::string body = random_text(random, 3);
@@ -277,7 +319,7 @@ class RandomSite : public SharedMessage {
   }
 
   LabelActions random_actions() {
-    return {{"spam", {{random_.pick(kActions).action, "", "target"}}}};
+    return {{"spam", {{random_action(random_, settings_), "", "target"}}}};
   }
 
   Strings random_files() {
@@ -289,9 +331,10 @@ class RandomSite : public SharedMessage {
   void make_up_settings() {
     settings_ = {.rules = random_files(),
                  .thresholds = random_thresholds(random_),
-                 .actions = random_actions(),
                  .recipient_delimiter = "+",
                  .split_recipients = random_.chance(0.7)};
+    if (has_journal_) settings_.journal.emplace();
+    settings_.actions = random_actions();
     if (random_.chance(0.5))
       settings_.on_block =
           random_.pick(std::array{Action::reject, Action::discard, Action::quarantine});
@@ -314,7 +357,8 @@ class RandomSite : public SharedMessage {
     }
     std::vector<RuleSet> sets;
     for (const char* path : {"own.yaml", "learned.yaml", "other.yaml"}) {
-      give_random_points(sets.emplace_back(random_rules_with_actions(random_, path)), random_);
+      give_random_points(sets.emplace_back(random_rules_with_actions(random_, settings_, path)),
+                         random_);
     }
     use(std::move(sets));
     client_ = random_.pick(std::vector<Client>{{"a", "127.0.0.1", 0},
@@ -325,6 +369,7 @@ class RandomSite : public SharedMessage {
   }
 
   Random random_{2};
+  bool has_journal_ = false;
 };
 
 TEST_F(RandomSite, NobodyLosesAMessageThroughAnothersPolicyOrList) {
@@ -362,6 +407,33 @@ TEST_F(RandomSite, NobodyLosesAMessageThroughAnothersPolicyOrList) {
   }
   EXPECT_GT(saved, 200);
   EXPECT_GT(split, 200);
+}
+
+TEST_F(RandomSite, WithAJournalEachGetsWhatItWouldAloneOrItIsHeld) {
+  has_journal_ = true;
+  std::size_t held = 0;
+  for (int round = 0; round < 2000; ++round) {
+    make_up_site();
+    client_ = {"a", "10.0.0.1", 1024};
+    const std::string body = random_text(random_, 3);
+    Strings recipients(2 + random_.below(3));
+    for (std::string& name : recipients) name = random_recipient();
+    const Ending together = send(recipients, body);
+    if (together.refusal == '4') continue;
+    std::set<std::string> kept = journal_.held_for;
+    held += !kept.empty() && !together.gets.empty() ? 1 : 0;
+    kept.insert(together.gets.begin(), together.gets.end());
+
+    std::set<std::string> delivered;
+    for (const std::string& name : recipients) {
+      const Ending alone = send({name}, body);
+      ASSERT_THAT(kept, testing::IsSupersetOf(journal_.held_for)) << round;
+      ASSERT_THAT(kept, testing::IsSupersetOf(alone.gets)) << round;
+      if (!alone.held) delivered.insert(alone.gets.begin(), alone.gets.end());
+    }
+    ASSERT_EQ(together.held ? std::set<std::string>() : together.gets, delivered) << round;
+  }
+  EXPECT_GT(held, 50);
 }
 
 }  // namespace

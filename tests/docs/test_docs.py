@@ -129,6 +129,7 @@ def test_reference_names_every_field_key_and_defect(schemas, write):
     assert {*settings, *settings["limits"]["properties"]} <= spelled_in("daemon.md")
     assert {*settings["retrain"]["properties"]} <= spelled_in("retraining.md")
     assert {*settings["fleet"]["properties"]} <= spelled_in("fleet.md")
+    assert {*settings["journal"]["properties"]} <= spelled_in("help-desk.md")
     unknown = write("r.yaml", RULE.replace("size: {gt: 1}", "defect: {is: x}") % "shadow: no")
     defects = riddle("check", unknown, status=1).stderr.split("use one of: ")[1].strip().split(", ")
     assert set(defects) <= spelled_in("mail.md")

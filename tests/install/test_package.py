@@ -67,7 +67,8 @@ def test_package_learns_serves_and_keeps_its_settings(root, package, folder):
         riddle=riddle settings=/etc/riddle/riddle.yaml
         as_daemon='setpriv --reuid=riddle --regid=riddle --init-groups'
         {LEARN_AND_SERVE}
-        enabled=$(ls /etc/systemd/system/*.wants | grep riddle) && test "$enabled" = riddle.service
+        enabled=$(ls /etc/systemd/system/*.wants | grep riddle | LC_ALL=C sort | xargs)
+        test "$enabled" = 'riddle-retrain.path riddle.service'
 
         cp $settings mine && dpkg-deb -R {package.name} next
         sed -i 's/^Version: .*/&+1/' next/DEBIAN/control && echo '# new' >>next$settings
@@ -90,6 +91,7 @@ def test_upgrade_leaves_the_timer_and_socket_running_and_removal_stops_them(root
         dpkg -r riddle
         grep 'stop.*riddle.socket' told
         grep 'stop.*riddle-retrain.timer' told
+        grep 'stop.*riddle-retrain.path' told
     """
     assert labels_from(script, folder, package) == []
 

@@ -10,7 +10,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from harness import algorithms, commands, message, riddle, rule_file, word_rule
 from rig.common import BUILD, replace, wait_for
-from sample_site import MAIL
+from sample_site import DESK, MAIL
 
 LABELLED = "--ham mail/ham.mbox --spam mail/spam.mbox"
 # In this order, on a new site. Each is run with and without --json.
@@ -36,6 +36,17 @@ JSON_RUNS = [
     f"learn {LABELLED} --cv 2 --compare",
     "learn --ham mail/ham.mbox --out out.yaml",
     "doctor -c riddle.yaml",
+]
+# The same, after `hold_and_release`.
+DESK_RUNS = [
+    f"why {DESK} --to wary",
+    f"why {DESK} --to nobody",
+    f"release {DESK} --id Q1",
+    f"mark {DESK} spam mail/voucher.eml",
+    f"mark {DESK} list",
+    f"retrain {DESK}",
+    "suggest --spam mail/spam.mbox --ham mail/ham.mbox --out wave.yaml --force",
+    f"erase {DESK} wary@example.test",
 ]
 TEXT_RUNS = [
     "--version",
@@ -180,7 +191,15 @@ def daemon_facts(site):
         yield f"exit {daemon.process.returncode} from serve, on a signal"
 
 
+def desk_facts(site):
+    daemon = site.hold_and_release()
+    yield from metrics(daemon)
+    for line in DESK_RUNS:
+        yield from json_run(site, line)
+
+
 def interface_of_build(site):
     """`site` is a new one."""
     facts = [*flags(), *file_keys(), *installed_files(), *results(site), *daemon_facts(site)]
+    facts += desk_facts(site)
     return {" ".join(fact.split()) for fact in facts}

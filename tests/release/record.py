@@ -11,7 +11,7 @@ from fleet_servers import Redis
 from harness import algorithms
 from interface import LABELLED, interface_of_build
 from rig.common import wait_for
-from sample_site import MAIL, STORED_URL, Site, copy_site
+from sample_site import DESK, MAIL, STORED_URL, Site, copy_site
 
 NEW_MAIL = "mail/lunch.eml mail/prize.eml mail/voucher.eml"
 ENVELOPES = [
@@ -54,7 +54,11 @@ def live_a_while(site):
     node.send((site.folder / "mail/prize.eml").read_text())
     wait_for(lambda: site.json("fleet -c riddle.yaml")[0]["messages"], "its report", log=node.log)
     node.stop()
-    (site.folder / "state/report.html").unlink()
+    site.hold_and_release().stop()
+    site.run(f"retrain {DESK} --force")
+    site.run(f"mark {DESK} spam mail/voucher.eml")
+    for report in site.folder.rglob("report.html"):
+        report.unlink()
 
 
 def answers_of(site):
@@ -67,6 +71,7 @@ def answers_of(site):
     lines = [f"classify -c riddle.yaml {NEW_MAIL}", "send -m MILTER mail/spam.mbox"]
     lines += [f"send -m MILTER {envelope} {NEW_MAIL}" for envelope in ENVELOPES]
     lines += ["history -c riddle.yaml", "history -c node/riddle.yaml"]
+    lines += [f"why {DESK}", f"classify {DESK} {NEW_MAIL}"]
     daemon = site.serve()
     for line in lines:
         answers[f"{line} --json"] = site.json(line.replace("MILTER", daemon.address))

@@ -11,6 +11,7 @@ from rig.common import BUILD
 TEMPLATE = Path(__file__).with_name("site")
 # The settings name this Redis. A working copy names its own.
 STORED_URL = "redis://127.0.0.1:6379"
+DESK = "-c desk/riddle.yaml"
 MAIL = "mail/ham.mbox mail/spam.mbox mail/lunch.eml mail/prize.eml mail/voucher.eml"
 
 
@@ -57,6 +58,15 @@ class Site:
         log_path = self.folder.parent / f"daemon{len(self.servers)}.log"
         self.servers.append(SiteDaemon(self.folder / within, log_path, arguments))
         return self.servers[-1]
+
+    def hold_and_release(self):
+        """Leaves the message Q1 held, and Q2 released and marked. Returns the running daemon."""
+        daemon = self.serve(within="desk")
+        for name, queue_id in [("lunch", "Q1"), ("prize", "Q2")]:
+            options = f"--rcpt wary@example.test --rcpt robin@example.test --macro i={queue_id}"
+            self.run(f"send -m {daemon.address} {options} mail/{name}.eml")
+        self.run(f"release {DESK} --id Q2")
+        return daemon
 
     def file_as(self, label, name):
         with open(self.folder / f"mail/{label}.mbox", "a") as mbox:

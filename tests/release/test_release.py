@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from interface import interface_of_build
-from sample_site import MAIL, Site
+from sample_site import DESK, MAIL, Site
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/interface.txt"))
 
@@ -84,6 +84,20 @@ def test_retraining_goes_on_from_the_stored_generations(site, answers):
     assert [one["generation"] for one in history] == [*before, before[-1] + 1]
     site.run("rollback -c riddle.yaml")
     assert site.learned.read_bytes() == running
+
+
+def test_stored_held_mail_can_be_released_and_stored_marks_still_bind(folder, redis, servers):
+    """Until a release has a journal, today's build stands in for one."""
+    todays = Site(folder / "today", redis, servers)
+    todays.hold_and_release().stop()
+    todays.run(f"retrain {DESK} --force")
+    stored = [path / "site" for path in RELEASES if (path / "site/desk").exists()]
+    sites = [Site(folder / path.parent.name, redis, servers, path) for path in stored]
+    for site in [todays, *sites]:
+        assert site.json(f"release {DESK} --id Q1")[0]["released"] == ["wary@example.test"]
+        assert "already released" in site.attempt(f"release {DESK} --id Q2").stderr
+        site.run(f"retrain {DESK} --force")
+        assert site.json(f"classify {DESK} mail/prize.eml")[0]["label"] == "ham"
 
 
 def test_stored_sizes_still_show_that_a_mailbox_has_collapsed(site):

@@ -40,7 +40,7 @@ std::string judged(RuleSet set, const std::string& body, const Thresholds& thres
   double sum = 0;
   for (const PointSource& source : sources_of_points(verdict)) sum += source.points;
   EXPECT_NEAR(sum, verdict.points.total(), 1e-9);
-  constexpr std::array kReached{"", "", " quarantine", " reject"};
+  constexpr std::array kReached{"", "", " hold", " quarantine", " reject"};
   return fmt::format("{} {}{}", verdict.label, verdict.points.total(),
                      kReached.at(static_cast<std::size_t>(verdict.reached)));
 }
@@ -90,6 +90,7 @@ TEST(Thresholds, HoldFromTheirValuesUp) {
   EXPECT_EQ(judged(none, "five", thresholds), "spam 5");
   EXPECT_EQ(judged(none, "ten", thresholds), "spam 10 quarantine");
   EXPECT_EQ(judged(none, "ten five", thresholds), "spam 15 reject");
+  EXPECT_EQ(judged(none, "ten", {.reject = 15, .hold = 10}), "spam 10 hold");
   EXPECT_EQ(judged(none, "ten five less nudge", thresholds), "spam 14.5 quarantine");
   EXPECT_EQ(judged(none, "tenth fifth", {.spam = 0.3}), "spam 0.3");
   EXPECT_EQ(judged(vote(""), "cup", {.spam = 4}), "spam 4");

@@ -20,7 +20,7 @@ policies:
   - name: outbound
     when: [any: [auth.user: {exists: true}, client.ip: {in: {file: lists/networks.txt}}]]
     rules: [points.yaml]
-    thresholds: {spam: 12, quarantine: 12}
+    thresholds: {spam: 12, hold: 12}
     actions: {spam: {subject_prefix: "[{points}]"}}
 sender_lists: senders
 on_block: discard
@@ -49,6 +49,7 @@ retrain:
   max_age_days: 365
   max_messages: 1000
   correction_weight: 2
+  spool: spool
   keep: 5
   max_false_positives: 0.5%
   algorithm: c5.0
@@ -59,6 +60,7 @@ retrain:
   ignore_fields: [header.x-mailer, url]
   own_domains: [example.test]
   allow_headers: [X-Acme]
+journal: {days: 7, copies: all, max_size: 1GB, sendmail: [/usr/sbin/sendmail, -oem]}
 fleet:
   redis: rediss://redis.example.test:6380/3
   user: node

@@ -7,7 +7,7 @@ import subprocess
 import yaml
 
 from fleet_servers import unpacked
-from rig.common import ROOT
+from rig.common import ROOT, replace
 
 ALERTS = ROOT / "docs/alerts.yaml"
 # For each alert: a series, its values on a sick node, and on a healthy one.
@@ -15,6 +15,8 @@ CASES = {
     "RiddleDown": ("up{", "0x200", "1x200"),
     "RiddleReloadFailed": ("riddle_last_reload_failed{", "1x200", "0x200"),
     "RiddleInternalErrors": ('riddle_troubles_total{kind="error",', "0+1x200", "5x200"),
+    "RiddleCannotHold": ('riddle_troubles_total{kind="hold",', "0+1x200", "5x200"),
+    "RiddleJournalLosses": ('riddle_journal_lost_total{kind="row",', "0+1x200", "5x200"),
     "RiddleRetrainingFails": ('riddle_retrain_last_result{result="refused",', "1x200", "0x200"),
     "RiddleRulesOld": ('riddle_rules_age_seconds{file="/a/learned.yaml",', "2e6x200", "9x200"),
     "RiddleNotFollowing": ('riddle_fleet_problem{kind="empty",', "1x200", "0x200"),
@@ -87,6 +89,8 @@ def test_refused_nights_fire_and_unchanged_nights_do_not(write):
 def test_a_node_serves_every_metric_that_the_alerts_use(redis, start_node):
     node = start_node(redis.url)
     (node.folder / "last-run.json").write_text("")
+    replace(node.config, node.config.read_text() + "journal: {days: 1}\n")
+    node.wait_for_log("reloaded generation")
     page = node.get("/metrics")[1]
     promtool("check", "metrics", input=page.encode())
     assert set(re.findall(r"riddle_\w+", ALERTS.read_text())) <= set(re.findall(r"\w+", page))
