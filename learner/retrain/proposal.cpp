@@ -150,7 +150,21 @@ class Proposer {
     count_only_what_was_read(corpus, mailboxes);
 
     progress_.begin("Learning from all the mail");
-    const Learned learned = learn_from_all(corpus);
+    const std::size_t earlier_reasons = result_.refusal_reasons.size();
+    try_candidate(trainer, learn_from_all(corpus));
+    // Wrong marks stay, and must not stop every later run.
+    if (result_.refusal_reasons.size() > earlier_reasons &&
+        training_.size() > unmarked_rows(corpus).size()) {
+      progress_.begin("Learning without the marks");
+      result_.refusal_reasons.resize(earlier_reasons);
+      training_ = unmarked_rows(corpus);
+      try_candidate(trainer, learn(corpus, training_));
+    }
+    describe_generation(corpus);
+  }
+
+  void try_candidate(const Trainer& trainer, const Learned& learned) {
+    const Corpus& corpus = trainer.corpus();
     result_.calibration = learned.calibration;
     if (learned.calibration) result_.suspects = suspects_in(corpus, *learned.calibration);
     const Trained trained = bind_and_measure(trainer, learned.rules);
@@ -164,7 +178,6 @@ class Proposer {
         fmt::format("from {}. Coverage and accuracy are on that mail.\nRetraining replaces this "
                     "file, except for the rules in retrain.pinned_rules.",
                     describe_mail(corpus)));
-    describe_generation(corpus);
   }
 
   // Until its batch is whole, a mark changes no weight: nor may the move that came with it.

@@ -74,6 +74,18 @@ def test_many_wrong_marks_leave_the_catch_on_other_mail(trained):
     assert {trained.label_of(KEYWORDS["spam"]) for _ in range(30)} == {"spam"}
 
 
+@pytest.mark.parametrize("algorithm", ["boost", "c4.5"])
+def test_wrong_marks_neither_stop_retraining_nor_lose_other_ham(host, write, algorithm):
+    host.configure(algorithm=algorithm)
+    host.retrain()
+    for number in range(60):
+        path = write(f"wrong/{number}.eml", host.text(KEYWORDS["ham"]))
+    host.run("mark", "spam", path.parent)
+    assert host.retrain()["result"] == "installed"
+    assert label(host, path.read_text()) == "spam"
+    assert {host.label_of(KEYWORDS["ham"]) for _ in range(30)} == {"ham"}
+
+
 def test_mark_binds_although_the_retraining_is_refused(trained):
     for path in trained.files("spam")[5:]:
         path.unlink()
