@@ -11,6 +11,7 @@ from typing import Any
 
 import workloads
 from rig.common import cpu_seconds, riddle_json
+from rig.daemon import Daemon
 from speed import RIDDLE, SHIPPED_RULES, Bench, cost_of, files_in, row, run_parts
 from waves import find_waves
 
@@ -28,12 +29,24 @@ def count_called_spam(*arguments: str | Path) -> int:
     return sum(one["label"] == "spam" for one in riddle_json("classify", *arguments))
 
 
+def fill(bench: Bench, daemon: Daemon) -> None:
+    """Until the first rows have had to make room."""
+    bench.send(daemon.address, 1)
+    time.sleep(1)
+    [early] = riddle_json("why", "--config", daemon.config, "--limit", "1")
+    for _ in range(ROWS // len(bench.paths)):
+        bench.send(daemon.address, 10)
+        if not riddle_json("why", "--config", daemon.config, "--id", early["id"]):
+            return
+    raise AssertionError("the journal does not fill")
+
+
 def journal(bench: Bench) -> None:
     """A full journal also removes a row for each that it adds. The differences are smaller than the
     machine's drift, so the sides take many short turns, and all of them count."""
     sides = {
         "As shipped": "{days: 30, copies: not-ham, max_size: 2GB}",
-        "Once it is full": "{max_size: 100MB}",
+        "Once it is full": "{days: 30, copies: not-ham, max_size: 2GB}",
         "With `copies: none`": "{copies: none}",
         "With `copies: all`": "{copies: all}",
     }
@@ -45,7 +58,7 @@ def journal(bench: Bench) -> None:
             )
             for text in ["", *settings]
         ]
-        bench.send(daemons[2].address, 7)
+        fill(bench, daemons[2])
         before = [cpu_seconds(daemon.process.pid) for daemon in daemons]
         for _ in range(SHORT_TURNS):
             for daemon in daemons:
