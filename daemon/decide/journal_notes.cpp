@@ -7,7 +7,7 @@
 namespace riddle {
 namespace {
 
-// Most messages are smaller, and cost no file unless they are held.
+// Most messages are smaller, and cost no file of their own unless they are held.
 constexpr std::size_t kMaxCopyInMemory = 256 << 10;
 constexpr std::size_t kUsualCopy = 8 << 10;
 constexpr std::size_t kMaxKeyHeader = 2000;

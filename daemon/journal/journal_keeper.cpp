@@ -12,6 +12,9 @@ namespace {
 constexpr std::chrono::hours kBetweenSweeps{1};
 // One message must not push all others out.
 constexpr std::size_t kLargestPlainCopyIsOneIn = 4;
+// A bundle is read and pruned whole.
+constexpr std::size_t kMaxBundleBytes = 1 << 20;
+constexpr std::size_t kLargestBundleIsOneIn = 32;
 
 bool is_hold(const QueuedReport& report) { return report.receipt != nullptr; }
 
@@ -73,6 +76,7 @@ void JournalKeeper::store(std::span<const QueuedReport> reports) {
   try {
     if (!journal_) throw Error(fault_);
     JournalBatch batch(journal_->database, journal_->paths, holds > 0);
+    store_small_copies(reports, *journal_, batch, losses);
     for (const QueuedReport& one : reports) store_one(one, *journal_, batch, losses);
     batch.commit();
   } catch (const std::exception& error) {
@@ -83,6 +87,27 @@ void JournalKeeper::store(std::span<const QueuedReport> reports) {
   count(losses);
   for (const QueuedReport& one : reports) {
     if (is_hold(one)) one.receipt->settle(result);
+  }
+}
+
+void JournalKeeper::store_small_copies(std::span<const QueuedReport> reports,
+                                       const OpenJournal& journal, JournalBatch& batch,
+                                       JournalLosses& losses) {
+  const std::size_t limit =
+      std::min(kMaxBundleBytes, journal.settings.max_size / kLargestBundleIsOneIn);
+  bundle_.clear();
+  for (const QueuedReport& one : reports) {
+    if (one.end_of_copy && !one.draft && !is_hold(one)) bundle_.add(one.id, *one.end_of_copy);
+    if (bundle_.size() == 0 || (bundle_.size() < limit && &one != &reports.back())) continue;
+    std::unique_ptr<CopyFile> file;
+    try {
+      file = bundle_.write(journal.paths);
+    } catch (const Error& error) {
+      losses.cause = error.what();
+      losses.copies += bundle_.places().size();
+    }
+    if (file) batch.add_bundle(bundle_, std::move(file));
+    bundle_.clear();
   }
 }
 
@@ -105,11 +130,7 @@ void JournalKeeper::store_one(const QueuedReport& report, OpenJournal& journal, 
       return report.receipt->settle(is_full ? HoldReceipt::State::full
                                             : HoldReceipt::State::failed);
   }
-  if (file) {
-    batch.add_file(report.id, std::move(file), holds);
-  } else if (report.end_of_copy && !report.draft) {
-    batch.add_small_copy(report.id, *report.end_of_copy);
-  }
+  if (file) batch.add_file(report.id, std::move(file), holds);
   if (!maker_ || !maker_->serves(*report.config, report.id))
     maker_.emplace(report.config, report.id);
   maker_->add(report, batch);

@@ -37,6 +37,8 @@ class JournalKeeper {
     Database database;
   };
 
+  void store_small_copies(std::span<const QueuedReport> reports, const OpenJournal& journal,
+                          JournalBatch& batch, JournalLosses& losses);
   void store_one(const QueuedReport& report, OpenJournal& journal, JournalBatch& batch,
                  JournalLosses& losses);
 
@@ -46,6 +48,8 @@ class JournalKeeper {
   /// Why it is not open.
   std::string fault_;
   std::optional<EntryMaker> maker_;
+  /// Kept for its memory.
+  Bundle bundle_;
   std::chrono::steady_clock::time_point next_sweep_;
   std::string release_key_;
   JournalFigures figures_;

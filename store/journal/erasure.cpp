@@ -8,6 +8,7 @@
 #include "base/strings.h"
 #include "mail/fields/domain.h"
 #include "mail/fields/envelope.h"
+#include "store/journal/bundle.h"
 #include "store/journal/retention.h"
 #include "store/journal/search.h"
 
@@ -21,13 +22,12 @@ bool names_it(const AddressFinder& address, std::span<const std::string> texts) 
   return std::ranges::any_of(texts, [&](const std::string& text) { return address.is_in(text); });
 }
 
-std::set<EntryId> entries_naming(Database& database, const JournalPaths& paths,
-                                 const AddressFinder& address) {
+std::set<EntryId> rows_naming(Database& database, const AddressFinder& address) {
   std::set<EntryId> ids;
   for (const std::string_view sql :
        {"SELECT id, senders_key || recipients_key || subject_key || ' ' || message_id FROM "
         "messages",
-        "SELECT id, note FROM verdicts", "SELECT id, bytes FROM small_copies"}) {
+        "SELECT id, note FROM verdicts"}) {
     for (Rows row = database.query(sql); row.next();) {
       if (address.is_in(row.text(1))) ids.insert(row.integer(0));
     }
@@ -39,18 +39,34 @@ std::set<EntryId> entries_naming(Database& database, const JournalPaths& paths,
       if (names_it(address, matched)) ids.insert(row.integer(0));
     }
   }
+  return ids;
+}
+
+// Adds their entries to `ids`, and returns the bundles.
+std::set<EntryId> find_in_copies(Database& database, const JournalPaths& paths,
+                                 const AddressFinder& address, std::set<EntryId>& ids) {
+  std::set<EntryId> bundles;
   std::error_code error;
   for (const auto& file : std::filesystem::directory_iterator(paths.copies(), error)) {
     const std::optional<EntryId> id = parse_id(file.path().stem().native());
+    std::string bytes;
     try {
-      if (id && address.is_in(read_file(file.path(), kMaxCopyMegabytes))) ids.insert(*id);
+      if (id) bytes = read_file(file.path(), kMaxCopyMegabytes);
     } catch (const Error& failure) {
       // The daemon goes on pruning.
       if (!failure.is_caused_by(std::errc::no_such_file_or_directory)) throw;
     }
+    if (!id || !address.is_in(bytes)) continue;
+    const bool is_bundle = file.path() == paths.bundle(*id);
+    (is_bundle ? bundles : ids).insert(*id);
+    if (!is_bundle) continue;
+    for (const auto& [entry, place] : places_in_bundle(database, *id)) {
+      if (address.is_in(bytes.substr(std::min(place.start, bytes.size()), place.size)))
+        ids.insert(entry);
+    }
   }
   if (error) fail_system(paths.copies(), "cannot read", error);
-  return ids;
+  return bundles;
 }
 
 bool is_held_for_another(const JournalEntry& entry, const AddressFinder& address) {
@@ -117,7 +133,11 @@ Erased erase_from_journal(Database& database, const JournalPaths& paths,
                           const AddressFinder& address, bool held_too) {
   Erased erased;
   std::vector<EntryId> ids;
-  for (const EntryId id : entries_naming(database, paths, address)) {
+  std::set<EntryId> naming = rows_naming(database, address);
+  std::set<EntryId> bundles = find_in_copies(database, paths, address, naming);
+  for (const EntryId id : naming) {
+    if (const EntryId bundle = database.integer("SELECT bundle FROM messages WHERE id = ?", id))
+      bundles.insert(bundle);
     std::optional<JournalEntry> held;
     if (!held_too && database.integer("SELECT held FROM files WHERE id = ?", id) != 0)
       held = read_entry(database, id);
@@ -133,6 +153,11 @@ Erased erase_from_journal(Database& database, const JournalPaths& paths,
   // A kill may have left a file without its row.
   std::error_code ignored;
   for (const EntryId id : ids) std::filesystem::remove(paths.copy(id), ignored);
+  for (const EntryId bundle : bundles) {
+    SqlTransaction transaction(database, SqlTransaction::Kind::write);
+    blank_removed_copies(database, paths, bundle);
+    transaction.commit();
+  }
   erase_from_rules(database, address);
   // The write-ahead log still has the old pages.
   if (database.integer("PRAGMA wal_checkpoint(TRUNCATE)") != 0)

@@ -19,21 +19,21 @@ constexpr std::chrono::seconds kDaemonsPatience{5};
 constexpr std::chrono::seconds kCommandsPatience{20};
 
 // A search reads all of `messages`, so that is narrow, and has no index for a new row to update.
-// Small copies are blobs: a file for each would cost more than all the rest.
 constexpr std::string_view kVersion1 = R"(
 CREATE TABLE messages (
   id INTEGER PRIMARY KEY, queue_id TEXT, message_id TEXT,
   senders_key TEXT, recipients_key TEXT, subject_key TEXT, label TEXT, action TEXT,
   client_ip TEXT, client_name TEXT, helo TEXT, login TEXT, mail_from TEXT,
   from_address TEXT, from_name TEXT, subject TEXT, dry_run INTEGER, trouble TEXT,
-  first_verdict INTEGER, last_verdict INTEGER);
+  first_verdict INTEGER, last_verdict INTEGER,
+  bundle INTEGER, copy_start INTEGER, copy_size INTEGER);
 CREATE TABLE verdicts (
   number INTEGER PRIMARY KEY, id INTEGER, recipients BLOB, policy TEXT, label TEXT, action TEXT,
   action_alone TEXT, stage TEXT, points REAL, scale REAL, note TEXT, rules BLOB);
 CREATE TABLE rules (
   number INTEGER PRIMARY KEY, hash INTEGER UNIQUE, used INTEGER, id TEXT, file TEXT, role TEXT,
   label TEXT, weight REAL, conditions TEXT, matched BLOB);
-CREATE TABLE small_copies (id INTEGER PRIMARY KEY, bytes BLOB);
+CREATE TABLE bundles (id INTEGER PRIMARY KEY, first INTEGER, size INTEGER);
 CREATE TABLE files (id INTEGER PRIMARY KEY, size INTEGER, held INTEGER);
 CREATE TABLE releases (
   id INTEGER, recipient TEXT, time INTEGER, done INTEGER,
@@ -53,9 +53,14 @@ CREATE TRIGGER file_removed AFTER DELETE ON files BEGIN
   UPDATE totals SET file_bytes = file_bytes - old.size,
     held_bytes = held_bytes - old.size * old.held, held = held - old.held;
 END;
+CREATE TRIGGER bundle_added AFTER INSERT ON bundles BEGIN
+  UPDATE totals SET file_bytes = file_bytes + new.size;
+END;
+CREATE TRIGGER bundle_removed AFTER DELETE ON bundles BEGIN
+  UPDATE totals SET file_bytes = file_bytes - old.size;
+END;
 CREATE TRIGGER message_removed AFTER DELETE ON messages BEGIN
   DELETE FROM verdicts WHERE number BETWEEN old.first_verdict AND old.last_verdict;
-  DELETE FROM small_copies WHERE id = old.id;
   DELETE FROM files WHERE id = old.id;
   DELETE FROM releases WHERE id = old.id;
 END;

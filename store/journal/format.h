@@ -26,6 +26,7 @@ struct JournalPaths {
   std::string database() const { return folder + "/journal.db"; }
   std::string copies() const { return folder + "/copies"; }
   std::string copy(EntryId id) const { return copies() + "/" + id_text(id) + ".eml"; }
+  std::string bundle(EntryId id) const { return copies() + "/" + id_text(id) + ".bundle"; }
   std::string key() const { return folder + "/release.key"; }
   std::string losses() const { return folder + "/losses.json"; }
 

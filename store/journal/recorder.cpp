@@ -50,17 +50,23 @@ void JournalBatch::add(const JournalEntry& entry, std::span<const std::string> p
                   verdict.stage, verdict.points, verdict.scale, verdict.note,
                   Blob{packed_rules[place]});
   }
+  const auto found = bundled_.find(entry.id);
+  const auto [bundle, place] =
+      found == bundled_.end() ? std::pair(EntryId{0}, PlaceInBundle{}) : found->second;
   database_.run(
       "INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-      "last_insert_rowid() + 1 - ?, last_insert_rowid())",
+      "last_insert_rowid() + 1 - ?, last_insert_rowid(), ?, ?, ?)",
       entry.id, entry.queue_id, entry.message_id, senders, recipients, search_key(entry.subject),
       entry.verdicts.front().label, entry.action, entry.client_ip, entry.client_name, entry.helo,
       entry.login, entry.mail_from, entry.from, entry.from_name, entry.subject, entry.dry_run,
-      entry.trouble, entry.verdicts.size());
+      entry.trouble, entry.verdicts.size(), bundle, place.start, place.size);
 }
 
-void JournalBatch::add_small_copy(EntryId id, std::string_view bytes) {
-  database_.run("INSERT INTO small_copies VALUES (?, ?)", id, Blob{bytes});
+void JournalBatch::add_bundle(const Bundle& bundle, std::unique_ptr<CopyFile> file) {
+  database_.run("INSERT INTO bundles VALUES (?, ?, ?)", bundle.id(), bundle.places().begin()->first,
+                size_on_disk(bundle.size()));
+  for (const auto& [id, place] : bundle.places()) bundled_[id] = {bundle.id(), place};
+  files_.push_back(std::move(file));
 }
 
 void JournalBatch::add_file(EntryId id, std::unique_ptr<CopyFile> file, bool is_held) {

@@ -6,11 +6,11 @@
 #include <memory>
 #include <span>
 #include <string>
-#include <string_view>
+#include <unordered_map>
+#include <utility>
 #include <vector>
 
-#include "store/journal/copy_file.h"
-#include "store/journal/format.h"
+#include "store/journal/bundle.h"
 
 namespace riddle {
 
@@ -24,7 +24,8 @@ class JournalBatch {
   std::int64_t number_of(const TriggeredRule& rule, EntryId id);
   /// The rules of each verdict are given apart from it, from `pack_rule`.
   void add(const JournalEntry& entry, std::span<const std::string> packed_rules);
-  void add_small_copy(EntryId id, std::string_view bytes);
+  /// Before the entries whose copies it has.
+  void add_bundle(const Bundle& bundle, std::unique_ptr<CopyFile> file);
   /// The file must be finished under the entry's name.
   void add_file(EntryId id, std::unique_ptr<CopyFile> file, bool is_held);
   void commit();
@@ -35,6 +36,8 @@ class JournalBatch {
   bool holds_;
   SqlTransaction transaction_;
   std::vector<std::unique_ptr<CopyFile>> files_;
+  /// By entry: its bundle, and its place in that.
+  std::unordered_map<EntryId, std::pair<EntryId, PlaceInBundle>> bundled_;
 };
 
 constexpr EntryId kRuleNumberLifetime = 3600 * kIdsPerSecond;

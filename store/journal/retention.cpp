@@ -1,6 +1,6 @@
 #include "store/journal/retention.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -31,35 +31,48 @@ EntryId oldest_allowed(const JournalSettings& settings) {
   return id_for_now() - static_cast<EntryId>(settings.days * kSecondsPerDay * kIdsPerSecond);
 }
 
+// The files go first, since on a full disk the database needs the room.
+void remove_bundles(Database& database, const JournalPaths& paths, EntryId last) {
+  bool has_any = false;
+  for (Rows row = database.query("SELECT id FROM bundles WHERE id <= ?", last); row.next();) {
+    ::unlink(paths.bundle(row.integer(0)).c_str());
+    has_any = true;
+  }
+  if (has_any) database.run("DELETE FROM bundles WHERE id <= ?", last);
+}
+
 bool remove_expired(Database& database, const JournalPaths& paths, const JournalSettings& settings,
                     const std::function<void(const JournalEntry&)>& on_expiry) {
   std::vector<EntryId> ids;
   std::vector<JournalEntry> held;
+  const EntryId oldest = oldest_allowed(settings);
   for (Rows row = database.query("SELECT id, held FROM messages LEFT JOIN files USING (id) WHERE "
                                  "id < ? ORDER BY id LIMIT ?",
-                                 oldest_allowed(settings), kMaxEntriesAtOnce);
+                                 oldest, kMaxEntriesAtOnce);
        row.next();) {
     ids.push_back(row.integer(0));
     if (auto entry = row.integer(1) == 0 ? std::nullopt : read_entry(database, ids.back()))
       held.push_back(std::move(*entry));
   }
+  const bool has_more = ids.size() == kMaxEntriesAtOnce;
   remove_entries(database, paths, ids);
+  remove_bundles(database, paths, has_more ? ids.back() : oldest - 1);
   std::ranges::for_each(held, on_expiry);
-  return ids.size() == kMaxEntriesAtOnce;
+  return has_more;
 }
 
 bool remove_oldest(Database& database, const JournalPaths& paths, std::size_t bytes) {
   std::vector<EntryId> ids;
   for (Rows row = database.query(
-           "SELECT id, coalesce(size, (SELECT length(bytes) FROM small_copies WHERE id = "
-           "messages.id)) "
-           "FROM messages LEFT JOIN files USING (id) WHERE held IS NOT 1 ORDER BY id LIMIT ?",
+           "SELECT id, coalesce(size, copy_size) FROM messages LEFT JOIN files USING (id) "
+           "WHERE held IS NOT 1 ORDER BY id LIMIT ?",
            kMaxEntriesAtOnce);
        bytes > 0 && row.next();) {
     ids.push_back(row.integer(0));
     bytes -= std::min<std::size_t>(bytes, row.integer(1) + kUsualRowBytes);
   }
   remove_entries(database, paths, ids);
+  remove_bundles(database, paths, ids.empty() ? id_for_now() : ids.back());
   return !ids.empty();
 }
 
@@ -87,12 +100,15 @@ JournalSize measure_journal(Database& database) {
 
 void remove_entries(Database& database, const JournalPaths& paths, std::span<const EntryId> ids) {
   if (ids.empty()) return;
+  // One statement for each would cost twice as much.
+  const std::string list = fmt::format("[{}]", fmt::join(ids, ","));
   std::vector<EntryId> with_files;
   SqlTransaction transaction(database, SqlTransaction::Kind::write);
-  for (const EntryId id : ids) {
-    if (database.integer("SELECT 1 FROM files WHERE id = ?", id) != 0) with_files.push_back(id);
-    database.run("DELETE FROM messages WHERE id = ?", id);
-  }
+  for (Rows row =
+           database.query("SELECT files.id FROM json_each(?) JOIN files ON files.id = value", list);
+       row.next();)
+    with_files.push_back(row.integer(0));
+  database.run("DELETE FROM messages WHERE id IN (SELECT value FROM json_each(?))", list);
   // Before the commit, which on a full disk needs the room.
   for (const EntryId id : with_files) ::unlink(paths.copy(id).c_str());
   transaction.commit();

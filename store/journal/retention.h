@@ -23,7 +23,7 @@ inline std::size_t room_for_held_mail(const JournalSettings& settings) {
   return settings.max_size / 5 * 4;
 }
 
-/// With their copies, held or not.
+/// With their own files, held or not. What they have in bundles stays.
 void remove_entries(Database& database, const JournalPaths& paths, std::span<const EntryId> ids);
 
 /// Removes some of what is too old, or has no room, and returns whether there may be more. Each

@@ -9,6 +9,7 @@
 #include "base/strings.h"
 #include "mail/fields/envelope.h"
 #include "mail/text/line_ends.h"
+#include "store/journal/bundle.h"
 
 namespace riddle {
 namespace {
@@ -124,7 +125,7 @@ std::optional<JournalEntry> read_entry(Database& database, EntryId id) {
   Rows row = database.query(
       "SELECT queue_id, message_id, client_ip, client_name, helo, login, mail_from, from_address, "
       "from_name, subject, action, dry_run, trouble, "
-      "id IN (SELECT id FROM small_copies) OR size IS NOT NULL, held, first_verdict, last_verdict "
+      "bundle OR size IS NOT NULL, held, first_verdict, last_verdict "
       "FROM messages LEFT JOIN files USING (id) WHERE id = ?",
       id);
   if (!row.next()) return std::nullopt;
@@ -180,10 +181,9 @@ std::string read_copy(Database& database, const JournalPaths& paths, const Journ
     fail("the journal has no copy of {}: only mail that arrived whole is kept, as \"copies\" says",
          id_text(entry.id));
   }
-  Rows small = database.query("SELECT bytes FROM small_copies WHERE id = ?", entry.id);
-  const std::string bytes = small.next() ? std::string(small.text(0))
-                                         : read_file(paths.copy(entry.id), kMaxCopyMegabytes);
-  return received_header(entry).append(LineEnds().feed(bytes));
+  std::optional<std::string> bytes = read_from_bundle(database, paths, entry.id);
+  if (!bytes) bytes = read_file(paths.copy(entry.id), kMaxCopyMegabytes);
+  return received_header(entry).append(LineEnds().feed(*bytes));
 }
 
 std::string read_as_delivered(Database& database, const JournalPaths& paths,

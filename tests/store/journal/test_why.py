@@ -6,7 +6,7 @@ from email.header import Header
 
 import pytest
 
-from harness import message
+from harness import message, riddle
 
 SUBJECTS = ["Grüße aus der STRASSE", "ПРИВЕТ, мир", "請求書のご案内", "100% a_b 'x' \"y\"", "plain"]
 
@@ -98,6 +98,31 @@ def test_erase_leaves_no_byte_of_an_address_and_all_of_others(site_with_alice):
     left = site.bytes_on_disk().lower()
     assert b"malice@" in left and b"alice" not in left.replace(b"malice", b"")
     assert "whole address" in site.run("erase", "example.test", status=1).stderr
+
+
+def test_erase_leaves_the_copies_that_share_a_file_with_the_erased(desk, write):
+    site = desk()
+    for name in ["alice", "bob", "carol"]:
+        path = write(f"mail/{name}.eml", message(f"buy from {name}@example.test", name))
+    riddle("send", "--milter", site.daemon.address, "--count", 90, path.parent)
+    site.rows(90)
+    assert len(list(site.folder.glob("copies/*"))) < 60
+    assert site.json("erase", "bob@example.test")[0]["messages"] == 30
+    assert b"bob" not in site.bytes_on_disk()
+    for row in site.rows(60)[:10]:
+        copy = site.run("why", "--id", row["id"], "--message").stdout
+        assert copy.endswith((path.parent / f"{row['subject']}.eml").read_text())
+    site.run("erase", "jo@sender.example")
+    assert not list(site.folder.glob("copies/*"))
+
+
+def test_copy_that_a_power_cut_has_damaged_is_not_handed_out(desk):
+    site = desk()
+    site.daemon.send(message("awful"))
+    [row] = site.rows(1)
+    [path] = site.folder.glob("copies/*")
+    path.write_bytes(bytes(path.stat().st_size))
+    assert "the copy is damaged" in site.run("release", "--id", row["id"], status=1).stderr
 
 
 def test_erase_spares_what_is_held_for_somebody_else_unless_forced(site_with_alice):
