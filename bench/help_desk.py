@@ -16,7 +16,7 @@ from speed import RIDDLE, SHIPPED_RULES, Bench, cost_of, files_in, row, run_part
 from waves import find_waves
 
 SAMPLES = 4
-SHORT_TURNS = 30
+STARTS = 30
 ROWS = 1_000_000
 TRIALS = 10
 
@@ -41,9 +41,23 @@ def fill(bench: Bench, daemon: Daemon) -> None:
     raise AssertionError("the journal does not fill")
 
 
+def cpu_after_a_new_start(bench: Bench, daemon: Daemon) -> float:
+    """For one pass, after one to warm up."""
+    daemon.stop()
+    daemon.start()
+    readings = []
+    for _ in range(2):
+        bench.send(daemon.address, 1)
+        time.sleep(0.2)
+        readings.append(cpu_seconds(daemon.process.pid))
+    assert "the journal" not in daemon.log(), "rows were lost"
+    return readings[1] - readings[0]
+
+
 def journal(bench: Bench) -> None:
     """A full journal also removes a row for each that it adds. The differences are smaller than the
-    machine's drift, so the sides take many short turns, and all of them count."""
+    machine's drift, and than those between two starts of one daemon. So the sides take many short
+    turns, each after a new start, and all of them count."""
     sides = {
         "As shipped": "{days: 30, copies: not-ham, max_size: 2GB}",
         "Once it is full": "{days: 30, copies: not-ham, max_size: 2GB}",
@@ -59,16 +73,11 @@ def journal(bench: Bench) -> None:
             for text in ["", *settings]
         ]
         fill(bench, daemons[2])
-        before = [cpu_seconds(daemon.process.pid) for daemon in daemons]
-        for _ in range(SHORT_TURNS):
-            for daemon in daemons:
-                bench.send(daemon.address, 1)
-        time.sleep(1)
-        without, *costs = (
-            (cpu_seconds(daemon.process.pid) - start) / (SHORT_TURNS * len(bench.paths))
-            for daemon, start in zip(daemons, before)
-        )
-        assert not any("the journal" in daemon.log() for daemon in daemons), "rows were lost"
+        seconds = dict.fromkeys(daemons, 0.0)
+        for seed in range(STARTS):
+            for daemon in random.Random(seed).sample(daemons, len(daemons)):
+                seconds[daemon] += cpu_after_a_new_start(bench, daemon)
+    without, *costs = (one / (STARTS * len(bench.paths)) for one in seconds.values())
     for name, cost in zip(sides, costs):
         ours, theirs = (f"{1e6 * seconds:.0f} µs" for seconds in (cost, without))
         row(f"{name}, CPU a message", ours, f"no journal: {theirs}", cost / without)
