@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 
@@ -17,6 +18,8 @@
 
 namespace riddle {
 namespace {
+
+constexpr std::size_t kMaxProgramOutput = 1 << 20;
 
 [[noreturn]] void be_the_child(const std::function<std::string()>& work, std::chrono::seconds limit,
                                int output) noexcept {
@@ -102,8 +105,9 @@ std::optional<ProgramResult> run_program(std::vector<std::string> command, std::
   int status = 0;
   TEMP_FAILURE_RETRY(::waitpid(child, &status, 0));
   const auto written_to = [&](int number) {
-    ::lseek(streams[number].get(), 0, SEEK_SET);
-    return read_all(streams[number].get(), command.front(), 1);
+    std::string text(kMaxProgramOutput, '\0');
+    text.resize(std::max<ssize_t>(0, ::pread(streams[number].get(), text.data(), text.size(), 0)));
+    return text;
   };
   return ProgramResult{WIFEXITED(status) ? std::optional(WEXITSTATUS(status)) : std::nullopt,
                        written_to(STDOUT_FILENO), written_to(STDERR_FILENO)};

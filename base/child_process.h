@@ -18,12 +18,14 @@ std::optional<std::string> run_in_child(const std::function<std::string()>& work
 struct ProgramResult {
   /// Unset if a signal ended it.
   std::optional<int> exit_code;
+  /// The first megabyte of each.
   std::string output;
   std::string errors;
 };
 
 /// Runs a program on the PATH, or else in /usr/sbin, as the process's real user. Nothing if there
-/// is no such program. It gets all of `input` even if this process is killed. Throws Error.
+/// is no such program. It gets all of `input` even if this process is killed. Throws Error, but
+/// only if it has not started.
 std::optional<ProgramResult> run_program(std::vector<std::string> command,
                                          std::string_view input = {});
 

@@ -32,17 +32,21 @@ class Erase : public Command {
         erase_marks(settings, [&](std::string_view message) { return address.is_in(message); });
     Erased erased;
     // A journal that was turned off is still there.
-    if (const JournalPaths paths(settings); !is_missing(paths.database())) {
+    const JournalPaths paths(settings);
+    if (!is_missing(paths.database())) {
       Database database = open_journal(paths);
       erased = erase_from_journal(database, paths, address, force_);
     }
     std::vector<std::string> spared;
     for (const JournalEntry& entry : erased.spared) spared.push_back(id_text(entry.id));
+    for (const EntryId id : erased.without_row) spared.push_back(id_text(id));
     print(json_ ? json_line({{"messages", erased.entries}, {"marks", marks}, {"left", spared}})
                 : fmt::format("Erased {} and {}.\n", count_of(erased.entries, "message"),
                               count_of(marks, "mark")));
     for (const JournalEntry& entry : erased.spared)
       tell("Left, since it is held for somebody else: " + describe(entry));
+    for (const EntryId id : erased.without_row)
+      tell("Left, since it has no row and may be held: " + printable(paths.copy(id)));
     if (!spared.empty()) tell("Release those and run this again, or add --force.");
     return spared.empty() ? kSuccess : kFailure;
   }

@@ -134,6 +134,8 @@ void Arguments::count(const Spec& spec, std::size_t least, std::size_t most, std
 int main(int count, char** words) {
   // A write past the file size limit must fail like any other, so that its draft is removed.
   std::signal(SIGXFSZ, SIG_IGN);
+  // If the caller had it ignored, no child's exit code could be read.
+  std::signal(SIGCHLD, SIG_DFL);
   try {
     return riddle::run(count, words);
   } catch (const riddle::Error& error) {

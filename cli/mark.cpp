@@ -101,7 +101,7 @@ class MarkCommand : public Command {
       if (mark.id == parse_id(trim(id))) return message_of(mark);
     }
     Database database = open_journal(settings_);
-    return read_as_delivered(database, JournalPaths(settings_), entry_meant(database, id));
+    return read_as_delivered(database, JournalPaths(settings_), entry_meant(database, id), what_);
   }
 
   int list() const {

@@ -18,8 +18,8 @@ class ReleaseCommand : public Command {
     arguments.list({"--to", "ADDRESS", "Only to this recipient; may be repeated"},
                    request_.recipients);
     arguments.flag("--no-mark", "Do not mark it as ham", leaves_unmarked_);
-    arguments.flag("--force", "Send it although an earlier release may have",
-                   request_.despite_doubt);
+    arguments.flag("--force", "Send it although an earlier release has, or may have",
+                   request_.is_forced);
     arguments.flag("--json", "Print the result as JSON", json_);
     arguments.examples(
         "  riddle why --held --to alice\n"
@@ -47,7 +47,8 @@ class ReleaseCommand : public Command {
   // The release itself has gone well.
   static bool mark_as_ham(Database& database, const Settings& settings, const JournalEntry& entry) {
     try {
-      add_to_spool(settings, kHam, read_as_delivered(database, JournalPaths(settings), entry));
+      add_to_spool(settings, kHam,
+                   read_as_delivered(database, JournalPaths(settings), entry, kHam));
       return true;
     } catch (const Error& error) {
       tell(fmt::format("warning: it is not marked as ham: {}", error.what()));

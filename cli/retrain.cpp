@@ -58,8 +58,7 @@ class Retrain : public Command {
   int run() override {
     settings_ = config_.settings_with_learned_file();
     // Marks bind also at a site that has no mailboxes to learn from.
-    if (learns() || settings_.fleet || look_at_marks(settings_).all.empty())
-      plan_of(settings_.retrain);
+    if (learns() || settings_.fleet || !has_or_had_marks()) plan_of(settings_.retrain);
     if (!uses_learned_file(settings_)) {
       tell(fmt::format("warning: {}", kLearnedFileUnused));
     }
@@ -87,6 +86,12 @@ class Retrain : public Command {
 
  private:
   bool learns() const { return !settings_.retrain.mailboxes.empty(); }
+
+  bool has_or_had_marks() const {
+    const History history(settings_.state, settings_.retrain.output);
+    return !look_at_marks(settings_).all.empty() ||
+           (history.current() != nullptr && history.current()->origin == kMarkedOrigin);
+  }
 
   StandingMarks sort_out(const Marks& marks) const {
     StandingMarks sorted = sort_out_marks(marks.all, settings_.parser, threads_.count());
@@ -142,6 +147,7 @@ class Retrain : public Command {
   }
 
   LastRun retrain(const StateLock& lock) {
+    const std::string_view origin = waiting_marks(settings_).empty() ? "retrained" : kMarkedOrigin;
     const StandingMarks marks = sort_out(take_in_marks(lock, settings_));
     for (const Mark& mark : marks.spent) remove_mark(lock, mark);
     require_replaceable(settings_.retrain.output);
@@ -152,7 +158,7 @@ class Retrain : public Command {
           history.install(lock, amendment_.yaml, amendment_.generation, settings_.retrain.keep);
     }
     if (outcome.result == "installed") {
-      proposal_.generation.origin = proposal_.refusal_reasons.empty() ? "retrained" : "forced";
+      proposal_.generation.origin = proposal_.refusal_reasons.empty() ? origin : "forced";
       proposal_.generation =
           history.install(lock, proposal_.yaml, proposal_.generation, settings_.retrain.keep);
     }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "mail/defect.h"
+#include "mail/digest.h"
 #include "mail/disguise.h"
 #include "mail/mime/encoded_words.h"
 #include "mail/options.h"
@@ -24,6 +25,7 @@ struct ParseContext {
   LimitHandler on_limit;
   Defects defects;
   Disguises disguises;
+  Digest digest;
   HeaderDecoder header_decoder;
   std::size_t parts = 0;
 };

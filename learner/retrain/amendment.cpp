@@ -32,7 +32,7 @@ Amendment amend_running_rules(const Settings& settings, const History& history,
   };
   if (std::ranges::equal(amended.rules, running.rules, is_alike)) return amendment;
   if (const Generation* current = history.current()) amendment.generation = *current;
-  amendment.generation.origin = "marked";
+  amendment.generation.origin = kMarkedOrigin;
   amendment.generation.rules = amended.rules.size();
   amendment.marks = check_marks(settings, marks, amended, threads);
   amendment.yaml = to_learned_yaml(

@@ -118,17 +118,21 @@ void add_narrow_rules(const Settings& settings, std::span<const Mark> marks,
   struct Choice {
     Rule usual;
     Rule by_id;
+    std::string digest;
+    bool is_admins;
     bool is_needed;
   };
   std::vector<Choice> choices;
-  // For each rule's conditions, the labels of the marked messages that it would cover.
-  std::map<std::string, std::set<std::string>> labels_covered;
+  // For each digest, the labels that anybody has given it, and those that admins have.
+  std::map<std::string, std::set<std::string>> labels;
+  std::map<std::string, std::set<std::string>> admins_labels;
   read_marks(marks, threads, [&](const Mark& mark, const StoredMessage& message) -> Delivery {
     const Verdict verdict = scan_message(alone, message.bytes, reading).final_verdict();
     const auto [in_site, policy] = site.judge(message.bytes);
     const FieldValues fields = read_fields(message.bytes, reading);
     Choice choice{
         narrow_rule_for(mark, fields, false), narrow_rule_for(mark, fields, true),
+        join(fields.of({FieldKind::digest}), ""), mark.is_admins,
         verdict.label != mark.label || (in_site.label != mark.label && in_site.is_tipped())};
     if (learned.mode == Mode::vote) {
       const double shortfall =
@@ -140,7 +144,8 @@ void add_narrow_rules(const Settings& settings, std::span<const Mark> marks,
           std::ceil(vote / scale_of_votes(learned.normalize_to, verdict.voters + 1));
     }
     return [&, choice = std::move(choice)] {
-      labels_covered[to_sentence(choice.usual.when)].insert(mark.label);
+      labels[choice.digest].insert(mark.label);
+      if (mark.is_admins) admins_labels[choice.digest].insert(mark.label);
       if (choice.is_needed) choices.push_back(choice);
     };
   });
@@ -148,8 +153,9 @@ void add_narrow_rules(const Settings& settings, std::span<const Mark> marks,
   std::vector<Rule> narrow;
   std::set<std::string> written;
   for (const Choice& choice : choices) {
-    const bool needs_id = too_wide.contains(choice.usual.id) ||
-                          labels_covered[to_sentence(choice.usual.when)].size() > 1;
+    const std::string against(choice.usual.label == kHam ? kSpam : kHam);
+    if (!choice.is_admins && admins_labels[choice.digest].contains(against)) continue;
+    const bool needs_id = too_wide.contains(choice.usual.id) || labels[choice.digest].size() > 1;
     const Rule& rule = needs_id ? choice.by_id : choice.usual;
     const auto is_named_in = [&](const std::vector<std::string>& ids) {
       return std::ranges::count(ids, rule.id) != 0;

@@ -17,19 +17,23 @@ class NarrowConditions {
  public:
   explicit NarrowConditions(const FieldValues& fields) : fields_(fields) {}
 
-  void add_value(const Field& field) {
+  // Returns whether a rule can name it.
+  bool add_value(const Field& field) {
     const std::vector<std::string>& values = fields_.of(field);
-    if (!values.empty()) add({.field = field, .op = Operator::is, .typed = {values.front()}});
+    return !values.empty() && add({.field = field, .op = Operator::is, .typed = {values.front()}});
   }
 
-  // Its first words and its last. Returns whether it has any.
+  void add_value_or_absence(const Field& field) {
+    if (add_value(field)) return;
+    conditions_.push_back(negation_of(expression_of({.field = field, .op = Operator::exists})));
+  }
+
+  // Its first words, for whoever reads the rule. Returns whether it has any.
   bool add_words(const Field& field) {
     const auto runs = word_runs(fields_.of(field), [](std::string_view /*word*/) { return true; });
     if (runs.empty()) return false;
     const std::span first(runs.front());
-    const std::span last(runs.back());
     add({.field = field, .typed = {phrase_of(first.first(std::min(first.size(), kWordsQuoted)))}});
-    add({.field = field, .typed = {phrase_of(last.last(std::min(last.size(), kWordsQuoted)))}});
     return true;
   }
 
@@ -43,13 +47,13 @@ class NarrowConditions {
   std::vector<Expression> take() { return std::move(conditions_); }
 
  private:
-  void add(Condition condition) {
+  bool add(Condition condition) {
     const auto is_unfit = [&](const std::string& text) {
       return !operand_problem(condition, text).empty();
     };
-    if (std::ranges::any_of(condition.typed, is_unfit)) return;
-    Expression one = expression_of(std::move(condition));
-    if (std::ranges::count(conditions_, one) == 0) conditions_.push_back(std::move(one));
+    if (std::ranges::any_of(condition.typed, is_unfit)) return false;
+    conditions_.push_back(expression_of(std::move(condition)));
+    return true;
   }
 
   const FieldValues& fields_;
@@ -67,11 +71,11 @@ Rule narrow_rule_for(const Mark& mark, const FieldValues& fields, bool by_id) {
     conditions.add_value({from_domain});
   conditions.add_words({subject_shown});
   const bool has_text = conditions.add_words({body_shown});
-  conditions.add_number(body_shown_size);
+  conditions.add_value({digest});
   conditions.add_number(attachment_count);
   if (by_id || !has_text) {
-    conditions.add_value({header, "message-id"});
-    conditions.add_value({header, "date"});
+    conditions.add_value_or_absence({header, "message-id"});
+    conditions.add_value_or_absence({header, "date"});
   }
   return {
       .id = fmt::format("{}{}-{}", kNarrowIdPrefix, mark.label, id_text(mark.id)),

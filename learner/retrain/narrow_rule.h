@@ -9,9 +9,9 @@
 
 namespace riddle {
 
-/// It tests what a reader sees, so it also holds when the message is sent again; with `by_id`, or
-/// if there is no text, it tests the Message-ID as well. It names no address, and has no weight
-/// yet.
+/// It tests the digest of what a reader sees, so it also holds when the message is sent again, and
+/// no crafted message makes it wide. With `by_id`, or if there is no text, it tests the Message-ID
+/// and the Date as well. It names no address, and has no weight yet.
 Rule narrow_rule_for(const Mark& mark, const FieldValues& fields, bool by_id);
 
 bool is_narrow_rule(const Rule& rule);

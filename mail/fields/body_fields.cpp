@@ -26,12 +26,12 @@ BodyFields::BodyFields(ParseContext& context, FieldSink& sink)
       links_(sink),
       wants_capitals_(sink.wants(body_capitals)),
       wants_text_(links_.are_wanted() || wants_capitals_ ||
-                  wants_any(sink, {body, body_shown, body_shown_size, disguise, html_tag,
+                  wants_any(sink, {body, body_shown, body_shown_size, digest, disguise, html_tag,
                                    html_hidden, defect})),
       charset_(context.options.default_charset, context.defects),
       link_finder_([this](std::string_view found) { link(found, true); }) {
-  if (wants_any(sink, {body_shown, body_shown_size, url_shown, disguise}))
-    shown_.emplace(context.disguises, sink);
+  if (wants_any(sink, {body_shown, body_shown_size, url_shown, digest, disguise}))
+    shown_.emplace(context, sink);
 }
 
 void BodyFields::part(const Part& part, std::size_t depth) {

@@ -30,7 +30,8 @@ void HeaderFields::add(std::string_view name, std::string_view value) {
       has_other_from_ = true;
     }
     add_addresses({from, from_name, from_domain}, value,
-                  sink_.wants(from_tld) || sink_.wants(auth_dmarc) || sink_.wants(disguise));
+                  sink_.wants(from_tld) || sink_.wants(auth_dmarc) || sink_.wants(disguise) ||
+                      sink_.wants(digest));
   } else if (name == "reply-to") {
     add_addresses({reply_to, reply_to_name, reply_to_domain}, value, false);
   } else if (name == "to") {
@@ -50,8 +51,9 @@ void HeaderFields::add_subject(std::string_view value) {
   sink_.text(subject, text);
   subject_capitals_.add(text);
   subject_length_ += count_characters(text);
-  if (!sink_.wants(subject_shown) && !sink_.wants(disguise)) return;
+  if (!sink_.wants(subject_shown) && !sink_.wants(disguise) && !sink_.wants(digest)) return;
   context_.disguises.remove_from(text);
+  if (sink_.wants(digest)) context_.digest.add(Digest::Of::subject, text);
   sink_.text(subject_shown, text);
 }
 
@@ -85,6 +87,7 @@ void HeaderFields::add_from_domain(std::string_view domain) {
   const auto [ascii, unicode] = spellings_of(domain);
   if (!from_domain_ && !domain.empty()) {
     from_domain_ = ascii;
+    if (sink_.wants(digest)) context_.digest.add(Digest::Of::from_domain, ascii);
     sink_.text(from_tld, std::string_view(unicode).substr(unicode.rfind('.') + 1));
   }
   has_other_from_ |= from_domain_ != ascii;

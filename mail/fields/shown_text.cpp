@@ -98,6 +98,7 @@ void ShownText::end_text() {
 void ShownText::finish() {
   end_alternative();
   sink_.number(FieldKind::body_shown_size, static_cast<double>(size_));
+  if (sink_.wants(FieldKind::digest)) sink_.text(FieldKind::digest, context_.digest.text());
 }
 
 void ShownText::end_alternative() {
@@ -127,7 +128,8 @@ void ShownText::pass_on_windows() {
 }
 
 void ShownText::pass_on(std::string& text) {
-  disguises_.remove_from(text);
+  context_.disguises.remove_from(text);
+  if (sink_.wants(FieldKind::digest)) context_.digest.add(Digest::Of::body, text);
   size_ += count_past_space(text);
   sink_.append(FieldKind::body_shown, text);
 }

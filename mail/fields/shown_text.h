@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "mail/disguise.h"
+#include "mail/context.h"
 #include "mail/field.h"
 #include "mail/mime/part.h"
 
@@ -19,7 +19,7 @@ namespace riddle {
 /// each is held until the next one begins.
 class ShownText {
  public:
-  ShownText(Disguises& disguises, FieldSink& sink) : disguises_(disguises), sink_(sink) {}
+  ShownText(ParseContext& context, FieldSink& sink) : context_(context), sink_(sink) {}
 
   /// Every entity, containers included.
   void part(const Part& part, std::size_t depth);
@@ -42,7 +42,7 @@ class ShownText {
   void pass_on_all();
   void pass_on(std::string& text);
 
-  Disguises& disguises_;
+  ParseContext& context_;
   FieldSink& sink_;
   std::string text_;
   std::vector<std::string> links_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "base/clock.h"
 #include "base/hash.h"
@@ -129,8 +130,12 @@ Generation History::install(const StateLock& lock, const std::string& text, Gene
     throw;
   }
   while (generations_.size() > keep) {
-    const bool is_way_back = generations_.front().number == installed.replaced;
-    remove(generations_[is_way_back ? 1 : 0].number);
+    const auto marked = std::ranges::count(generations_, kMarkedOrigin, &Generation::origin);
+    const auto claim_to_stay = [&](const Generation& one) {
+      return std::pair(one.number == installed.number || one.number == installed.replaced,
+                       one.origin != kMarkedOrigin || std::cmp_less_equal(marked, keep / 2));
+    };
+    remove(std::ranges::min_element(generations_, {}, claim_to_stay)->number);
   }
   return installed;
 }

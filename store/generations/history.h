@@ -28,11 +28,13 @@ struct ErrorCounts {
 
 using Sizes = std::map<std::string, std::size_t>;
 
+constexpr std::string_view kMarkedOrigin = "marked";
+
 struct Generation {
   std::uint64_t number = 0;
   std::time_t created = 0;
-  /// `retrained`, `forced`, `fleet`, `marked` if only narrow rules changed, or `found` for a file
-  /// that something else wrote.
+  /// `retrained`, `forced`, `fleet`, `marked` if marks led to it, or `found` for a file that
+  /// something else wrote.
   std::string origin;
   std::string checksum;
   /// The generation that ran before it, or 0.
@@ -79,8 +81,8 @@ class History {
 
   /// Makes the file in use a generation, if it is none yet, so that replacing it loses nothing.
   void adopt_current(const StateLock& lock);
-  /// Fills in the number, the time, the checksum and what it replaces. Then only the newest `keep`
-  /// generations stay.
+  /// Fills in the number, the time, the checksum and what it replaces. Then only `keep` generations
+  /// stay: the newest, but so that users' marks cannot push out more than half of them.
   Generation install(const StateLock& lock, const std::string& text, Generation generation,
                      std::size_t keep);
   void restore(const StateLock& lock, const Generation& generation);

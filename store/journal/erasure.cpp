@@ -136,6 +136,10 @@ Erased erase_from_journal(Database& database, const JournalPaths& paths,
   std::set<EntryId> naming = rows_naming(database, address);
   std::set<EntryId> bundles = find_in_copies(database, paths, address, naming);
   for (const EntryId id : naming) {
+    if (!held_too && database.integer("SELECT 1 FROM messages WHERE id = ?", id) == 0) {
+      if (!is_missing(paths.copy(id))) erased.without_row.push_back(id);
+      continue;
+    }
     if (const EntryId bundle = database.integer("SELECT bundle FROM messages WHERE id = ?", id))
       bundles.insert(bundle);
     std::optional<JournalEntry> held;

@@ -31,6 +31,8 @@ struct Erased {
   std::size_t entries = 0;
   /// Those that are held for somebody else, and were left.
   std::vector<JournalEntry> spared;
+  /// Files that were left too. Their rows are lost or not yet written, so they may be held.
+  std::vector<EntryId> without_row;
 };
 
 /// With `held_too`, nothing is spared. Throws Error.

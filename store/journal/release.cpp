@@ -47,6 +47,12 @@ std::string why_nobody_missed(const JournalEntry& entry) {
       printable(entry.queue_id));
 }
 
+bool can_be_released(const JournalEntry& entry, const GivenVerdict& verdict) {
+  using enum Action;
+  const auto is_it = [&](Action action) { return verdict.action == to_string(action); };
+  return !entry.dry_run && std::ranges::any_of(std::array{hold, reject, discard, redirect}, is_it);
+}
+
 Paths those_who_missed(const JournalEntry& entry, const std::vector<std::string>& named) {
   Paths missed;
   for (const GivenVerdict& verdict : entry.verdicts) {
@@ -73,21 +79,25 @@ Paths those_to_send_to(const JournalEntry& entry, const ReleaseRequest& request)
   Paths due;
   std::vector<std::string> in_doubt;
   std::time_t last = 0;
-  for (const std::string& path : those_who_missed(entry, request.recipients)) {
+  Paths missed = those_who_missed(entry, request.recipients);
+  for (const std::string& path : missed) {
     const Release* earlier = entry.release_to(path);
     if (earlier != nullptr) last = std::max(last, earlier->time);
     if (earlier == nullptr || !earlier->is_done) due.push_back(path);
     if (earlier != nullptr && !earlier->is_done) in_doubt.push_back(bare_address(path));
   }
-  if (!in_doubt.empty() && !request.despite_doubt) {
+  if (!in_doubt.empty() && !request.is_forced) {
     fail(
         "it is uncertain whether {} got {}: a release began on {} and did not end. Look for the "
         "Message-ID {} in the MTA's log at that time. --force sends it again.",
         printable(join(in_doubt, ", ")), id_text(entry.id), local_time(last),
         in_quotes(entry.message_id));
   }
-  if (due.empty()) fail("{} was already released, on {}", id_text(entry.id), local_time(last));
-  return due;
+  if (!due.empty()) return due;
+  if (!request.is_forced)
+    fail("{} was already released, on {}; --force sends it again", id_text(entry.id),
+         local_time(last));
+  return missed;
 }
 
 void note_begun(Database& database, EntryId id, const Paths& due) {
@@ -99,12 +109,16 @@ void note_begun(Database& database, EntryId id, const Paths& due) {
   transaction.commit();
 }
 
-// A doubt from before stays.
+// What was known before stays.
 void note_not_sent(Database& database, const JournalEntry& before, const Paths& due) {
   SqlTransaction transaction(database, SqlTransaction::Kind::durable_write);
   for (const std::string& path : due) {
-    if (before.release_to(path) == nullptr)
+    if (const Release* earlier = before.release_to(path)) {
+      database.run("UPDATE releases SET time = ?, done = ? WHERE id = ? AND recipient = ?",
+                   earlier->time, earlier->is_done, before.id, path);
+    } else {
       database.run("DELETE FROM releases WHERE id = ? AND recipient = ?", before.id, path);
+    }
   }
   transaction.commit();
 }
@@ -141,12 +155,6 @@ bool submit(std::vector<std::string> command, const JournalEntry& entry, const P
 }
 
 }  // namespace
-
-bool can_be_released(const JournalEntry& entry, const GivenVerdict& verdict) {
-  using enum Action;
-  const auto is_it = [&](Action action) { return verdict.action == to_string(action); };
-  return !entry.dry_run && std::ranges::any_of(std::array{hold, reject, discard, redirect}, is_it);
-}
 
 std::vector<std::string> release(Database& database, const Settings& settings,
                                  const ReleaseRequest& request) {

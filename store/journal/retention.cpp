@@ -56,8 +56,8 @@ bool remove_expired(Database& database, const JournalPaths& paths, const Journal
   }
   const bool has_more = ids.size() == kMaxEntriesAtOnce;
   remove_entries(database, paths, ids);
-  remove_bundles(database, paths, has_more ? ids.back() : oldest - 1);
   std::ranges::for_each(held, on_expiry);
+  remove_bundles(database, paths, has_more ? ids.back() : oldest - 1);
   return has_more;
 }
 

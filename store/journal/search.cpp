@@ -106,8 +106,14 @@ std::vector<EntryId> find_entries(Database& database, const JournalQuery& query,
   test(query.subject, "instr(subject_key, ?5)");
   test(query.client, "(instr(client_ip, ?6) OR instr(client_name, ?6))");
   test(other_id, "(queue_id = ?7 COLLATE NOCASE OR message_id = ?7 COLLATE NOCASE)");
-  test(query.label, "label = ?8");
-  test(query.action, "action = ?9");
+  const auto of_anybody = [](std::string_view condition) {
+    return fmt::format(
+        "({0} OR first_verdict < last_verdict AND EXISTS (SELECT 1 FROM verdicts WHERE number "
+        "BETWEEN first_verdict AND last_verdict AND {0}))",
+        condition);
+  };
+  test(query.label, of_anybody("label = ?8"));
+  test(query.action, of_anybody("action = ?9"));
   if (query.is_held) sql += " AND id IN (SELECT id FROM files WHERE held)";
   std::vector<EntryId> found;
   for (Rows row =
@@ -187,9 +193,11 @@ std::string read_copy(Database& database, const JournalPaths& paths, const Journ
 }
 
 std::string read_as_delivered(Database& database, const JournalPaths& paths,
-                              const JournalEntry& entry) {
+                              const JournalEntry& entry, std::string_view mark) {
+  const auto is_right = [&](const GivenVerdict& verdict) { return verdict.label == mark; };
+  const GivenVerdict& verdict = *std::ranges::min_element(entry.verdicts, {}, is_right);
   std::string head = fmt::format("Return-Path: <{}>\n", bare_address(entry.mail_from));
-  if (const std::vector<std::string>& to = entry.verdicts.front().recipients; !to.empty())
+  if (const std::vector<std::string>& to = verdict.recipients; !to.empty())
     head += fmt::format("Delivered-To: {}\n", bare_address(to.front()));
   return head + read_copy(database, paths, entry);
 }

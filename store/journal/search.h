@@ -5,6 +5,7 @@
 #include <ctime>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "store/journal/format.h"
@@ -21,6 +22,7 @@ struct JournalQuery {
   std::string client;
   /// The journal's own, a queue id, or a Message-ID.
   std::string id;
+  /// That of the message, or of any of its recipients.
   std::string label;
   std::string action;
   bool is_held = false;
@@ -41,8 +43,9 @@ JournalEntry entry_meant(Database& database, const std::string& id);
 /// With LF line ends, and under the Received header that the MTA had hidden from the milter.
 std::string read_copy(Database& database, const JournalPaths& paths, const JournalEntry& entry);
 
-/// The same, with the envelope in Return-Path and Delivered-To, as a mailbox would have it.
+/// The same, with the envelope in Return-Path and Delivered-To, as a mailbox would have it. If
+/// it is to be marked, that is the mailbox of somebody for whom it had another label.
 std::string read_as_delivered(Database& database, const JournalPaths& paths,
-                              const JournalEntry& entry);
+                              const JournalEntry& entry, std::string_view mark = {});
 
 }  // namespace riddle

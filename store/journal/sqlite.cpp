@@ -86,10 +86,6 @@ sqlite3_stmt* Database::prepared(std::string_view sql) {
 }
 
 SqlTransaction::SqlTransaction(Database& database, Kind kind) : database_(database) {
-  if (kind == Kind::read) {
-    database.run("BEGIN");
-    return;
-  }
   database.run_script(kind == Kind::write ? "PRAGMA synchronous = NORMAL"
                                           : "PRAGMA synchronous = FULL");
   database.run("BEGIN IMMEDIATE");

@@ -103,7 +103,7 @@ class Database {
 class SqlTransaction {
  public:
   /// After `write`, a power cut may undo the commit, but damages nothing.
-  enum class Kind : std::uint8_t { read, write, durable_write };
+  enum class Kind : std::uint8_t { write, durable_write };
 
   SqlTransaction(Database& database, Kind kind);
   SqlTransaction(const SqlTransaction&) = delete;

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <iterator>
 #include <random>
 
 #include "base/strings.h"
@@ -54,10 +55,20 @@ std::vector<Mark> kept_marks(const Settings& settings) {
   return marks;
 }
 
+// The usual spool may have marks from before another was set, and the path unit watches it still.
+std::vector<fs::path> files_in_spools(const Settings& settings) {
+  std::vector<fs::path> paths = files_in(settings.retrain.spool, kSpooled);
+  std::error_code ignored;
+  if (const std::string usual = settings.state + "/spool";
+      !fs::equivalent(usual, settings.retrain.spool, ignored))
+    std::ranges::copy(files_in(usual, kSpooled), std::back_inserter(paths));
+  return paths;
+}
+
 // Nobody can set the time at which a file was last changed in any way.
 std::vector<std::pair<EntryId, fs::path>> spooled_files(const Settings& settings) {
   std::vector<std::pair<EntryId, fs::path>> files;
-  for (fs::path& path : files_in(settings.retrain.spool, kSpooled)) {
+  for (fs::path& path : files_in_spools(settings)) {
     if (struct stat about{}; ::lstat(path.c_str(), &about) == 0)
       files.emplace_back(about.st_ctim.tv_sec * kIdsPerSecond + about.st_ctim.tv_nsec / 1000,
                          std::move(path));

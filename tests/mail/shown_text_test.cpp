@@ -109,6 +109,22 @@ TEST(Alternatives, PaddingNeitherShowsThePlainOneNorHidesThePage) {
               testing::AllOf(testing::SizeIs(10'001), Contains("http://last.example/")));
 }
 
+TEST(Digest, IsOfTheSendersDomainTheSubjectAndTheTextAndNeverChanges) {
+  const auto digest_of = [](const std::string& message) { return values_of(message, "digest"); };
+  const Strings stored{"2b1a8b65de49ec61"};
+  EXPECT_EQ(digest_of("From: a@x.example\nSubject: Hi there\n\nsome text\n"), stored);
+  EXPECT_EQ(digest_of("Subject: =?utf-8?q?Hi?=\r\n there\r\nFrom: B <b@X.example>\r\n" +
+                      entity("text/html", "<p>some</p> text")),
+            stored);
+  for (const char* other : {"From: a@y.example\nSubject: Hi there\n\nsome text\n",
+                            "From: a@x.example\nSubject: Hi there!\n\nsome text\n",
+                            "From: a@x.example\nSubject: Hi there some\n\ntext\n",
+                            "From: a@x.example\nSubject: Hi there\n\ntext some\n",
+                            "Subject: Hi there\n\nsome text\n"}) {
+    EXPECT_NE(digest_of(other), stored) << other;
+  }
+}
+
 TEST(ShownLinks, LeaveOutThoseInHiddenText) {
   const std::string message =
       entity("text/html",

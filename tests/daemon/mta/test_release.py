@@ -8,7 +8,8 @@ import subprocess
 import pytest
 
 from harness import message, on_both_engines, parsed, recipients_of, tags_of
-from rig.common import BUILD, wait_for
+from journal_desk import RULES
+from rig.common import BUILD, replace, wait_for
 
 RELEASED = b"rules=released"
 
@@ -16,6 +17,10 @@ RELEASED = b"rules=released"
 def start_release(site, *arguments, **options):
     command = [BUILD / "riddle", *site.command("release", *arguments)]
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options)
+
+
+def ignore_children():
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
 
 
 def assert_nothing_else_comes(mta):
@@ -125,9 +130,34 @@ def test_message_that_the_mta_does_not_take_stays_held(held):
     site, mta, name = held
     site.release_through("echo the queue is full; exit 75")
     assert "the queue is full" in site.run("release", "--id", name, status=1).stderr
+    site.run("release", "--id", name, status=1, preexec_fn=ignore_children)
     site.release_into(mta)
     site.run("release", "--id", name)
     mta.take(2)
+
+
+def test_release_that_did_not_arrive_can_be_forced_again(held):
+    site, mta, name = held
+    site.release_through("cat >/dev/null; head -c 2000000 /dev/zero")
+    site.run("release", "--id", name)
+    site.release_through("exit 75")
+    site.run("release", "--id", name, "--force", status=1)
+    site.release_into(mta)
+    assert "already released" in site.run("release", "--id", name, status=1).stderr
+    site.run("release", "--id", name, "--force")
+    mta.take(2)
+
+
+def test_release_passes_a_rule_that_has_since_come_to_refuse_its_envelope(desk, either_mta):
+    site = desk()
+    mta = either_mta(site.daemon)
+    site.release_into(mta)
+    mta.send(message("doubtful"), to=["a@example.test", "b@example.test"])
+    [row] = site.rows(1)
+    replace(site.daemon.rules, RULES.replace("gone@", "b@"))
+    site.daemon.wait_for_log("reloaded generation")
+    site.run("release", "--id", row["id"])
+    assert recipients_of(mta.take(2)) == ["a@example.test", "b@example.test"]
 
 
 def test_pass_is_good_only_for_its_own_message_from_this_machine(held, folder):

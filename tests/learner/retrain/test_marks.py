@@ -96,6 +96,37 @@ def test_mark_binds_although_the_retraining_is_refused(trained):
     assert trained.history()[-1]["origin"] == "marked"
 
 
+def test_marks_push_out_at_most_half_of_the_generations(host):
+    host.configure(keep=4)
+    for _ in range(3):
+        host.new_generation()
+    for _ in range(4):
+        host.run("mark", "ham", input=host.text(KEYWORDS["spam"]))
+        host.retrain()
+    kept = {one["generation"]: one["origin"] for one in host.history()}
+    assert kept == {2: "retrained", 3: "retrained", 6: "marked", 7: "marked"}
+
+
+def test_site_without_mailboxes_gets_a_narrow_rule_and_loses_it_with_the_erased_mark(trained):
+    trained.config.write_text(re.sub(r', "mailboxes": .*', "}", trained.config.read_text()))
+    text = trained.text(KEYWORDS["spam"], "From: jo@x.example\n")
+    trained.run("mark", "ham", input=text)
+    trained.retrain(status=1)
+    assert label(trained, text) == "ham"
+    trained.run("erase", "jo@x.example")
+    trained.retrain(status=1)
+    assert label(trained, text) == "spam"
+
+
+def test_mark_on_a_delivered_copy_binds_for_the_message_without_its_prefix(host):
+    host.configure(settings="actions: {spam: {action: tag, subject_prefix: '[SPAM] '}}")
+    text = host.text(KEYWORDS["spam"])
+    tagged = "X-Riddle: spam; score=1.00; rules=\n" + text.replace("Subject: ", "Subject: [SPAM] ")
+    host.run("mark", "ham", input=tagged)
+    host.retrain()
+    assert label(host, text) == "ham"
+
+
 def test_dry_run_leaves_the_spool_as_it_is(trained):
     trained.run("mark", "ham", input=trained.text(KEYWORDS["spam"]))
     before = trained.stored()
@@ -162,6 +193,34 @@ def test_user_can_mark_but_not_overrule_an_admin(trained, spool):
     assert marks(trained) == [("spam", "admin"), ("ham", "user")]
     assert (label(trained, own), label(trained, admins)) == ("ham", "spam")
     assert not list(spool.iterdir())
+
+
+def test_crafted_mark_covers_no_other_mail(trained, spool):
+    picture = "Content-Type: image/png\n\npicture"
+    others = [f"From: a@x.example\nMessage-ID: <1@x>\n{picture}", f"Message-ID: <2@x>\n{picture}"]
+    others.append(trained.text(KEYWORDS["ham"]))
+    body = others[-1].split("\n\n")[1]
+    padded = "Subject:\n\n" + f"{body.split()[0]} " + "." * len("".join(body.split()[1:]))
+    before = [label(trained, text) for text in others]
+    for text in (picture, padded):
+        mark_as_user(trained, "spam", text)
+    trained.retrain()
+    assert label(trained, picture) == label(trained, padded) == "spam"
+    assert [label(trained, text) for text in others] == before == ["ham"] * 3
+
+
+def test_user_cannot_overrule_an_admin_through_a_copy_without_its_ids(trained, spool):
+    text = trained.text(KEYWORDS["spam"])
+    trained.run("mark", "spam", input=text)
+    mark_as_user(trained, "ham", text.split("\n", 1)[1])
+    [sentence] = trained.retrain()["marks_not_honoured"]
+    assert "as ham is not honoured" in sentence and label(trained, text) == "spam"
+
+
+def test_mark_from_before_the_spool_was_moved_is_taken_too(trained):
+    trained.run("mark", "ham", input=trained.text(KEYWORDS["spam"]))
+    trained.configure(spool="other")
+    assert trained.retrain()["marks"] == 1 and not list(trained.state.glob("spool/*"))
 
 
 def test_user_who_cannot_write_to_the_spool_is_told_where_to_read_on(root, trained):

@@ -56,6 +56,18 @@ def test_mail_is_found_by_addresses_ids_and_time(desk):
     assert "is no time" in site.run("why", "--since", "yesterday", status=2).stderr
 
 
+def test_one_recipients_fate_is_found_and_is_the_one_that_a_mark_corrects(desk):
+    site = desk(settings="retrain: {output: state/learned.yaml}")
+    site.daemon.send(message(), "--rcpt", "b@example.test", "--rcpt", "wary@example.test")
+    [row] = site.rows(1, "--action", "hold", "--label", "spam")
+    assert site.json("why", "--action", "tag", "--label", "ham") == [row]
+    assert site.json("why", "--action", "reject") == []
+    for label, mailbox in [("ham", "wary@example.test"), ("spam", "b@example.test")]:
+        site.run("mark", label, "--id", row["id"])
+        [path] = site.daemon.folder.glob(f"state/spool/*.{label}.mark")
+        assert f"Delivered-To: {mailbox}\n" in path.read_text()
+
+
 def test_message_id_cannot_pose_as_the_id_of_another_message(desk):
     site = desk()
     site.daemon.send(message("doubtful", "wanted"))
@@ -123,6 +135,19 @@ def test_copy_that_a_power_cut_has_damaged_is_not_handed_out(desk):
     [path] = site.folder.glob("copies/*")
     path.write_bytes(bytes(path.stat().st_size))
     assert "the copy is damaged" in site.run("release", "--id", row["id"], status=1).stderr
+
+
+def test_erase_spares_a_held_copy_whose_row_is_lost_unless_forced(desk):
+    site = desk()
+    site.daemon.send(message("doubtful alice@example.test"))
+    site.daemon.stop()
+    for path in site.folder.glob("journal.db*"):
+        path.unlink()
+    site.daemon.start()
+    [copy] = site.folder.glob("copies/*")
+    assert str(copy) in site.run("erase", "alice@example.test", status=1).stderr
+    site.run("erase", "alice@example.test", "--force")
+    assert not copy.exists()
 
 
 def test_erase_spares_what_is_held_for_somebody_else_unless_forced(site_with_alice):
