@@ -29,7 +29,13 @@ def find_waves(spam: Sequence[Path]) -> list[list[Path]]:
     near = []
     for text in texts:
         shared = Counter(other for shingle in text for other in having[shingle])
-        near.append({n for n, both in shared.items() if both >= LIKENESS * (len(text) + len(texts[n]) - both)})
+        near.append(
+            {
+                n
+                for n, both in shared.items()
+                if both >= LIKENESS * (len(text) + len(texts[n]) - both)
+            }
+        )
     waves = []
     while len(largest := max(near, key=len)) >= LEAST_MESSAGES:
         waves.append([spam[number] for number in sorted(largest)])

@@ -1,6 +1,7 @@
 #include "store/journal/release.h"
 
 #include <fcntl.h>
+#include <sysexits.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -139,19 +140,23 @@ void note_done(Database& database, const JournalEntry& before, const Paths& sent
   transaction.commit();
 }
 
-// Throws Error if the MTA has surely not taken it. False if that is not known.
-bool submit(std::vector<std::string> command, const JournalEntry& entry, const Paths& to,
-            std::string_view message) {
+// Throws Error if the MTA has surely not taken it. If that is not known, returns why.
+std::optional<std::string> submit(std::vector<std::string> command, const JournalEntry& entry,
+                                  const Paths& to, std::string_view message) {
   const std::string program = command.front();
   command.insert(command.end(), {"-i", "-f", as_argument(entry.mail_from), "--"});
   std::ranges::transform(to, std::back_inserter(command), as_argument);
   const std::optional<ProgramResult> result = run_program(std::move(command), message);
   if (!result) fail_at(program, "there is no such program; name the MTA's in journal.sendmail");
-  if (result->exit_code.value_or(0) != 0) {
-    fail_at(program, "it did not take the message, which stays in the journal; exit code {}: {}",
-            result->exit_code.value_or(0), printable(trim(result->errors + result->output)));
-  }
-  return result->exit_code.has_value();
+  if (!result->exit_code) return "sendmail was killed";
+  const int code = *result->exit_code;
+  if (code == 0) return std::nullopt;
+  const std::string said =
+      fmt::format("exit code {}: {}", code, printable(trim(result->errors + result->output)));
+  // Sendmail's own delivers to the others all the same.
+  if (to.size() > 1 && (code == EX_NOUSER || code == EX_UNAVAILABLE))
+    return fmt::format("sendmail refused a recipient ({})", said);
+  fail_at(program, "it did not take the message, which stays in the journal; {}", said);
 }
 
 }  // namespace
@@ -167,15 +172,14 @@ std::vector<std::string> release(Database& database, const Settings& settings,
   message.insert(0, fmt::format("{}: {}\n", kReleaseHeader, pass));
 
   note_begun(database, entry.id, due);
-  bool is_taken = false;
+  std::optional<std::string> doubt;
   try {
-    is_taken = submit(settings.journal.value_or(JournalSettings{}).sendmail, entry, due, message);
+    doubt = submit(settings.journal.value_or(JournalSettings{}).sendmail, entry, due, message);
   } catch (const Error&) {
     note_not_sent(database, entry, due);
     throw;
   }
-  if (!is_taken)
-    fail("sendmail was killed, so it is uncertain whether it took {}", id_text(entry.id));
+  if (doubt) fail("{}, so it is uncertain who got {}", *doubt, id_text(entry.id));
   try {
     note_done(database, entry, due);
   } catch (const Error& error) {

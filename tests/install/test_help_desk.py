@@ -65,7 +65,9 @@ def test_moves_into_and_out_of_junk_are_marks_and_no_others(dovecot, folder, pre
 
 def test_folders_of_any_name_are_known_by_their_special_use(dovecot, folder):
     uses = {"Werbung": "Junk", "Papierkorb": "Trash"}
-    boxes = "".join(f" mailbox {name} {{\n special_use = \\{use}\n }}\n" for name, use in uses.items())
+    boxes = "".join(
+        f" mailbox {name} {{\n special_use = \\{use}\n }}\n" for name, use in uses.items()
+    )
     server = dovecot(f"namespace inbox {{\n{boxes}}}\n")
     server.deliver(USER, message(subject="offer"))
     path = ["INBOX", "Werbung", "INBOX", "Werbung", "Papierkorb"]

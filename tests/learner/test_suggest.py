@@ -57,7 +57,10 @@ def test_rules_rest_on_what_stays_the_same_and_catch_the_rest(folder, samples, h
 def test_two_waves_get_a_rule_each_and_a_stray_sample_is_named(folder, ham):
     other = "Congratulations friend, our lottery committee has chosen your mailbox for the grand "
     other += "jackpot. Send your passport and banking details to the claims agent at once.\n"
-    second = [wave(seed, other).replace(b"Parcel", b"Award").replace(b"waiting", b"yours") for seed in range(3)]
+    second = [
+        wave(seed, other).replace(b"Parcel", b"Award").replace(b"waiting", b"yours")
+        for seed in range(3)
+    ]
     mail = [*map(wave, range(3, 6)), *second, b"Subject: stray\n\nnothing like those\n"]
     mixed = write_maildir(folder / "mixed", mail)
     [result] = riddle_json("suggest", "--spam", mixed, "--ham", ham, "--out", folder / "out.yaml")

@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
-from typing import Any, Callable, Optional, TypeVar
+from typing import Any, Callable, Optional, Self, TypeVar
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("RIDDLE_BUILD", ROOT / "build"))
@@ -76,7 +76,7 @@ class Server:
         self.process.terminate()
         wait_for(lambda: self.process.poll() is not None, "a server to stop", log=self.log)
 
-    def __enter__(self) -> "Server":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:

@@ -37,7 +37,9 @@ class Dovecot(Server):
 
     def set_users(self, users: Sequence[str]) -> None:
         self.folder.mkdir(exist_ok=True)
-        lines = [f"{user}:{{PLAIN}}{PASSWORD}:65534:65534::{self.folder}/home/{user}\n" for user in users]
+        lines = [
+            f"{user}:{{PLAIN}}{PASSWORD}:65534:65534::{self.folder}/home/{user}\n" for user in users
+        ]
         (self.folder / "users").write_text("".join(lines))
 
     def deliver(self, user: str, text: str | bytes) -> None:

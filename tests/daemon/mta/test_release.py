@@ -7,9 +7,9 @@ import subprocess
 
 import pytest
 
-from harness import message, on_both_engines, parsed, recipients_of, tags_of
-from journal_desk import RULES
+from harness import message, on_both_engines, parsed, recipients_of, rule_file, tags_of
 from rig.common import BUILD, replace, wait_for
+from rig.mta import Postfix
 
 RELEASED = b"rules=released"
 
@@ -35,7 +35,9 @@ def test_held_message_is_released_once_whole_and_not_held_again(desk, either_mta
     mta = either_mta(site.daemon)
     site.release_into(mta)
     body = "doubtful\n.\n..\ncafé \t \n" + "a line of filler\n" * 30_000 + "the end"
-    mta.send(message(body, "wanted", "X-Riddle: ham; forged\n"), to=["a@example.test", "b@example.test"])
+    mta.send(
+        message(body, "wanted", "X-Riddle: ham; forged\n"), to=["a@example.test", "b@example.test"]
+    )
     assert_nothing_else_comes(mta)
     [row] = site.rows(1, "--held")
     [result] = site.json("release", "--id", row["queue_id"])
@@ -148,16 +150,22 @@ def test_release_that_did_not_arrive_can_be_forced_again(held):
     mta.take(2)
 
 
-def test_release_passes_a_rule_that_has_since_come_to_refuse_its_envelope(desk, either_mta):
+def test_rule_that_has_since_come_to_refuse_the_envelope_loses_nothing(desk, either_mta):
     site = desk()
     mta = either_mta(site.daemon)
     site.release_into(mta)
     mta.send(message("doubtful"), to=["a@example.test", "b@example.test"])
     [row] = site.rows(1)
-    replace(site.daemon.rules, RULES.replace("gone@", "b@"))
+    rule = "{id: gone, when: {rcpt: {is: b@example.test}}, then: spam, action: reject}"
+    replace(site.daemon.rules, rule_file(rule))
     site.daemon.wait_for_log("reloaded generation")
-    site.run("release", "--id", row["id"])
-    assert recipients_of(mta.take(2)) == ["a@example.test", "b@example.test"]
+    if isinstance(mta, Postfix):
+        site.run("release", "--id", row["id"])
+        assert recipients_of(mta.take(2)) == ["a@example.test", "b@example.test"]
+    else:
+        for _ in range(2):
+            assert "it is uncertain" in site.run("release", "--id", row["id"], status=1).stderr
+        assert site.rows(1, "--held")[0]["id"] == row["id"]
 
 
 def test_pass_is_good_only_for_its_own_message_from_this_machine(held, folder):

@@ -49,7 +49,9 @@ def test_mark_binds_through_later_retrainings_until_it_is_undone(trained, write,
 
 
 @pytest.mark.parametrize("algorithm", ["ripper", "c4.5"])
-def test_mark_binds_in_a_decision_list_and_against_the_folder_that_the_message_is_in(host, algorithm):
+def test_mark_binds_in_a_decision_list_and_against_the_folder_that_the_message_is_in(
+    host, algorithm
+):
     host.configure(algorithm=algorithm)
     text = host.files("spam")[0].read_text()
     host.run("mark", "ham", input=text)

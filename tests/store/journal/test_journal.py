@@ -69,7 +69,9 @@ def test_refusals_have_rows_at_each_stage(desk):
     awful = word_rule("awful", "awful", more=", action: reject")
     site = desk(rule_file(client, gone, awful))
     site.daemon.send(message(), "--client-ip", "192.0.2.66")
-    site.daemon.send(message("awful"), "--client-ip", "192.0.2.1", "--rcpt", "gone@x", "--rcpt", "b@x")
+    site.daemon.send(
+        message("awful"), "--client-ip", "192.0.2.1", "--rcpt", "gone@x", "--rcpt", "b@x"
+    )
     rows = site.rows(3, "--action", "reject")
     found = [(row["rules"][0]["id"], [to["address"] for to in row["recipients"]]) for row in rows]
     assert found == [("awful", ["b@x"]), ("gone", ["gone@x"]), ("bad", [])]
