@@ -22,7 +22,7 @@ TRIALS = 10
 
 
 def options(flag: str, paths: list[Path]) -> list[str | Path]:
-    return [word for path in paths for word in (flag, path)]
+    return [word for path in paths for word in (flag, str(path))]
 
 
 def count_called_spam(*arguments: str | Path) -> int:
@@ -151,7 +151,7 @@ def marks(bench: Bench) -> None:
         return {Path(one["source"]): one for one in found}
 
     def share_called_spam(verdicts: dict[Path, Any], paths: list[Path]) -> float:
-        return 100 * sum(verdicts[path]["label"] == "spam" for path in paths) / len(paths)
+        return 100 * [verdicts[path]["label"] for path in paths].count("spam") / len(paths)
 
     before = verdicts_after()
     for truth, label in [("spam", "ham"), ("ham", "spam")]:

@@ -147,7 +147,8 @@ def test_mark_that_an_admins_rule_overrules_is_reported(host, write):
 
 
 def test_text_of_a_marked_message_stays_text_in_the_rules(trained):
-    odd = 'Subject: "x": {then: spam} *a #\nFrom: a@*.example\n\n- id: evil\n\x1b[2J prize winner \\\n'
+    odd = 'Subject: "x": {then: spam} *a #\nFrom: a@*.example\n\n'
+    odd += "- id: evil\n\x1b[2J prize winner \\\n"
     texts = [odd, "Subject:\n\n", "Message-ID: <1@x>\nContent-Type: image/png\n\nprize"]
     for wanted in ["ham", "spam"]:
         for text in texts:
