@@ -12,8 +12,8 @@ std::span<Value> ReportBatch::make(std::size_t count) {
   static_assert(std::is_trivially_copyable_v<Value>);
   if (!block_) block_ = std::make_unique_for_overwrite<decltype(block_)::element_type>();
   if (!memory_) memory_.emplace(block_->data(), block_->size());
-  void* place = memory_->allocate(count * sizeof(Value), alignof(Value));
-  const std::span values(static_cast<Value*>(place), count);
+  std::pmr::polymorphic_allocator<Value> allocator{&*memory_};
+  const std::span values(allocator.allocate(count), count);
   bytes_ += values.size_bytes();
   return values;
 }

@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <iterator>
 #include <random>
+#include <ranges>
 
 #include "base/strings.h"
 #include "mail/mailbox/input.h"
@@ -144,13 +145,13 @@ void bound_users_marks(const StateLock& lock, Marks& marks) {
   std::size_t count = 0;
   std::size_t bytes = 0;
   std::vector<Mark> kept;
-  for (auto mark = marks.all.rbegin(); mark != marks.all.rend(); ++mark) {
+  for (const Mark& mark : std::views::reverse(marks.all)) {
     std::error_code ignored;
-    if (!mark->is_admins) bytes += fs::file_size(mark->file.name, ignored);
-    if (!mark->is_admins && (++count > kMaxUsersMarks || bytes > kMaxUsersBytes)) {
-      remove_mark(lock, *mark);
+    if (!mark.is_admins) bytes += fs::file_size(mark.file.name, ignored);
+    if (!mark.is_admins && (++count > kMaxUsersMarks || bytes > kMaxUsersBytes)) {
+      remove_mark(lock, mark);
     } else {
-      kept.push_back(*mark);
+      kept.push_back(mark);
     }
   }
   if (kept.size() < marks.all.size()) {
