@@ -1,6 +1,7 @@
 """Measures what the journal costs, how fast `why` and `suggest` are, and what marks and suggested
 rules do to other mail."""
 
+import os
 import random
 import shutil
 import subprocess
@@ -83,6 +84,12 @@ def journal(bench: Bench) -> None:
         row(f"{name}, CPU a message", ours, f"no journal: {theirs}", cost / without)
 
 
+def drop_from_page_cache(path: Path) -> None:
+    with open(path, "rb") as file:
+        os.fsync(file)
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
 def why(bench: Bench) -> None:
     """The rows come through the daemon. A search that finds nothing reads them all."""
     settings = "state: state\njournal: {max_size: 20GB}"
@@ -96,9 +103,11 @@ def why(bench: Bench) -> None:
     searches = [[flag, "nowhere"] for flag in ("--to", "--from", "--subject", "--client", "--id")]
     searches += [["--label", "nowhere"], ["--action", "hold"], ["--held"], ["--until", "1d"]]
     searches += [["--id", newest["id"]], ["--since", "1d"], ["--subject", "free", "--json"]]
+    command: list[str | Path] = [RIDDLE, "why", "--config", daemon.config]
+    drop_from_page_cache(daemon.folder / "state/journal/journal.db")
+    row("The first search, from the disk", f"{cost_of(*command, *searches[0]).wall:.2f} s")
     for search in searches:
-        command: list[str | Path] = [RIDDLE, "why", "--config", daemon.config, *search]
-        slowest = max(cost_of(*command).wall for _ in range(3))
+        slowest = max(cost_of(*command, *search).wall for _ in range(3))
         row(f"`why {' '.join(search).replace(newest['id'], 'ID')}`", f"{slowest:.2f} s")
 
 
