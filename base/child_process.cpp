@@ -11,10 +11,12 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <cstdlib>
 
 #include "base/error.h"
 #include "base/files.h"
 #include "base/interruption.h"
+#include "base/strings.h"
 
 namespace riddle {
 namespace {
@@ -79,7 +81,20 @@ std::optional<std::string> run_in_child(const std::function<std::string()>& work
   }
 }
 
+std::optional<std::string> find_program(const std::string& name) {
+  const auto can_run = [](const std::string& path) { return ::access(path.c_str(), X_OK) == 0; };
+  if (contains(name, "/")) return is_missing(name) ? std::nullopt : std::optional(name);
+  const char* set = std::getenv("PATH");
+  const std::string folders = fmt::format("{}:/usr/sbin", set == nullptr ? "/usr/bin" : set);
+  for (const std::string_view folder : split(folders, ':')) {
+    if (std::string path = fmt::format("{}/{}", folder, name); can_run(path)) return path;
+  }
+  return std::nullopt;
+}
+
 std::optional<ProgramResult> run_program(std::vector<std::string> command, std::string_view input) {
+  const std::optional<std::string> program = find_program(command.front());
+  if (!program) return std::nullopt;
   const std::array streams{memory_file(input), memory_file({}), memory_file({})};
   std::vector<char*> words;
   for (std::string& word : command) words.push_back(word.data());
@@ -92,14 +107,9 @@ std::optional<ProgramResult> run_program(std::vector<std::string> command, std::
   ::posix_spawnattr_init(&attributes);
   ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_RESETIDS);
   pid_t child = 0;
-  const auto spawn = [&](const std::string& program) {
-    return ::posix_spawnp(&child, program.c_str(), &actions, &attributes, words.data(), environ);
-  };
-  int error = spawn(command.front());
-  if (error != 0 && command.front().find('/') == std::string::npos)
-    error = spawn("/usr/sbin/" + command.front());
+  const int error =
+      ::posix_spawn(&child, program->c_str(), &actions, &attributes, words.data(), environ);
   ::posix_spawn_file_actions_destroy(&actions);
-  if (error == ENOENT) return std::nullopt;
   if (error != 0) fail_system(command.front(), "cannot run it", {error, std::generic_category()});
 
   int status = 0;

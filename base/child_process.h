@@ -23,9 +23,11 @@ struct ProgramResult {
   std::string errors;
 };
 
-/// Runs a program on the PATH, or else in /usr/sbin, as the process's real user. Nothing if there
-/// is no such program. It gets all of `input` even if this process is killed. Throws Error, but
-/// only if it has not started.
+/// Its path. A bare name is looked for on the PATH, and then in /usr/sbin.
+std::optional<std::string> find_program(const std::string& name);
+
+/// Runs it as the process's real user. Nothing if there is no such program. It gets all of `input`
+/// even if this process is killed. Throws Error, but only if it has not started.
 std::optional<ProgramResult> run_program(std::vector<std::string> command,
                                          std::string_view input = {});
 

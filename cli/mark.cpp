@@ -49,9 +49,8 @@ class MarkCommand : public Command {
     settings_ = config_.settings_with_learned_file();
     if (is_fleet_node(settings_)) {
       fail(
-          "this node's rules come from the fleet; mark the message on the trainer, as in `riddle "
-          "why --id "
-          "ID --message | ssh TRAINER riddle mark {}`",
+          "this node's rules come from the fleet; mark the message on the trainer, as in "
+          "`riddle why --id ID --message | ssh TRAINER riddle mark {}`",
           what_);
     }
     act_as_owner(settings_.state, settings_.process.user);
@@ -96,10 +95,18 @@ class MarkCommand : public Command {
     }
   }
 
+  bool is_in_journal(const std::string& id) const {
+    if (!settings_.journal) return false;
+    Database database = open_journal(settings_);
+    return !find_entries(database, {.id = id}, 1).empty();
+  }
+
   std::string message_with_id(const std::string& id) const {
     for (const Mark& mark : look_at_marks(settings_).all) {
       if (mark.id == parse_id(trim(id))) return message_of(mark);
     }
+    if (what_ == kUndo && parse_id(trim(id)) && !is_in_journal(id))
+      fail("there is no mark {}; `riddle mark list` has their ids", in_quotes(id));
     Database database = open_journal(settings_);
     return read_as_delivered(database, JournalPaths(settings_), entry_meant(database, id), what_);
   }

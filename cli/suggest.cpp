@@ -105,7 +105,9 @@ class Suggest : public Command {
         found.samples - found.samples_missed.size(), count_of(found.samples, "sample"), found.ham));
     if (out_ != "-")
       tell(fmt::format(
-          "To use {}, name it under \"rules\" in the settings, before the learned file.", out_));
+          "To use {}, name it under \"rules\" in the settings, before the learned file.\n"
+          "Such mail then gets the action for spam whatever its points, unless you add another.",
+          out_));
   }
 
   Json to_json(const Suggestion& found) const {

@@ -42,9 +42,9 @@ class Why : public Command {
     declare_time(arguments, {"--until", "TIME", "The same"}, query_.until, true);
     declare_text(arguments, {"--label", "NAME", "Such as spam"}, query_.label);
     arguments.add({"--action", "NAME", "Such as reject"}, false, [this](const std::string& name) {
-      if (std::ranges::count(action_names(), name) == 0)
+      query_.action = lower(name);
+      if (std::ranges::count(action_names(), query_.action) == 0)
         fail("unknown action {}{}", in_quotes(name), suggest(name, action_names()));
-      query_.action = name;
     });
     arguments.flag("--held", "Only what waits for release", query_.is_held);
     arguments.examples(
@@ -59,6 +59,8 @@ class Why : public Command {
       throw UsageError("--message needs --id, and has no JSON");
     if (prints_message_ && ::isatty(STDOUT_FILENO) != 0)
       throw UsageError("a message could act on the terminal; send it to a file, or through `less`");
+    if (query_.since && query_.until && *query_.since >= *query_.until)
+      throw UsageError("--since must be earlier than --until");
     const Settings settings = load_settings(config_.path());
     borrow_owners_rights(settings.state, settings.process.user);
     Database database = open_journal(settings);

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/strings.h"
 #include "mail/fields/envelope.h"
+#include "rules/points.h"
 
 namespace riddle {
 namespace {
@@ -44,6 +45,13 @@ std::string verdict_text(const GivenVerdict& verdict, bool all_rules) {
                                            verdict.label, verdict.points, verdict.stage,
                                            verdict.note.empty() ? "" : ": ", verdict.note)) +
                      "\n";
+  double of_vote = verdict.points;
+  for (const TriggeredRule& rule : verdict.rules)
+    of_vote -= rule.role == "points" ? rule.weight : 0;
+  if (to_millionths(of_vote) != 0) {
+    text += fmt::format("    the vote gives {:.2f} points: {} and spam's lead, the bias included\n",
+                        of_vote, kSpamPoints);
+  }
   std::map<std::string, std::size_t> voters;
   std::map<std::string, double> weaker;
   for (const TriggeredRule& rule : verdict.rules) {

@@ -1,5 +1,6 @@
 #include <filesystem>
 
+#include "base/child_process.h"
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/strings.h"
@@ -60,6 +61,11 @@ void check_journal(const Settings& settings, const CheckReport& report) {
                         in_megabytes(settings.journal->max_size),
                         count_of(size.held_messages, "held message")));
   check_room(*settings.journal, paths, size, report);
+  if (const std::string& sendmail = settings.journal->sendmail.front(); !find_program(sendmail)) {
+    report.warning(
+        fmt::format("there is no program {}, so `release` cannot deliver", in_quotes(sendmail)),
+        "name the MTA's in journal.sendmail");
+  }
 }
 
 }  // namespace riddle

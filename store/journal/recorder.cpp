@@ -37,8 +37,8 @@ std::int64_t JournalBatch::number_of(const TriggeredRule& rule, EntryId id) {
 void JournalBatch::add(const JournalEntry& entry, std::span<const std::string> packed_rules) {
   std::string senders;
   std::string recipients;
-  for (const std::string& sender :
-       {entry.from_name, entry.from, bare_address(entry.mail_from), entry.login})
+  const std::string mail_from = entry.mail_from == "<>" ? "<>" : bare_address(entry.mail_from);
+  for (const std::string& sender : {entry.from_name, entry.from, mail_from, entry.login})
     add_to_key(sender, senders);
   for (std::size_t place = 0; place < entry.verdicts.size(); ++place) {
     const GivenVerdict& verdict = entry.verdicts[place];

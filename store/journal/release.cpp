@@ -54,6 +54,11 @@ bool can_be_released(const JournalEntry& entry, const GivenVerdict& verdict) {
   return !entry.dry_run && std::ranges::any_of(std::array{hold, reject, discard, redirect}, is_it);
 }
 
+std::string names_of(Paths paths) {
+  std::ranges::transform(paths, paths.begin(), bare_address);
+  return printable(join(paths, ", "));
+}
+
 Paths those_who_missed(const JournalEntry& entry, const std::vector<std::string>& named) {
   Paths missed;
   for (const GivenVerdict& verdict : entry.verdicts) {
@@ -68,7 +73,8 @@ Paths those_who_missed(const JournalEntry& entry, const std::vector<std::string>
   };
   for (const std::string& address : named) {
     if (std::ranges::count(missed, key_of(address), key_of) == 0)
-      fail("{} is not among those who did not get {}", in_quotes(address), id_text(entry.id));
+      fail("{} is not among those who did not get {}: {}", in_quotes(address), id_text(entry.id),
+           names_of(missed));
   }
   std::erase_if(missed, [&](const std::string& path) {
     return !named.empty() && std::ranges::count(named, key_of(path), key_of) == 0;
@@ -78,26 +84,25 @@ Paths those_who_missed(const JournalEntry& entry, const std::vector<std::string>
 
 Paths those_to_send_to(const JournalEntry& entry, const ReleaseRequest& request) {
   Paths due;
-  std::vector<std::string> in_doubt;
+  Paths in_doubt;
   std::time_t last = 0;
   Paths missed = those_who_missed(entry, request.recipients);
   for (const std::string& path : missed) {
     const Release* earlier = entry.release_to(path);
     if (earlier != nullptr) last = std::max(last, earlier->time);
     if (earlier == nullptr || !earlier->is_done) due.push_back(path);
-    if (earlier != nullptr && !earlier->is_done) in_doubt.push_back(bare_address(path));
+    if (earlier != nullptr && !earlier->is_done) in_doubt.push_back(path);
   }
   if (!in_doubt.empty() && !request.is_forced) {
     fail(
         "it is uncertain whether {} got {}: a release began on {} and did not end. Look for the "
         "Message-ID {} in the MTA's log at that time. --force sends it again.",
-        printable(join(in_doubt, ", ")), id_text(entry.id), local_time(last),
-        in_quotes(entry.message_id));
+        names_of(in_doubt), id_text(entry.id), local_time(last), in_quotes(entry.message_id));
   }
   if (!due.empty()) return due;
   if (!request.is_forced)
-    fail("{} was already released, on {}; --force sends it again", id_text(entry.id),
-         local_time(last));
+    fail("{} was already released to {}, on {}; --force sends it again", id_text(entry.id),
+         names_of(missed), local_time(last));
   return missed;
 }
 

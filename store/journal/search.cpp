@@ -9,6 +9,7 @@
 #include "base/strings.h"
 #include "mail/fields/envelope.h"
 #include "mail/text/line_ends.h"
+#include "rules/rule.h"
 #include "store/journal/bundle.h"
 
 namespace riddle {
@@ -21,6 +22,15 @@ constexpr std::time_t kFarFuture = std::numeric_limits<EntryId>::max() / kIdsPer
 std::string text_to_find(std::string_view typed) {
   const std::string key = search_key(typed);
   return contains(trim(typed), " ") ? key : key.substr(key.find(' ') + 1);
+}
+
+// It may have been pasted with its name and its brackets.
+std::string address_to_find(std::string_view typed) {
+  typed = trim(typed);
+  const std::size_t start = typed.rfind('<');
+  if (start != std::string_view::npos && typed.ends_with('>') && !typed.ends_with("<>"))
+    typed = typed.substr(start + 1, typed.size() - start - 2);
+  return text_to_find(typed);
 }
 
 std::string without_brackets(std::string_view id) {
@@ -112,14 +122,14 @@ std::vector<EntryId> find_entries(Database& database, const JournalQuery& query,
         "BETWEEN first_verdict AND last_verdict AND {0}))",
         condition);
   };
-  test(query.label, of_anybody("label = ?8"));
+  test(query.label, of_anybody("label = ?8 COLLATE NOCASE"));
   test(query.action, of_anybody("action = ?9"));
   if (query.is_held) sql += " AND id IN (SELECT id FROM files WHERE held)";
   std::vector<EntryId> found;
-  for (Rows row =
-           database.query(sql + " ORDER BY id DESC LIMIT ?10", first, end, text_to_find(query.to),
-                          text_to_find(query.from), text_to_find(query.subject),
-                          lower(trim(query.client)), other_id, query.label, query.action, limit);
+  for (Rows row = database.query(sql + " ORDER BY id DESC LIMIT ?10", first, end,
+                                 address_to_find(query.to), address_to_find(query.from),
+                                 text_to_find(query.subject), lower(trim(query.client)), other_id,
+                                 query.label, query.action, limit);
        row.next();) {
     found.push_back(row.integer(0));
   }
@@ -184,8 +194,10 @@ JournalEntry entry_meant(Database& database, const std::string& id) {
 
 std::string read_copy(Database& database, const JournalPaths& paths, const JournalEntry& entry) {
   if (!entry.has_copy) {
-    fail("the journal has no copy of {}: only mail that arrived whole is kept, as \"copies\" says",
-         id_text(entry.id));
+    fail("the journal has no copy of {}: {}", id_text(entry.id),
+         entry.verdicts.front().label == kHam
+             ? "ham is kept only with \"copies: all\"; take it from the mailbox"
+             : "only mail that arrived whole is kept, as \"copies\" says");
   }
   std::optional<std::string> bytes = read_from_bundle(database, paths, entry.id);
   if (!bytes) bytes = read_file(paths.copy(entry.id), kMaxCopyMegabytes);

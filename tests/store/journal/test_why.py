@@ -39,6 +39,7 @@ def test_mail_is_found_by_addresses_ids_and_time(desk):
     for search in [
         "--to ALICE@",
         "--from zoë",
+        "--to <alice@example.test> --label SPAM --action TAG",
         "--from @bücher.example",
         "--from xn--bcher-kva.example",
         "--from bounce@list",
@@ -53,6 +54,10 @@ def test_mail_is_found_by_addresses_ids_and_time(desk):
     assert site.subjects("--since", "1h", "--label", "spam") == ["two", "one"]
     assert site.subjects("--held") == site.subjects("-n", "1") == ["two"]
     assert site.subjects("--until", "1h") == site.subjects("--to", "bob", "--from", "zoe") == []
+    assert site.subjects("--from", "Zoë <Zoe@bücher.example>") == ["one"]
+    site.daemon.send(message(subject="bounce"), "--mail-from", "<>")
+    assert site.rows(1, "--from", "<>")[0]["subject"] == "bounce"
+    assert "earlier than" in site.run("why", "--since", "1h", "--until", "2d", status=2).stderr
     assert "is no time" in site.run("why", "--since", "yesterday", status=2).stderr
 
 
@@ -66,6 +71,26 @@ def test_one_recipients_fate_is_found_and_is_the_one_that_a_mark_corrects(desk):
         site.run("mark", label, "--id", row["id"])
         [path] = site.daemon.folder.glob(f"state/spool/*.{label}.mark")
         assert f"Delivered-To: {mailbox}\n" in path.read_text()
+
+
+def test_points_that_are_shown_add_up(desk, write):
+    votes = "version: 1\nmode: vote\nrules:\n"
+    votes += "  - {id: buy, when: {body: {has: buy}}, then: spam, weight: 2}\n"
+    votes += "  - {id: now, when: {body: {has: now}}, points: 1.5}\n"
+    site = desk(votes)
+    site.daemon.send(message("buy now"))
+    site.rows(1)
+    text = site.run("why").stdout
+    assert "spam, 8.50 points" in text and "vote gives 7.00 points" in text and "+1.5" in text
+
+
+def test_what_is_missing_is_named(desk):
+    site = desk(settings="retrain: {output: state/learned.yaml}", sendmail="no-such-mta")
+    site.daemon.send(message())
+    name = site.rows(1)[0]["id"]
+    assert "copies: all" in site.run("mark", "spam", "--id", name, status=1).stderr
+    assert "mark list" in site.run("mark", "undo", "--id", "663d0ed421c0b", status=1).stderr
+    assert 'no program "no-such-mta"' in site.run("doctor", status=1).stdout
 
 
 def test_message_id_cannot_pose_as_the_id_of_another_message(desk):
