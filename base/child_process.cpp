@@ -84,6 +84,7 @@ std::optional<std::string> run_in_child(const std::function<std::string()>& work
 std::optional<std::string> find_program(const std::string& name) {
   const auto can_run = [](const std::string& path) { return ::access(path.c_str(), X_OK) == 0; };
   if (contains(name, "/")) return is_missing(name) ? std::nullopt : std::optional(name);
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment.
   const char* set = std::getenv("PATH");
   const std::string folders = fmt::format("{}:/usr/sbin", set == nullptr ? "/usr/bin" : set);
   for (const std::string_view folder : split(folders, ':')) {
