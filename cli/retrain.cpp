@@ -89,8 +89,9 @@ class Retrain : public Command {
 
   bool has_or_had_marks() const {
     const History history(settings_.state, settings_.retrain.output);
-    return !look_at_marks(settings_).all.empty() ||
-           (history.current() != nullptr && history.current()->origin == kMarkedOrigin);
+    const Generation* running = history.current();
+    return (running != nullptr && running->origin == kMarkedOrigin) ||
+           !look_at_marks(settings_).all.empty();
   }
 
   StandingMarks sort_out(const Marks& marks) const {

@@ -91,7 +91,7 @@ void fill_in_dependent_defaults(Settings& settings) {
     settings.state = std::filesystem::absolute(settings.retrain.output).parent_path();
   }
   if (settings.retrain.spool.empty() && !settings.state.empty())
-    settings.retrain.spool = settings.state + "/spool";
+    settings.retrain.spool = usual_spool(settings);
 }
 
 void note_places_of_ids(const YamlReader& reader, const YamlNode* section,

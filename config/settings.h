@@ -65,6 +65,9 @@ Settings load_settings(const std::string& path, Diagnostics& diagnostics);
 /// Throws an Error that lists every fault.
 Settings load_settings(const std::string& path);
 
+/// Where marks wait unless `retrain.spool` names another folder.
+inline std::string usual_spool(const Settings& settings) { return settings.state + "/spool"; }
+
 /// Whether the learned rules come from a trainer elsewhere.
 inline bool is_fleet_node(const Settings& settings) {
   return settings.fleet && settings.retrain.mailboxes.empty();

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iterator>
 #include <map>
+#include <optional>
 #include <set>
 
 #include "base/strings.h"
@@ -39,6 +40,17 @@ std::vector<Row> unmarked_rows(const Corpus& corpus) {
   std::vector<Row> rows = corpus.all_rows();
   std::erase_if(rows, [&](Row row) { return corpus.samples[row].is_marked; });
   return rows;
+}
+
+// Ham that looks like spam raises the cut, for everybody. Narrow rules alone cost nothing.
+bool costs_too_much(std::size_t marks, const Calibration& with_marks,
+                    const std::optional<Calibration>& without_marks) {
+  if (!without_marks) return false;
+  const Share before = without_marks->spam_caught;
+  const double least = static_cast<double>(before.count) - static_cast<double>(marks) *
+                                                               kMostCatchLostByMark *
+                                                               static_cast<double>(before.of);
+  return static_cast<double>(with_marks.spam_caught.count) < least;
 }
 
 // The label that a scorecard's rules gave each message that they were tried on.
@@ -150,25 +162,40 @@ class Proposer {
     count_only_what_was_read(corpus, mailboxes);
 
     progress_.begin("Learning from all the mail");
-    const std::size_t earlier_reasons = result_.refusal_reasons.size();
-    try_candidate(trainer, learn_from_all(corpus));
-    // Wrong marks stay, and must not stop every later run.
-    if (result_.refusal_reasons.size() > earlier_reasons &&
-        training_.size() > unmarked_rows(corpus).size()) {
-      progress_.begin("Learning without the marks");
-      result_.refusal_reasons.resize(earlier_reasons);
-      training_ = unmarked_rows(corpus);
-      try_candidate(trainer, learn(corpus, training_));
-    }
+    learn_with_or_without_marks(trainer);
     describe_generation(corpus);
   }
 
-  void try_candidate(const Trainer& trainer, const Learned& learned) {
+  // Wrong marks stay, and must neither cost catch nor stop every later run.
+  void learn_with_or_without_marks(const Trainer& trainer) {
+    const Corpus& corpus = trainer.corpus();
+    const std::vector<Row> all = corpus.all_rows();
+    const std::vector<Row> unmarked = unmarked_rows(corpus);
+    const std::size_t marks = all.size() - unmarked.size();
+    const Learned with_marks = learn(corpus, all);
+    std::optional<Learned> plain;
+    const auto without_marks = [&]() -> const Learned& {
+      if (plain) return *plain;
+      progress_.begin("Learning without the marks");
+      return plain.emplace(learn(corpus, unmarked));
+    };
+    if (marks == 0 || !with_marks.calibration ||
+        !costs_too_much(marks, *with_marks.calibration, without_marks().calibration)) {
+      const std::size_t earlier_reasons = result_.refusal_reasons.size();
+      try_candidate(trainer, with_marks, all);
+      if (marks == 0 || result_.refusal_reasons.size() == earlier_reasons) return;
+      result_.refusal_reasons.resize(earlier_reasons);
+    }
+    try_candidate(trainer, without_marks(), unmarked);
+  }
+
+  void try_candidate(const Trainer& trainer, const Learned& learned,
+                     std::span<const Row> learned_from) {
     const Corpus& corpus = trainer.corpus();
     result_.calibration = learned.calibration;
     if (learned.calibration) result_.suspects = suspects_in(corpus, *learned.calibration);
     const Trained trained = bind_and_measure(trainer, learned.rules);
-    const std::vector<Row> held_out = run_trial(trainer, newest_rows(corpus));
+    const std::vector<Row> held_out = run_trial(trainer, learned_from, newest_rows(corpus));
     refuse_useless_candidate();
     if (!result_.running.empty())
       compare_with_running(trainer, without_misfiled(held_out), trained);
@@ -189,24 +216,6 @@ class Proposer {
       return selection_.picks.find(source)->second.is_fresh &&
              std::ranges::count(waiting, identity, &Mark::identity) != 0;
     };
-  }
-
-  // Ham that looks like spam raises the cut, for everybody. Narrow rules alone cost nothing.
-  Learned learn_from_all(const Corpus& corpus) {
-    training_ = corpus.all_rows();
-    Learned with_marks = learn(corpus, training_);
-    std::vector<Row> unmarked = unmarked_rows(corpus);
-    const auto marks = static_cast<double>(training_.size() - unmarked.size());
-    if (marks == 0 || !with_marks.calibration) return with_marks;
-    progress_.begin("Learning without the marks");
-    Learned plain = learn(corpus, unmarked);
-    if (!plain.calibration) return with_marks;
-    const Share before = plain.calibration->spam_caught;
-    const double least = static_cast<double>(before.count) -
-                         marks * kMostCatchLostByMark * static_cast<double>(before.of);
-    if (static_cast<double>(with_marks.calibration->spam_caught.count) >= least) return with_marks;
-    training_ = std::move(unmarked);
-    return plain;
   }
 
   Trained bind_and_measure(const Trainer& trainer, const RuleSet& learned) {
@@ -284,10 +293,11 @@ class Proposer {
   }
 
   // Returns the rows that were tried.
-  std::vector<Row> run_trial(const Trainer& trainer, const std::vector<Row>& held_out) {
+  std::vector<Row> run_trial(const Trainer& trainer, std::span<const Row> rows,
+                             const std::vector<Row>& held_out) {
     progress_.begin("Learning without the newest mail");
     const Corpus& corpus = trainer.corpus();
-    const std::vector<Row> training = without(training_, held_out);
+    const std::vector<Row> training = without(rows, held_out);
     const Matcher matcher(as_written(learn(corpus, training).rules));
     Evaluator evaluator(matcher, {options_.parser}, kMistakesToShow);
     const Bits read = trainer.evaluate(held_out, evaluator);
@@ -384,7 +394,6 @@ class Proposer {
   CorpusOptions options_;
   std::vector<Rule> pinned_;
   Selection selection_;
-  std::vector<Row> training_;
   std::time_t running_since_ = 0;
   std::time_t running_trained_until_ = 0;
   Proposal result_;

@@ -8,6 +8,7 @@
 
 #include "base/strings.h"
 #include "mail/fields/envelope.h"
+#include "rules/action.h"
 
 namespace riddle {
 
@@ -27,6 +28,18 @@ std::optional<EntryId> parse_id(std::string_view text) {
 const Release* JournalEntry::release_to(std::string_view recipient) const {
   const auto found = std::ranges::find(releases, recipient, &Release::recipient);
   return found == releases.end() ? nullptr : &*found;
+}
+
+std::vector<std::string> JournalEntry::waiting_recipients() const {
+  std::vector<std::string> waiting;
+  for (const GivenVerdict& verdict : verdicts) {
+    if (verdict.action != to_string(Action::hold)) continue;
+    for (const std::string& path : verdict.recipients) {
+      const Release* release = release_to(path);
+      if (release == nullptr || !release->is_done) waiting.push_back(path);
+    }
+  }
+  return waiting;
 }
 
 std::string describe(const JournalEntry& entry) {

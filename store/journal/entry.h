@@ -91,6 +91,8 @@ struct JournalEntry {
   std::time_t time() const { return id / kIdsPerSecond; }
   /// Null if none was begun.
   const Release* release_to(std::string_view recipient) const;
+  /// Those for whom it was held, and who have not surely got it since.
+  std::vector<std::string> waiting_recipients() const;
 };
 
 /// `id, from a@example.org to b@example.org`, printable.

@@ -70,15 +70,10 @@ std::set<EntryId> find_in_copies(Database& database, const JournalPaths& paths,
 }
 
 bool is_held_for_another(const JournalEntry& entry, const AddressFinder& address) {
-  const auto waits = [&](const std::string& path) {
-    const Release* release = entry.release_to(path);
-    return !address.is_in(search_key(bare_address(path))) &&
-           (release == nullptr || !release->is_done);
+  const auto is_another = [&](const std::string& path) {
+    return !address.is_in(search_key(bare_address(path)));
   };
-  return entry.is_held && std::ranges::any_of(entry.verdicts, [&](const GivenVerdict& verdict) {
-           return verdict.action == to_string(Action::hold) &&
-                  std::ranges::any_of(verdict.recipients, waits);
-         });
+  return entry.is_held && std::ranges::any_of(entry.waiting_recipients(), is_another);
 }
 
 // Other messages may have triggered the same rule, so its row stays.

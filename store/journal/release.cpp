@@ -130,14 +130,10 @@ void note_not_sent(Database& database, const JournalEntry& before, const Paths& 
 }
 
 void note_done(Database& database, const JournalEntry& before, const Paths& sent) {
-  const auto still_waits = [&](const std::string& path) {
-    const Release* earlier = before.release_to(path);
-    return !std::ranges::binary_search(sent, path) && (earlier == nullptr || !earlier->is_done);
+  const auto is_sent = [&](const std::string& path) {
+    return std::ranges::binary_search(sent, path);
   };
-  const bool is_held = std::ranges::any_of(before.verdicts, [&](const GivenVerdict& verdict) {
-    return verdict.action == to_string(Action::hold) &&
-           std::ranges::any_of(verdict.recipients, still_waits);
-  });
+  const bool is_held = !std::ranges::all_of(before.waiting_recipients(), is_sent);
   SqlTransaction transaction(database, SqlTransaction::Kind::durable_write);
   for (const std::string& path : sent)
     database.run("UPDATE releases SET done = 1 WHERE id = ? AND recipient = ?", before.id, path);

@@ -60,7 +60,7 @@ std::vector<Mark> kept_marks(const Settings& settings) {
 std::vector<fs::path> files_in_spools(const Settings& settings) {
   std::vector<fs::path> paths = files_in(settings.retrain.spool, kSpooled);
   std::error_code ignored;
-  if (const std::string usual = settings.state + "/spool";
+  if (const std::string usual = usual_spool(settings);
       !fs::equivalent(usual, settings.retrain.spool, ignored))
     std::ranges::copy(files_in(usual, kSpooled), std::back_inserter(paths));
   return paths;

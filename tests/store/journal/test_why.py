@@ -73,7 +73,7 @@ def test_one_recipients_fate_is_found_and_is_the_one_that_a_mark_corrects(desk):
         assert f"Delivered-To: {mailbox}\n" in path.read_text()
 
 
-def test_points_that_are_shown_add_up(desk, write):
+def test_points_that_are_shown_add_up(desk):
     votes = "version: 1\nmode: vote\nrules:\n"
     votes += "  - {id: buy, when: {body: {has: buy}}, then: spam, weight: 2}\n"
     votes += "  - {id: now, when: {body: {has: now}}, points: 1.5}\n"
