@@ -5,6 +5,7 @@
 #include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -93,35 +94,60 @@ std::optional<std::string> find_program(const std::string& name) {
   return std::nullopt;
 }
 
-std::optional<ProgramResult> run_program(std::vector<std::string> command, std::string_view input) {
-  const std::optional<std::string> program = find_program(command.front());
-  if (!program) return std::nullopt;
-  const std::array streams{memory_file(input), memory_file({}), memory_file({})};
+RunningProgram::RunningProgram(const std::string& path, std::vector<std::string> command,
+                               std::string_view input)
+    : streams_{memory_file(input), memory_file({}), memory_file({})} {
   std::vector<char*> words;
   for (std::string& word : command) words.push_back(word.data());
   words.push_back(nullptr);
   ::posix_spawn_file_actions_t actions{};
   ::posix_spawn_file_actions_init(&actions);
-  for (int number = 0; number < std::ssize(streams); ++number)
-    ::posix_spawn_file_actions_adddup2(&actions, streams[number].get(), number);
+  for (int number = 0; number < std::ssize(streams_); ++number)
+    ::posix_spawn_file_actions_adddup2(&actions, streams_[number].get(), number);
+  // Asio's sockets would stay open in it.
+  ::posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
   ::posix_spawnattr_t attributes{};
   ::posix_spawnattr_init(&attributes);
   ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_RESETIDS);
-  pid_t child = 0;
   const int error =
-      ::posix_spawn(&child, program->c_str(), &actions, &attributes, words.data(), environ);
+      ::posix_spawn(&child_, path.c_str(), &actions, &attributes, words.data(), environ);
   ::posix_spawn_file_actions_destroy(&actions);
   if (error != 0) fail_system(command.front(), "cannot run it", {error, std::generic_category()});
+}
 
+bool RunningProgram::reap(bool waits) {
   int status = 0;
-  TEMP_FAILURE_RETRY(::waitpid(child, &status, 0));
+  if (!status_ && TEMP_FAILURE_RETRY(::waitpid(child_, &status, waits ? 0 : WNOHANG)) != 0)
+    status_ = status;
+  return status_.has_value();
+}
+
+void RunningProgram::kill() {
+  if (!status_) ::kill(child_, SIGKILL);
+  wait();
+}
+
+void RunningProgram::lower_priority() const { ::setpriority(PRIO_PROCESS, child_, 19); }
+
+ProgramResult RunningProgram::result() const {
   const auto written_to = [&](int number) {
-    std::string text(kMaxProgramOutput, '\0');
-    text.resize(std::max<ssize_t>(0, ::pread(streams[number].get(), text.data(), text.size(), 0)));
+    struct stat about{};
+    ::fstat(streams_[number].get(), &about);
+    std::string text(std::min<std::size_t>(about.st_size, kMaxProgramOutput), '\0');
+    text.resize(std::max<ssize_t>(0, ::pread(streams_[number].get(), text.data(), text.size(), 0)));
     return text;
   };
-  return ProgramResult{WIFEXITED(status) ? std::optional(WEXITSTATUS(status)) : std::nullopt,
-                       written_to(STDOUT_FILENO), written_to(STDERR_FILENO)};
+  const int status = status_.value_or(-1);
+  return {WIFEXITED(status) ? std::optional(WEXITSTATUS(status)) : std::nullopt,
+          written_to(STDOUT_FILENO), written_to(STDERR_FILENO)};
+}
+
+std::optional<ProgramResult> run_program(std::vector<std::string> command, std::string_view input) {
+  const std::optional<std::string> path = find_program(command.front());
+  if (!path) return std::nullopt;
+  RunningProgram program(*path, std::move(command), input);
+  program.wait();
+  return program.result();
 }
 
 }  // namespace riddle

@@ -55,7 +55,7 @@ class Check : public Command {
       }
       if (report_.diagnostics.errors() == errors) text_ += printable(path) + ": valid settings\n";
       const SenderLists lists =
-          read_sender_lists(find_sender_lists(settings.sender_lists, report_), report_.diagnostics);
+          read_sender_lists(find_site_lists(settings, report_), report_.diagnostics);
       if (const std::string others = describe_policies(settings, lists.size()); !others.empty())
         text_ += "  " + others + "\n";
       check_rules(settings);
@@ -96,7 +96,7 @@ class Check : public Command {
 
   void check_rules(const Settings& settings) {
     const std::vector<std::string> paths = present_rule_files(settings);
-    if (paths != all_rule_files(settings))
+    if (uses_learned_file(settings) && is_missing(settings.retrain.output))
       text_ += printable(settings.retrain.output) + ": not learned yet\n";
     Diagnostics& diagnostics = report_.diagnostics;
     std::vector<RuleSet> valid;

@@ -63,8 +63,11 @@ class Command {
   virtual int run() = 0;
 };
 
+std::unique_ptr<Command> make_account();
+std::unique_ptr<Command> make_backtest();
 std::unique_ptr<Command> make_check();
 std::unique_ptr<Command> make_classify();
+std::unique_ptr<Command> make_console();
 std::unique_ptr<Command> make_diff();
 std::unique_ptr<Command> make_doctor();
 std::unique_ptr<Command> make_erase();

@@ -3,6 +3,8 @@
 #include "cli/options/options.h"
 #include "cli/output/json.h"
 #include "cli/output/output.h"
+#include "store/console/changes.h"
+#include "store/console/database.h"
 #include "store/journal/erasure.h"
 #include "store/marks/marks.h"
 
@@ -36,6 +38,10 @@ class Erase : public Command {
     if (!is_missing(paths.database())) {
       Database database = open_journal(paths);
       erased = erase_from_journal(database, paths, address, force_);
+    }
+    if (!is_missing(ConsolePaths(settings.state).database())) {
+      Database console = open_console_database(settings);
+      erase_changes(console, [&](std::string_view text) { return address.is_in(text); });
     }
     std::vector<std::string> spared;
     for (const JournalEntry& entry : erased.spared) spared.push_back(id_text(entry.id));

@@ -104,7 +104,7 @@ class Explanation {
           "--auth-user ''\n",
           others.front(), others.size() > 1 ? " or a later policy" : "");
     }
-    if (!filter_.settings.sender_lists.empty() && filter_.reading.envelope.recipients.empty()) {
+    if (has_sender_lists(filter_.settings) && filter_.reading.envelope.recipients.empty()) {
       text += "  note: sender lists count only with --rcpt\n";
     }
     return text;

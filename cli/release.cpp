@@ -34,8 +34,8 @@ class ReleaseCommand : public Command {
     const JournalEntry entry = entry_meant(database, id_);
     request_.id = entry.id;
     const std::vector<std::string> sent = release(database, settings, request_);
-    const bool is_marked = !leaves_unmarked_ && !settings.retrain.output.empty() &&
-                           !is_fleet_node(settings) && mark_as_ham(database, settings, entry);
+    const bool is_marked =
+        !leaves_unmarked_ && takes_marks(settings) && mark_as_ham(database, settings, entry);
     print(json_ ? json_line({{"id", id_text(entry.id)}, {"released", sent}, {"marked", is_marked}})
                 : fmt::format("Released {} to {}{}.\n", id_text(entry.id),
                               printable(join(sent, ", ")),

@@ -15,6 +15,7 @@
 #include "learner/retrain/plan.h"
 #include "learner/retrain/proposal.h"
 #include "learner/retrain/standing_marks.h"
+#include "learner/retrain/trial_record.h"
 #include "store/generations/last_run.h"
 
 namespace riddle {
@@ -48,6 +49,8 @@ class Retrain : public Command {
     arguments.flag("-n,--dry-run", "Print what would change, and write nothing", dry_run_);
     arguments.flag("--force", "Install the candidate whatever speaks against it", force_);
     arguments.flag("--json", "Print the results as JSON", json_);
+    arguments.flag("--progress", "Write a line as each stage begins, also if stderr is no terminal",
+                   logs_stages_);
     threads_.declare(arguments);
     arguments.examples(
         "  riddle retrain --config riddle.yaml --dry-run\n"
@@ -56,7 +59,7 @@ class Retrain : public Command {
   }
 
   int run() override {
-    settings_ = config_.settings_with_learned_file();
+    settings_ = with_vetoes(config_.settings_with_learned_file());
     // Marks bind also at a site that has no mailboxes to learn from.
     if (learns() || settings_.fleet || !has_or_had_marks()) plan_of(settings_.retrain);
     if (!uses_learned_file(settings_)) {
@@ -127,7 +130,11 @@ class Retrain : public Command {
     for (const Diagnostic& one : diagnostics.sorted()) tell(to_string(one));
     Progress progress;
     return propose(settings_, history, marks, threads_.count(),
-                   {.begin = [&](const std::string& task) { progress.begin(task); },
+                   {.begin =
+                        [&](const std::string& task) {
+                          if (logs_stages_) tell(task + "…");
+                          progress.begin(task);
+                        },
                     .step = [&] { progress.step(); },
                     .selected =
                         [](const Selection& selection) {
@@ -167,16 +174,16 @@ class Retrain : public Command {
     return outcome;
   }
 
-  std::string report_path() const { return settings_.state + "/report.html"; }
-
   // On a full disk this fails too, and must not hide what became of the rules.
   void record(const StateLock& lock, const LastRun& outcome) const {
     try {
       write_last_run(lock, settings_.state, outcome);
       if (outcome.result == "failed" || proposal_.candidate.empty()) return;
-      remove_drafts_of(report_path());
-      replace_file(report_path(), to_html(report_on(outcome)), kPrivateFileMode);
-      tell("The report is in " + report_path());
+      const std::string path = report_path(settings_.state);
+      remove_drafts_of(path);
+      replace_file(path, to_html(report_on(outcome)), kPrivateFileMode);
+      tell("The report is in " + path);
+      write_trial(lock, settings_.state, {outcome.time, outcome.result, proposal_.trial});
     } catch (const Error& error) {
       tell(std::string("warning: ") + error.what());
     }
@@ -256,6 +263,7 @@ class Retrain : public Command {
   ThreadsOption threads_;
   bool dry_run_ = false;
   bool force_ = false;
+  bool logs_stages_ = false;
   bool json_ = false;
   Settings settings_;
   Proposal proposal_;

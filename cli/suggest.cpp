@@ -8,6 +8,7 @@
 #include "learner/retrain/standing_marks.h"
 #include "learner/suggest/suggestion.h"
 #include "rules/file/rule_writer.h"
+#include "store/journal/search.h"
 
 namespace riddle {
 namespace {
@@ -18,8 +19,9 @@ class Suggest : public Command {
  public:
   void declare(Arguments& arguments) override {
     arguments.list(
-        {"--spam", "PATH", "Samples of the wave: a mailbox or a message; may be repeated", true},
-        spam_);
+        {"--spam", "PATH", "Samples of the wave: a mailbox or a message; may be repeated"}, spam_);
+    arguments.list({"--id", "ID", "A sample in the journal, by any of its ids; may be repeated"},
+                   ids_);
     arguments.list(
         {"--ham", "PATH", "Mail that no rule may cover; by default that of retrain.mailboxes"},
         ham_);
@@ -36,6 +38,7 @@ class Suggest : public Command {
   }
 
   int run() override {
+    if (spam_.empty() && ids_.empty()) throw UsageError("name the samples with --spam or --id");
     const bool to_file = out_ != "-";
     if (!to_file && json_) throw UsageError("--json and --out - both want stdout");
     if (to_file && !force_ && !is_missing(out_))
@@ -57,11 +60,22 @@ class Suggest : public Command {
  private:
   Settings load_settings_if_needed() const {
     if (!config_.empty()) return load_settings(config_);
-    if (!ham_.empty()) return {};
+    if (!ham_.empty() && ids_.empty()) return {};
     const std::string installed(kDefaultSettingsPath);
     if (is_missing(installed))
       fail<UsageError>("name the ham with --ham or --config; there is no {}", installed);
     return load_settings(installed);
+  }
+
+  Mailbox samples_in_journal(const Settings& settings) const {
+    Database database = open_journal(settings);
+    Mailbox samples{"the journal"};
+    for (const std::string& id : ids_) {
+      const std::string copy =
+          read_copy(database, JournalPaths(settings), entry_meant(database, id));
+      samples.files.push_back({id, true, std::make_shared<Descriptor>(memory_file(copy)), true});
+    }
+    return samples;
   }
 
   Suggestion find_rules() const {
@@ -72,6 +86,7 @@ class Suggest : public Command {
         settings.parser, {last_day, end_of_day(last_day).value_or(0)}, threads_.count()};
     std::vector<Mailbox> spam;
     for (const std::string& path : spam_) spam.push_back(find_mailbox(path));
+    if (!ids_.empty()) spam.push_back(samples_in_journal(settings));
     std::vector<Mailbox> ham;
     for (const std::string& path : ham_)
       ham.push_back(
@@ -129,6 +144,7 @@ class Suggest : public Command {
   std::string config_;
   ThreadsOption threads_;
   std::vector<std::string> spam_;
+  std::vector<std::string> ids_;
   std::vector<std::string> ham_;
   std::string out_;
   std::size_t days_ = 30;

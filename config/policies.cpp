@@ -50,7 +50,8 @@ RuleSet policies_as_rules(const Settings& settings) {
 Policies::Policies(const Settings& settings)
     : all_(policies_of(settings)),
       conditions_({policies_as_rules(settings)}),
-      delimiters_(settings.recipient_delimiter) {}
+      delimiters_(settings.recipient_delimiter),
+      has_console_(settings.console.has_value()) {}
 
 void Policies::test_envelope(const Envelope& envelope, std::string_view path, Scan& scan) const {
   scan.close(emit_macros(envelope, scan));
@@ -87,10 +88,14 @@ std::vector<std::string> Policies::undecided_before(const Policy& policy, const 
 std::vector<std::string> Policies::owners_for(std::string_view path, const Policy& policy) const {
   const std::string address = comparable_name(FieldType::address, bare_address(path));
   if (!contains(address, "@")) return {};
-  std::vector owners{address};
-  if (std::string user = without_extension(address); user != address)
-    owners.push_back(std::move(user));
-  if (!policy.rules.empty()) owners.emplace_back(domain_of(address));
+  std::vector<std::string> owners;
+  const auto add = [&](const std::string& owner) {
+    owners.push_back(owner);
+    if (has_console_) owners.push_back(as_owner_in_console(owner));
+  };
+  add(address);
+  if (const std::string user = without_extension(address); user != address) add(user);
+  if (!policy.rules.empty()) add(std::string(domain_of(address)));
   return owners;
 }
 
@@ -114,7 +119,8 @@ std::string describe_policies(const Settings& settings, std::size_t sender_lists
   const std::size_t count = settings.policies.size();
   std::vector<std::string> parts;
   if (count > 0) parts.push_back(fmt::format("{} {}", count, count == 1 ? "policy" : "policies"));
-  if (!settings.sender_lists.empty()) parts.push_back(count_of(sender_lists, "sender list"));
+  if (!settings.sender_lists.empty() || sender_lists > 0)
+    parts.push_back(count_of(sender_lists, "sender list"));
   return join(parts, " and ");
 }
 

@@ -38,6 +38,9 @@ std::vector<Policy> policies_of(const Settings& settings);
 /// The policies' conditions as a list of rules, each with its policy's name for an id.
 RuleSet policies_as_rules(const Settings& settings);
 
+/// The console's lists count as another owner's, who comes right after the one that they are for.
+inline std::string as_owner_in_console(const std::string& owner) { return "console " + owner; }
+
 /// Immutable, and safe to share between threads.
 class Policies {
  public:
@@ -63,14 +66,16 @@ class Policies {
   std::vector<std::string> owners_for(std::string_view path, const Policy& policy) const;
   RecipientLists lists_of(std::string_view path, const Policy& policy,
                           const SenderLists& lists) const;
+  /// `alice@` for `alice+shop@`.
+  std::string without_extension(const std::string& address) const;
 
  private:
   void test_envelope(const Envelope& envelope, std::string_view path, Scan& scan) const;
-  std::string without_extension(const std::string& address) const;
 
   std::vector<Policy> all_;
   Matcher conditions_;
   std::string delimiters_;
+  bool has_console_;
 };
 
 /// `3 policies and 20 sender lists`; empty if there are none of either.

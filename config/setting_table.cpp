@@ -101,6 +101,14 @@ SettingTable journal_table(JournalSettings& journal) {
   };
 }
 
+SettingTable console_table(ConsoleSettings& console) {
+  return {
+    {"listen", as_address(console.listen), "`HOST:PORT`; a port alone is on loopback. A change needs a restart of the console."},
+    {"hosts", as_texts(console.hosts), "The host names in its address, such as a proxy's. Those of loopback and of `listen` always count."},
+    {"idle_minutes", as_number(console.idle_minutes, 0.01, 720), "A session ends after so long without a request, and after 12 hours in any case."},
+  };
+}
+
 SettingTable fleet_table(FleetSettings& fleet) {
   return {
     {"redis", as_redis_address(fleet.redis), "`redis://HOST:PORT`, `rediss://HOST:PORT` for TLS, or `unix:/PATH`. `/3` after the port picks a database.", kReload, "\"redis: redis://127.0.0.1:6379\""},
@@ -145,6 +153,7 @@ SettingTable setting_table(Settings& settings) {
     {"retrain", as_section(retrain_table(settings.retrain)), "The mailboxes to learn from, and the learned file."},
     {"journal", as_section(settings.journal, journal_table), "Keep each verdict, and copies of mail, for `why` and `release`."},
     {"fleet", as_section(settings.fleet, fleet_table), "The Redis through which several servers share the learned file."},
+    {"console", as_section(settings.console, console_table), "Turns on the web console, and the rules, lists and vetoes that are made in it."},
   };
 }
 // clang-format on

@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/strings.h"
 #include "config/setting_table.h"
+#include "config/site_rules.h"
 #include "rules/file/rule_loader.h"
 
 namespace riddle {
@@ -63,14 +64,14 @@ void refuse_holds(const YamlReader& reader, const YamlNode* section) {
 void check_together(const YamlReader& reader, const YamlNode& root, const Settings& settings) {
   if (const YamlNode* retrain = root.find("retrain"))
     check_retrain(reader, *retrain, settings.retrain);
-  if (settings.on_block && settings.sender_lists.empty()) {
+  if (settings.on_block && !has_sender_lists(settings)) {
     reader.error(*root.find("on_block"), "on_block needs block lists; add \"sender_lists: lists\"");
   }
-  if (!settings.journal) {
-    refuse_holds(reader, &root);
-  } else if (settings.state.empty() && settings.retrain.output.empty()) {
-    reader.error(*root.find("journal"),
-                 "the journal needs a folder; add \"state: /var/lib/riddle\"");
+  if (!settings.journal) refuse_holds(reader, &root);
+  for (const auto& [key, is_on] : {std::pair("journal", settings.journal.has_value()),
+                                   std::pair("console", settings.console.has_value())}) {
+    if (is_on && settings.state.empty() && settings.retrain.output.empty())
+      reader.error(*root.find(key), "the {} needs a folder; add \"state: /var/lib/riddle\"", key);
   }
   const YamlNode* fleet = root.find("fleet");
   if (!settings.fleet || fleet->kind != YamlNode::Kind::map) return;
@@ -145,6 +146,7 @@ Settings read_settings(const YamlReader& reader, const YamlNode& root) {
   for (const PolicySettings& policy : settings.policies) {
     if (policy.actions) note_own_tags(*policy.actions, settings.parser);
   }
+  if (settings.console) add_to_policies(ConsolePaths(settings.state).rules(), settings);
   unify_paths(settings);
   return settings;
 }

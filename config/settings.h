@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/yaml/diagnostics.h"
+#include "config/console_settings.h"
 #include "config/fleet_settings.h"
 #include "config/journal_settings.h"
 #include "config/policy_settings.h"
@@ -33,7 +34,7 @@ struct Settings {
   /// Empty if there is no settings file.
   std::string path;
   ProcessSettings process;
-  /// Paths are resolved against the settings file.
+  /// Paths are resolved against the settings file. With a console, its file is among them.
   std::vector<std::string> rules;
   Thresholds thresholds;
   LabelActions actions;
@@ -57,6 +58,7 @@ struct Settings {
   RetrainSettings retrain;
   std::optional<JournalSettings> journal;
   std::optional<FleetSettings> fleet;
+  std::optional<ConsoleSettings> console;
 };
 
 /// The result may be used only if no error was reported.
@@ -67,6 +69,10 @@ Settings load_settings(const std::string& path);
 
 /// Where marks wait unless `retrain.spool` names another folder.
 inline std::string usual_spool(const Settings& settings) { return settings.state + "/spool"; }
+
+inline bool has_sender_lists(const Settings& settings) {
+  return !settings.sender_lists.empty() || settings.console;
+}
 
 /// Whether the learned rules come from a trainer elsewhere.
 inline bool is_fleet_node(const Settings& settings) {

@@ -1,12 +1,30 @@
 #include "config/site_rules.h"
 
 #include <algorithm>
+#include <filesystem>
+#include <fstream>
 
 #include "base/files.h"
 #include "config/policies.h"
-#include "rules/file/sender_list_loader.h"
+#include "rules/file/list_file.h"
 
 namespace riddle {
+namespace {
+
+void add_before_learned(const std::string& path, const Settings& settings,
+                        std::vector<std::string>& paths) {
+  const auto is_learned = [&](const std::string& other) {
+    std::string start(kLearnedFileOpening.size(), '\0');
+    std::error_code unreadable;
+    if (std::filesystem::is_regular_file(other, unreadable))
+      std::ifstream(other).read(start.data(), std::ssize(start));
+    return is_learned_file(settings, other) || start == kLearnedFileOpening;
+  };
+  if (std::ranges::none_of(paths, [&](const auto& other) { return is_same_place(path, other); }))
+    paths.insert(std::ranges::find_if(paths, is_learned), path);
+}
+
+}  // namespace
 
 bool is_learned_file(const Settings& settings, const std::string& path) {
   return !settings.retrain.output.empty() && is_same_place(path, settings.retrain.output);
@@ -16,6 +34,17 @@ bool uses_learned_file(const Settings& settings) {
   return std::ranges::any_of(all_rule_files(settings), [&](const std::string& path) {
     return is_learned_file(settings, path);
   });
+}
+
+bool is_consoles_file(const Settings& settings, const std::string& path) {
+  return settings.console && is_same_place(path, ConsolePaths(settings.state).rules());
+}
+
+void add_to_policies(const std::string& path, Settings& settings) {
+  add_before_learned(path, settings, settings.rules);
+  for (PolicySettings& policy : settings.policies) {
+    if (policy.rules && !policy.rules->empty()) add_before_learned(path, settings, *policy.rules);
+  }
 }
 
 std::vector<std::string> all_rule_files(const Settings& settings) {
@@ -31,14 +60,48 @@ std::vector<std::string> all_rule_files(const Settings& settings) {
 std::vector<std::string> present_rule_files(const Settings& settings) {
   std::vector<std::string> paths = all_rule_files(settings);
   std::erase_if(paths, [&](const std::string& path) {
-    return is_learned_file(settings, path) && is_missing(path);
+    return is_missing(path) &&
+           (is_learned_file(settings, path) || is_consoles_file(settings, path));
   });
   return paths;
+}
+
+std::vector<std::string> read_vetoes(const Settings& settings) {
+  const std::string path = ConsolePaths(settings.state).vetoes();
+  if (!settings.console || is_missing(path)) return {};
+  std::vector<std::string> ids = read_list_file(path, path).entries;
+  std::erase_if(ids, [&](const std::string& id) {
+    return std::ranges::count(settings.retrain.pinned_rules, id) != 0;
+  });
+  return ids;
+}
+
+Settings with_vetoes(Settings settings) {
+  std::ranges::copy(read_vetoes(settings), std::back_inserter(settings.retrain.veto_rules));
+  return settings;
+}
+
+std::vector<SenderListFile> find_site_lists(const Settings& settings, LoadReport& report) {
+  std::vector<SenderListFile> lists = find_sender_lists(settings.sender_lists, report);
+  const std::string consoles = ConsolePaths(settings.state).lists();
+  if (!settings.console || is_missing(consoles)) return lists;
+  for (SenderListFile& file : find_sender_lists(consoles, report)) {
+    file.owner = as_owner_in_console(file.owner);
+    lists.push_back(std::move(file));
+  }
+  return lists;
 }
 
 RuleSet load_site_file(const Settings& settings, const std::string& path, LoadReport& report) {
   RuleSet set = load_rules(path, report);
   set.is_learned |= is_learned_file(settings, path);
+  if (!set.is_learned) return set;
+  try {
+    for (const std::string& id : read_vetoes(settings))
+      std::erase_if(set.rules, [&](const Rule& rule) { return rule.id == id; });
+  } catch (const Error& error) {
+    report.diagnostics.error(error);
+  }
   return set;
 }
 
@@ -85,7 +148,7 @@ Matcher compile_site_rules(const Settings& settings, std::vector<RuleSet> sets) 
 void require_loadable(const Settings& settings) {
   LoadReport report;
   std::vector<RuleSet> sets = load_site_rules(settings, report);
-  find_sender_lists(settings.sender_lists, report);
+  find_site_lists(settings, report);
   report.diagnostics.throw_if_errors();
   compile_site_rules(settings, std::move(sets));
 }

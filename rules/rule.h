@@ -183,6 +183,13 @@ struct RuleSet {
 /// The one that `rule` is part of.
 const RuleSet& set_of(const Rule& rule, std::span<const RuleSet> sets);
 
+/// What the journal calls it.
+inline std::string_view role_of(const Rule& rule, const RuleSet& set) {
+  if (rule.shadow) return "shadow";
+  if (rule.points) return "points";
+  return set.mode == Mode::vote ? "votes" : "decides";
+}
+
 constexpr double kMaxScaleOfVotes = 1.5;
 
 /// What each weight is multiplied by when `voters` rules vote. Length normalisation, as in text

@@ -12,7 +12,7 @@ LAYOUT: dict[str, list[str]] = {
     "mail": ["text", "mime", "html", "fields", "mailbox"],
     "rules": ["file", "match", "check", "explain"],
     "config": [],
-    "store": ["generations", "fleet", "journal", "marks"],
+    "store": ["generations", "fleet", "journal", "marks", "console"],
     "learner": [
         "core",
         "covering",
@@ -22,9 +22,10 @@ LAYOUT: dict[str, list[str]] = {
         "evaluation",
         "retrain",
         "suggest",
+        "backtest",
     ],
     "daemon": ["decide", "observe", "journal", "milter", "reload"],
-    "console": ["report", "doctor"],
+    "console": ["report", "doctor", "http", "site", "views", "pages"],
     "cli": ["output", "options"],
 }
 FOLDERS = list(LAYOUT)

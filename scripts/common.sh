@@ -11,7 +11,7 @@ build_packages=(
   g++ cmake ninja-build ccache pkg-config python3 "$scan_library" libarchive-dev libboost-dev
   libcli11-dev libicu-dev libmilter-dev libpsl-dev libspdlog-dev libxxhash-dev libyaml-cpp-dev
   nlohmann-json3-dev libsystemd-dev prometheus-cpp-dev lowdown libhiredis-dev libssl-dev
-  libsqlite3-dev
+  libsqlite3-dev libsodium-dev libkainjow-mustache-dev
 )
 test_packages=(
   libgtest-dev libgmock-dev libgmime-3.0-dev libgumbo-dev python3-pytest python3-jsonschema

@@ -1,14 +1,13 @@
 #include "cli/options/filter.h"
 
 #include "cli/command.h"
-#include "rules/file/sender_list_loader.h"
 
 namespace riddle {
 namespace {
 
 bool tells_recipients_apart(const Settings& settings, const Envelope& envelope) {
   return envelope.recipients.size() > 1 &&
-         (!settings.policies.empty() || !settings.sender_lists.empty());
+         (!settings.policies.empty() || has_sender_lists(settings));
 }
 
 // Empty if none is known.
@@ -30,7 +29,7 @@ Settings narrowed_to(const Policy& policy, Settings settings) {
 SenderLists lists_owned_by(const std::vector<std::string>& owners, const Settings& settings) {
   if (owners.empty()) return {};
   LoadReport report;
-  std::vector<SenderListFile> files = find_sender_lists(settings.sender_lists, report);
+  std::vector<SenderListFile> files = find_site_lists(settings, report);
   std::erase_if(files, [&](const SenderListFile& file) {
     return std::ranges::count(owners, file.owner) == 0;
   });

@@ -10,6 +10,7 @@
 #include "console/doctor/probes.h"
 #include "daemon/milter/milter_client.h"
 #include "rules/file/sender_list_loader.h"
+#include "store/journal/entry.h"
 #include "store/state_lock.h"
 
 namespace riddle {
@@ -67,7 +68,7 @@ void check_rules(const Settings& settings, const std::string& settings_path,
   LoadReport load{.files = {settings_path}};
   std::ranges::copy(settings.lists_of_policies, std::back_inserter(load.files));
   std::vector<RuleSet> sets = load_site_rules(settings, load);
-  const std::vector<SenderListFile> lists = find_sender_lists(settings.sender_lists, load);
+  const std::vector<SenderListFile> lists = find_site_lists(settings, load);
   try {
     load.diagnostics.throw_if_errors();
     const Matcher matcher = compile_site_rules(settings, std::move(sets));
@@ -101,7 +102,7 @@ void check_daemon(const Settings& settings, const CheckReport& report) {
   const MilterTarget target{settings.process.listen, with_example_values({}), kTimeout};
   SendResult result;
   try {
-    result = MilterClient(target).send(kTestMessage, "DOCTOR");
+    result = MilterClient(target).send(kTestMessage, std::string(kDoctorsQueueId));
   } catch (const Error& error) {
     report.problem(error.what(), error.is_caused_by(std::errc::permission_denied)
                                      ? "run this as root"

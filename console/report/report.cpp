@@ -102,15 +102,21 @@ std::string body(const Report& report) {
 }  // namespace
 
 // Should any text ever slip past the escaping, the policy lets it neither run nor load anything.
+std::string report_policy() {
+  return fmt::format(
+      "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'unsafe-inline'; "
+      "script-src 'sha256-{}'",
+      kScriptHash);
+}
+
 std::string to_html(const Report& report) {
   return fmt::format(
       "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-      "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; base-uri 'none'; "
-      "form-action 'none'; style-src 'unsafe-inline'; script-src 'sha256-{}'\">\n"
+      "<meta http-equiv=\"Content-Security-Policy\" content=\"{}\">\n"
       "<meta name=\"viewport\" content=\"width=device-width\">\n"
       "<meta name=\"generator\" content=\"riddle report, format 1\">\n"
       "<title>{}</title>\n<style>{}</style>\n<body>\n{}<script>{}</script>\n</body>\n</html>\n",
-      kScriptHash, escaped(report.title), kStyle, body(report), kScript);
+      report_policy(), escaped(report.title), kStyle, body(report), kScript);
 }
 
 }  // namespace riddle

@@ -27,4 +27,12 @@ struct Report {
 
 std::string to_html(const Report& report);
 
+/// The page's content security policy.
+std::string report_policy();
+
+/// Where retraining leaves its report.
+inline std::string report_path(const std::string& state_folder) {
+  return state_folder + "/report.html";
+}
+
 }  // namespace riddle

@@ -23,12 +23,6 @@ std::string unfolded(std::string_view value) {
   return line;
 }
 
-std::string role_of(const Rule& rule, const RuleSet& set) {
-  if (rule.shadow) return "shadow";
-  if (rule.points) return "points";
-  return set.mode == Mode::vote ? "votes" : "decides";
-}
-
 GivenVerdict given_verdict(const QueuedVerdict& verdict) {
   return {{verdict.recipients.begin(), verdict.recipients.end()},
           verdict.policy->name,
@@ -113,7 +107,7 @@ EntryMaker::KnownRule EntryMaker::introduce(const Rule& rule, EntryId id,
   const double weight = set.mode == Mode::vote ? set.vote_of(rule) : rule.accuracy.value_or(1);
   TriggeredRule facts{rule.id,
                       set.path,
-                      role_of(rule, set),
+                      std::string(role_of(rule, set)),
                       rule.label,
                       rule.points.value_or(weight),
                       column_of(to_sentence(rule.when))};

@@ -28,10 +28,17 @@ bool is_shortage(const Error& error) {
       [&](std::errc code) { return error.is_caused_by(code); });
 }
 
+bool has_learned_file(const LoadedConfig& config, const Settings& settings) {
+  return std::ranges::any_of(config.matcher.sets(), [&](const RuleSet& set) {
+    return is_learned_file(settings, set.path);
+  });
+}
+
 std::string describe(const LoadedConfig& config) {
   std::vector<std::string> paths;
   for (const RuleSet& set : config.matcher.sets()) paths.push_back(set.path);
-  const bool lacks_one = paths.size() < all_rule_files(config.settings).size();
+  const bool lacks_one =
+      uses_learned_file(config.settings) && !has_learned_file(config, config.settings);
   const std::string others = describe_policies(config.settings, config.sender_lists.size());
   return fmt::format("generation {}: {} from {}{}{}", config.load_number,
                      count_of(config.matcher.rules().size(), "rule"),
@@ -42,17 +49,21 @@ std::string describe(const LoadedConfig& config) {
 
 // The learned file may be missing at first, but once it has run, its loss is a fault.
 std::vector<std::string> files_to_load(const Settings& settings, const LoadedConfig* running) {
-  const bool has_run =
-      running != nullptr && std::ranges::any_of(running->matcher.sets(), [&](const RuleSet& set) {
-        return is_learned_file(settings, set.path);
-      });
-  return has_run ? all_rule_files(settings) : present_rule_files(settings);
+  if (running == nullptr || !has_learned_file(*running, settings))
+    return present_rule_files(settings);
+  std::vector<std::string> paths = all_rule_files(settings);
+  std::erase_if(paths, [&](const std::string& path) {
+    return is_missing(path) && is_consoles_file(settings, path);
+  });
+  return paths;
 }
 
 std::vector<std::string> files_named_in(const Settings& settings) {
   std::vector<std::string> paths = all_rule_files(settings);
   paths.insert(paths.end(), settings.lists_of_policies.begin(), settings.lists_of_policies.end());
   if (!settings.sender_lists.empty()) paths.push_back(settings.sender_lists + "/");
+  if (const ConsolePaths console(settings.state); settings.console)
+    paths.insert(paths.end(), {console.lists() + "/", console.vetoes()});
   return paths;
 }
 
@@ -244,7 +255,7 @@ std::shared_ptr<const LoadedConfig> Reloader::load() {
       for (const std::string& path : files_to_load(settings, site_.config.get().get())) {
         sets.push_back(load_site_file(settings, path, report));
       }
-      list_files = find_sender_lists(settings.sender_lists, report);
+      list_files = find_site_lists(settings, report);
     }
     // A file must be watched before it is read, or a change in between would be missed.
     if (!watch_.watches_all(report.files)) {

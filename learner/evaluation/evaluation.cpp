@@ -27,6 +27,14 @@ double Scorecard::score_of(const Verdict& verdict) const {
   return by_points ? verdict.points.total() - thresholds_.spam : spam_score(verdict);
 }
 
+Scorecard::AtThreshold Scorecard::at(double threshold) const {
+  const auto called_spam = [&](const std::vector<Points>& all) {
+    const auto is_spam = [&](const Points& one) { return one.make_spam(threshold); };
+    return Share{static_cast<std::size_t>(std::ranges::count_if(all, is_spam)), all.size()};
+  };
+  return {threshold, called_spam(points_of_ham_), called_spam(points_of_spam_)};
+}
+
 std::vector<Scorecard::AtThreshold> Scorecard::by_threshold() const {
   const auto count = [](const Points& one) {
     return !one.are_overruled && (one.of_vote || one.of_rules != 0);
@@ -40,14 +48,9 @@ std::vector<Scorecard::AtThreshold> Scorecard::by_threshold() const {
   if (thresholds_.quarantine) keys[*thresholds_.quarantine].emplace_back("quarantine");
   if (thresholds_.reject) keys[*thresholds_.reject].emplace_back("reject");
 
-  const auto called_spam = [](const std::vector<Points>& all, double threshold) {
-    const auto is_spam = [&](const Points& one) { return one.make_spam(threshold); };
-    return Share{static_cast<std::size_t>(std::ranges::count_if(all, is_spam)), all.size()};
-  };
   std::vector<AtThreshold> rows;
   for (const auto& [threshold, in_use] : keys) {
-    rows.push_back({threshold, called_spam(points_of_ham_, threshold),
-                    called_spam(points_of_spam_, threshold), join(in_use, ", ")});
+    rows.emplace_back(at(threshold)).in_use = join(in_use, ", ");
   }
   return rows;
 }

@@ -10,6 +10,7 @@
 
 #include "learner/core/statistics.h"
 #include "rules/match/classify.h"
+#include "store/record.h"
 
 namespace riddle {
 
@@ -64,11 +65,17 @@ class Scorecard {
       : thresholds_(thresholds),
         ranks_by_points_(has_point_rules || thresholds.spam != kSpamPoints) {}
 
+  /// As `to_record` gave it. Throws the JSON library's exceptions.
+  explicit Scorecard(const Record& record);
+  /// All but the misfiled messages, so no text of mail.
+  Record to_record() const;
+
   void add(const std::string& source, const std::string& truth, const Verdict& verdict);
 
   bool ranks_by_points() const { return ranks_by_points_; }
   /// `spam_score`, or else how far the points are above the threshold for spam.
   double score_of(const Verdict& verdict) const;
+  AtThreshold at(double threshold) const;
   /// For a range of thresholds, and those in use. Empty if no message has points that count.
   std::vector<AtThreshold> by_threshold() const;
   /// How much of the ham and spam has a label that no threshold changes.

@@ -5,15 +5,13 @@
 #include <map>
 
 #include "base/strings.h"
-#include "config/policies.h"
+#include "config/site_judge.h"
 #include "config/site_rules.h"
 #include "learner/retrain/narrow_rule.h"
 #include "learner/retrain/pins.h"
 #include "learner/retrain/standing_marks.h"
-#include "mail/mime/header_reader.h"
 #include "rules/explain/reasons.h"
 #include "rules/file/rule_writer.h"
-#include "rules/file/sender_list_loader.h"
 #include "rules/match/classify.h"
 
 namespace riddle {
@@ -39,50 +37,15 @@ std::vector<RuleSet> site_rules_with(const Settings& settings, const RuleSet& le
   return sets;
 }
 
-Matcher compile_or_learned_alone(Settings& settings, const RuleSet& learned) {
+SiteJudge site_or_learned_alone(Settings settings, const RuleSet& learned) {
   try {
-    return compile_site_rules(settings, site_rules_with(settings, learned));
+    return {settings, site_rules_with(settings, learned)};
   } catch (const Error&) {
     settings.rules = {settings.retrain.output};
     for (PolicySettings& policy : settings.policies) policy.rules.reset();
-    return compile_site_rules(settings, site_rules_with(settings, learned));
+    return {settings, site_rules_with(settings, learned)};
   }
 }
-
-// The site's rules, policies and lists, on a message whose envelope is what its headers say.
-class SiteJudge {
- public:
-  SiteJudge(Settings settings, const RuleSet& learned)
-      : settings_(std::move(settings)),
-        matcher_(compile_or_learned_alone(settings_, learned)),
-        policies_(settings_) {
-    LoadReport ignored;
-    lists_ =
-        read_sender_lists(find_sender_lists(settings_.sender_lists, ignored), ignored.diagnostics);
-  }
-
-  std::pair<Verdict, const Policy*> judge(std::string_view message) const {
-    Reading reading{settings_.parser};
-    Envelope& envelope = reading.envelope;
-    for_each_header(message, [&](std::string_view name, std::string_view value) {
-      if (name == "return-path" && !envelope.mail_from) envelope.mail_from = value;
-      if (name == "delivered-to" && envelope.recipients.empty())
-        envelope.recipients.emplace_back(value);
-    });
-    const std::string path = envelope.recipients.empty() ? "" : envelope.recipients.front();
-    const Policy& policy = policies_.of(envelope, path);
-    Senders senders;
-    const Scan scan = scan_message(matcher_, message, reading, &senders);
-    const Listing listing = look_up(policies_.lists_of(path, policy, lists_), senders, true);
-    return {scan.final_verdict({policy.place, policy.thresholds, listing}), &policy};
-  }
-
- private:
-  Settings settings_;
-  Matcher matcher_;
-  Policies policies_;
-  SenderLists lists_;
-};
 
 // How far a vote is from giving the label, once point rules and the threshold have had their say.
 double shortfall_of(const Verdict& vote, const std::string& label, double of_rules,
@@ -112,7 +75,7 @@ void add_narrow_rules(const Settings& settings, std::span<const Mark> marks,
     return is_narrow_rule(rule) && std::ranges::count(settings.retrain.pinned_rules, rule.id) == 0;
   });
   if (marks.empty()) return;
-  const SiteJudge site(settings, learned);
+  const SiteJudge site = site_or_learned_alone(settings, learned);
   const Matcher alone({learned});
   const Reading reading{settings.parser};
   struct Choice {
@@ -128,15 +91,16 @@ void add_narrow_rules(const Settings& settings, std::span<const Mark> marks,
   std::map<std::string, std::set<std::string>> admins_labels;
   read_marks(marks, threads, [&](const Mark& mark, const StoredMessage& message) -> Delivery {
     const Verdict verdict = scan_message(alone, message.bytes, reading).final_verdict();
-    const auto [in_site, policy] = site.judge(message.bytes);
+    const SiteJudge::Result judged = site.judge(message.bytes, envelope_in_headers(message.bytes));
+    const Verdict& in_site = judged.verdict;
     const FieldValues fields = read_fields(message.bytes, reading);
     Choice choice{
         narrow_rule_for(mark, fields, false), narrow_rule_for(mark, fields, true),
         join(fields.of({FieldKind::digest}), ""), mark.is_admins,
         verdict.label != mark.label || (in_site.label != mark.label && in_site.is_tipped())};
     if (learned.mode == Mode::vote) {
-      const double shortfall =
-          shortfall_of(verdict, mark.label, in_site.points.of_rules, policy->thresholds.spam);
+      const double shortfall = shortfall_of(verdict, mark.label, in_site.points.of_rules,
+                                            judged.policy->thresholds.spam);
       choice.is_needed |= shortfall > -kSafeLead && learned.weighting == Weighting::weight;
       const double vote =
           std::max(shortfall, -kSafeLead) + (mark.label == kHam ? kLeadForHam : kLeadForSpam);
@@ -173,12 +137,13 @@ MarksKept check_marks(const Settings& settings, std::span<const Mark> marks, con
   MarksKept kept{marks.size(),
                  static_cast<std::size_t>(std::ranges::count_if(learned.rules, is_narrow_rule))};
   if (marks.empty()) return kept;
-  const SiteJudge site(settings, learned);
+  const SiteJudge site = site_or_learned_alone(settings, learned);
   const auto failures =
       read_marks(marks, threads, [&](const Mark& mark, const StoredMessage& message) -> Delivery {
-        const auto [verdict, policy] = site.judge(message.bytes);
-        if (verdict.label == mark.label) return nullptr;
-        return [&, reason = why_not(verdict, *policy)] {
+        const SiteJudge::Result judged =
+            site.judge(message.bytes, envelope_in_headers(message.bytes));
+        if (judged.verdict.label == mark.label) return nullptr;
+        return [&, reason = why_not(judged.verdict, *judged.policy)] {
           kept.not_honoured.push_back(fmt::format("the mark {} as {} is not honoured: {}",
                                                   id_text(mark.id), mark.label, reason));
         };

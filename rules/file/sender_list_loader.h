@@ -14,6 +14,10 @@ namespace riddle {
 /// Whether a file is named as `alice@example.org.allow` and `example.org.block` are.
 bool is_sender_list_name(std::string_view name);
 
+/// An address or a domain in comparable form, which means just itself as a list's line or as the
+/// name of its file. Throws Error for any other text, such as an address with wildcards.
+std::string plain_list_name(std::string_view name);
+
 struct SenderListFile {
   std::string path;
   /// An address or a domain, in comparable form.

@@ -15,6 +15,8 @@ _riddle() {
         ;;
       --engine) choices='asio libmilter' ;;
       --mode) choices='first-match vote' ;;
+      account) choices='add password role remove list' ;;
+      --role) choices='admin help-desk' ;;
       mark) choices='ham spam undo list' ;;
       schema) choices='rules settings' ;;
       *) return ;;

@@ -16,6 +16,9 @@ namespace riddle {
 using EntryId = std::int64_t;
 constexpr EntryId kIdsPerSecond = 1'000'000;
 
+/// That of the test message that `riddle doctor` sends.
+constexpr std::string_view kDoctorsQueueId = "DOCTOR";
+
 EntryId id_for_now();
 /// Thirteen hexadecimal digits.
 std::string id_text(EntryId id);

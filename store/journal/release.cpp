@@ -48,12 +48,6 @@ std::string why_nobody_missed(const JournalEntry& entry) {
       printable(entry.queue_id));
 }
 
-bool can_be_released(const JournalEntry& entry, const GivenVerdict& verdict) {
-  using enum Action;
-  const auto is_it = [&](Action action) { return verdict.action == to_string(action); };
-  return !entry.dry_run && std::ranges::any_of(std::array{hold, reject, discard, redirect}, is_it);
-}
-
 std::string names_of(Paths paths) {
   std::ranges::transform(paths, paths.begin(), bare_address);
   return printable(join(paths, ", "));
@@ -161,6 +155,12 @@ std::optional<std::string> submit(std::vector<std::string> command, const Journa
 }
 
 }  // namespace
+
+bool can_be_released(const JournalEntry& entry, const GivenVerdict& verdict) {
+  using enum Action;
+  const auto is_it = [&](Action action) { return verdict.action == to_string(action); };
+  return !entry.dry_run && std::ranges::any_of(std::array{hold, reject, discard, redirect}, is_it);
+}
 
 std::vector<std::string> release(Database& database, const Settings& settings,
                                  const ReleaseRequest& request) {

@@ -17,6 +17,9 @@ struct ReleaseRequest {
   bool is_forced = false;
 };
 
+/// Whether its recipients did not get the message.
+bool can_be_released(const JournalEntry& entry, const GivenVerdict& verdict);
+
 /// Returns the addresses that it went to. It waits for any other release of the message. Throws
 /// Error, which says why if there is nobody to send it to.
 std::vector<std::string> release(Database& database, const Settings& settings,

@@ -97,7 +97,9 @@ std::vector<EntryId> find_entries(Database& database, const JournalQuery& query,
   };
   EntryId first = to_id(query.since.value_or(0));
   EntryId end = to_id(query.until.value_or(kFarFuture));
+  end = std::min(end, query.before.value_or(end));
   std::string other_id = without_brackets(query.id);
+  const std::string text_as_id = without_brackets(query.text);
   // A sender can choose its Message-ID, so the journal's own id goes first.
   if (const auto own = parse_id(other_id);
       own && database.integer("SELECT 1 FROM messages WHERE id = ?", *own) != 0) {
@@ -125,11 +127,21 @@ std::vector<EntryId> find_entries(Database& database, const JournalQuery& query,
   test(query.label, of_anybody("label = ?8 COLLATE NOCASE"));
   test(query.action, of_anybody("action = ?9"));
   if (query.is_held) sql += " AND id IN (SELECT id FROM files WHERE held)";
+  if (query.has_copy) sql += " AND (bundle OR id IN (SELECT id FROM files))";
+  // An id has no space, and a comparison that is left out saves a fifth of the time.
+  test(query.text,
+       fmt::format(
+           "(instr(senders_key, ?10) OR instr(recipients_key, ?10) OR instr(subject_key, ?10){})",
+           contains(text_as_id, " ")
+               ? ""
+               : " OR queue_id = ?11 COLLATE NOCASE OR message_id = ?11 OR id = ?12"));
+  if (query.is_without_doctors_tests) sql += fmt::format(" AND queue_id != '{}'", kDoctorsQueueId);
   std::vector<EntryId> found;
-  for (Rows row = database.query(sql + " ORDER BY id DESC LIMIT ?10", first, end,
+  for (Rows row = database.query(sql + " ORDER BY id DESC LIMIT ?13", first, end,
                                  address_to_find(query.to), address_to_find(query.from),
                                  text_to_find(query.subject), lower(trim(query.client)), other_id,
-                                 query.label, query.action, limit);
+                                 query.label, query.action, address_to_find(query.text), text_as_id,
+                                 parse_id(text_as_id).value_or(0), limit);
        row.next();) {
     found.push_back(row.integer(0));
   }
@@ -190,6 +202,11 @@ JournalEntry entry_meant(Database& database, const std::string& id) {
          entries.size(), in_quotes(id), id_text(entries.front().id));
   }
   return std::move(entries.front());
+}
+
+std::size_t size_of_copy(Database& database, EntryId id) {
+  return database.integer(
+      "SELECT coalesce(size, copy_size) FROM messages LEFT JOIN files USING (id) WHERE id = ?", id);
 }
 
 std::string read_copy(Database& database, const JournalPaths& paths, const JournalEntry& entry) {

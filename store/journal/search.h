@@ -28,6 +28,12 @@ struct JournalQuery {
   bool is_held = false;
   std::optional<std::time_t> since;
   std::optional<std::time_t> until;
+  /// Part of a sender, a recipient or the subject; or an id of any kind.
+  std::string text;
+  /// Only older ones, for the next page.
+  std::optional<EntryId> before;
+  bool has_copy = false;
+  bool is_without_doctors_tests = false;
 };
 
 /// The newest first.
@@ -39,6 +45,9 @@ std::optional<JournalEntry> read_entry(Database& database, EntryId id);
 /// The one that a user means by an id of any kind. Of several, that is the only one that is held,
 /// or else the only one with a copy.
 JournalEntry entry_meant(Database& database, const std::string& id);
+
+/// In bytes; 0 if there is none.
+std::size_t size_of_copy(Database& database, EntryId id);
 
 /// With LF line ends, and under the Received header that the MTA had hidden from the milter.
 std::string read_copy(Database& database, const JournalPaths& paths, const JournalEntry& entry);

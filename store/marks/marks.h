@@ -34,6 +34,11 @@ struct Mark {
 
 std::string message_of(const Mark& mark);
 
+/// Whether a retraining here would take marks.
+inline bool takes_marks(const Settings& settings) {
+  return !settings.retrain.output.empty() && !is_fleet_node(settings);
+}
+
 /// Needs no right but that to write to the spool.
 void add_to_spool(const Settings& settings, std::string_view label, std::string_view message);
 

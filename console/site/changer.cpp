@@ -1,0 +1,234 @@
+#include "console/site/changer.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/strings.h"
+#include "console/http/exchange.h"
+#include "console/site/draft.h"
+#include "store/console/database.h"
+#include "store/generations/history.h"
+#include "store/journal/search.h"
+#include "store/marks/marks.h"
+
+namespace riddle::web {
+namespace {
+
+constexpr std::string_view kHeld = " held";
+constexpr std::chrono::hours kTimeToRetrain{6};
+
+SenderEntry entry_in(const std::string& target, const std::string& list = "") {
+  const std::size_t gap = target.find(' ');
+  return {target.substr(0, gap), target.substr(gap + 1), list};
+}
+
+// The learned file's checksum, since it may be no generation yet; and whether a rollback holds.
+std::string learned_state(const Settings& settings) {
+  const std::string& output = settings.retrain.output;
+  if (is_missing(output)) return {};
+  return checksum_of(read_file(output, 64))
+      .append(History(settings.state, output).hold() ? kHeld : "");
+}
+
+// The first learned file has nothing to go back to.
+std::vector<ChangeStep> steps_of_learning(const std::string& before, const Settings& settings) {
+  const std::string after = learned_state(settings);
+  if (before.empty() || before == after) return {};
+  return {{"learned", before, after}};
+}
+
+}  // namespace
+
+bool may_make(const Account& account, const ConsoleChange& change) {
+  const auto is_a_users = [](const ChangeStep& step) {
+    return contains(entry_in(step.target).owner, "@");
+  };
+  return account.role == AccountRole::admin || change.kind == "mark" ||
+         (change.kind == "list" && std::ranges::all_of(change.steps, is_a_users));
+}
+
+bool may_undo(const Account& account, const ConsoleChange& change) {
+  return change.kind != "release" && !change.steps.empty() && change.undone_by.empty() &&
+         may_make(account, change);
+}
+
+std::int64_t Changer::change_rules(const std::string& summary, std::vector<ChangeStep> steps) {
+  return make({account_.name, "rule", summary, std::move(steps)});
+}
+
+std::int64_t Changer::veto(const std::string& summary, const std::string& id, bool is_vetoed) {
+  return make({account_.name, "veto", summary, {{id, "", std::string(is_vetoed ? kVetoed : "")}}});
+}
+
+std::int64_t Changer::list(const std::string& summary, std::span<const SenderEntry> entries) {
+  std::vector<ChangeStep> steps;
+  for (const SenderEntry& entry : entries) {
+    if (std::ranges::count(steps, list_target(entry), &ChangeStep::target) == 0)
+      steps.push_back({list_target(entry), "", entry.list});
+  }
+  return make({account_.name, "list", summary, std::move(steps)});
+}
+
+ChangeStep Changer::mark(std::string_view label, const std::string& id, std::string_view message) {
+  if (!takes_marks(settings_)) {
+    fail("{}", is_fleet_node(settings_)
+                   ? "this node's rules come from the fleet; mark the message on the trainer"
+                   : "marks need a learned file; set retrain.output in the settings");
+  }
+  const std::string target = id.empty() ? checksum_of(message) : id;
+  ChangeStep step{target, value_of("mark", target), std::string(label)};
+  add_to_spool(settings_, label, message);
+  return step;
+}
+
+std::int64_t Changer::note(const std::string& kind, const std::string& summary,
+                           std::vector<ChangeStep> steps) {
+  return add_change(database_, {account_.name, kind, summary, std::move(steps)});
+}
+
+void Changer::start_retraining(bool is_forced) {
+  const std::scoped_lock lock(site_.changing);
+  auto change = std::make_shared<ConsoleChange>(ConsoleChange{
+      account_.name, "generation", is_forced ? "Retrained, overruling the checks" : "Retrained"});
+  const auto note_outcome = [change, settings = settings_,
+                             before = learned_state(settings_)](const JobState& job) {
+    const auto json = job.json();
+    if (json.contains("generation")) change->steps = steps_of_learning(before, settings);
+    change->summary +=
+        change->steps.empty() && !json.contains("generation")
+            ? ": " + (json.is_null() ? std::string("failed") : json.value("result", ""))
+            : ": generation " + json.at("generation").dump();
+    Database database = open_console_database(settings);
+    set_outcome(database, *change);
+  };
+  std::vector<std::string> arguments{"--json", "--progress"};
+  if (is_forced) arguments.emplace_back("--force");
+  change->number = add_change(database_, *change);
+  try {
+    site_.jobs.start({{"retrain", account_.name}, arguments, "", kTimeToRetrain, note_outcome});
+  } catch (const Error&) {
+    change->summary = "Asked for a retraining, which could not start";
+    set_outcome(database_, *change);
+    throw;
+  }
+}
+
+std::int64_t Changer::roll_back(const std::string& summary,
+                                const std::vector<std::string>& arguments) {
+  const std::scoped_lock lock(site_.changing);
+  const std::string before = learned_state(settings_);
+  const auto note_any = [&] {
+    return before == learned_state(settings_)
+               ? 0
+               : note("generation", summary, steps_of_learning(before, settings_));
+  };
+  try {
+    site_.jobs.run("rollback", arguments);
+  } catch (const Error&) {
+    // It also fails if the rules are restored, but cannot be published.
+    note_any();
+    throw;
+  }
+  return note_any();
+}
+
+std::int64_t Changer::make(ConsoleChange change) {
+  if (!may_make(account_, change)) throw HttpError(403, "Only an admin can make this change.");
+  const std::scoped_lock lock(site_.changing);
+  SqlTransaction transaction(database_, SqlTransaction::Kind::durable_write);
+  if (change.kind != "rule") {
+    for (ChangeStep& step : change.steps) step.before = value_of(change.kind, step.target);
+  }
+  std::erase_if(change.steps, [](const ChangeStep& step) { return step.before == step.after; });
+  if (change.steps.empty()) return 0;
+  store(change);
+  const std::int64_t number = add_change(database_, change);
+  transaction.commit();
+  return number;
+}
+
+ConsoleChange Changer::undo(std::int64_t number) {
+  const std::scoped_lock lock(site_.changing);
+  SqlTransaction transaction(database_, SqlTransaction::Kind::durable_write);
+  const std::vector<ConsoleChange> found = read_changes(database_, number, 1);
+  if (found.empty() || found.front().number != number)
+    throw HttpError(404, "There is no such change.");
+  const ConsoleChange& done = found.front();
+  if (!may_make(account_, done)) throw HttpError(403, "Only an admin can undo this change.");
+  if (!done.undone_by.empty()) fail("{} has undone this already", done.undone_by);
+  if (!may_undo(account_, done)) fail("this cannot be undone");
+
+  ConsoleChange reverse = done;
+  std::ranges::reverse(reverse.steps);
+  for (ChangeStep& step : reverse.steps) {
+    std::swap(step.before, step.after);
+    if (done.kind != "rule" && value_of(done.kind, step.target) != step.before)
+      fail<EditConflict>("the same thing has been changed again since; undo that change first");
+  }
+  store(reverse);
+  note_undone(database_, number, account_.name);
+  transaction.commit();
+  return done;
+}
+
+std::string Changer::value_of(const std::string& kind, const std::string& target) {
+  if (kind == "generation") return learned_state(settings_);
+  if (kind == "veto") return std::string(has_veto(paths_, target) ? kVetoed : "");
+  if (kind == "list") return list_with(paths_, entry_in(target).owner, entry_in(target).sender);
+  for (const ConsoleChange& change :
+       read_changes(database_, std::numeric_limits<std::int64_t>::max(), 1000, target)) {
+    if (change.kind == kind && change.undone_by.empty()) return change.steps.front().after;
+  }
+  return {};
+}
+
+void Changer::store(ConsoleChange& change) {
+  if (change.kind == "rule") return store_rules(change.steps);
+  for (const auto& [target, before, after, place] : change.steps) {
+    if (change.kind == "generation") store_generation(after);
+    if (change.kind == "veto") store_veto(paths_, target, !after.empty());
+    if (change.kind == "list") store_sender_entry(paths_, entry_in(target, after));
+    if (change.kind == "mark")
+      add_to_spool(settings_, after.empty() ? kUndo : after, marked_message(target));
+  }
+}
+
+void Changer::store_rules(std::span<ChangeStep> steps) {
+  std::vector<RuleText> rules = read_rule_texts(paths_);
+  take_steps(steps, rules);
+  const std::shared_ptr<const Snapshot> now = site_.snapshot();
+  const std::scoped_lock lock(site_.large_work);
+  for (const Diagnostic& finding : check_rules(*now, rules)) {
+    if (finding.is_error) fail("the rules would not load: {}", to_string(Fault(finding)));
+  }
+  replace_file(paths_.rules(), rule_file_of(rules), kPrivateFileMode);
+}
+
+void Changer::store_generation(const std::string& value) {
+  const History history(settings_.state, settings_.retrain.output);
+  const std::vector<Generation>& all = history.generations();
+  const auto found = std::ranges::find(all.rbegin(), all.rend(), value.substr(0, value.find(' ')),
+                                       &Generation::checksum);
+  if (found == all.rend()) fail("the generation that ran before is no longer kept");
+  site_.jobs.run("rollback", {std::to_string(found->number)});
+  if (!value.ends_with(kHeld)) site_.jobs.run("rollback", {"--lift"});
+}
+
+// A mark outlives the journal's copy. Its step's target is the journal's id, or else a checksum.
+std::string Changer::marked_message(const std::string& target) const {
+  const std::optional<EntryId> id = parse_id(target);
+  if (id && settings_.journal) {
+    Database journal = open_journal(settings_);
+    if (const auto entry = read_entry(journal, *id); entry && entry->has_copy)
+      return read_as_delivered(journal, JournalPaths(settings_), *entry);
+  }
+  for (const Mark& mark : look_at_marks(settings_).all) {
+    if (!mark.is_admins) continue;
+    std::string message = message_of(mark);
+    if (id ? contains(message, "(riddle) id " + target) : checksum_of(message) == target)
+      return message;
+  }
+  fail("the marked message is no longer kept");
+}
+
+}  // namespace riddle::web
