@@ -23,6 +23,9 @@ retrain:
 # It holds people's mail, under /var/lib/riddle/journal.
 # journal: {days: 30, copies: not-ham, max_size: 2GB}
 
+# The web console; riddle-web-console(7) has the steps.
+# console: {listen: 127.0.0.1:8897}
+
 # Every label is only tagged with an X-Riddle header, unless you say otherwise here.
 # actions:
 #   spam: {action: tag, subject_prefix: "[SPAM]", headers: {X-Spam-Flag: "YES"}}

@@ -17,7 +17,7 @@ test_packages=(
   libgtest-dev libgmock-dev libgmime-3.0-dev libgumbo-dev python3-pytest python3-jsonschema
   python3-yaml bzip2 xz-utils zstd graphviz python3-dkim openssl systemd python3-prometheus-client
   chromium chromium-driver python3-selenium lintian man-db git strace iproute2
-  libsasl2-modules python3-pytest-xdist python3-pytest-timeout
+  libsasl2-modules python3-pytest-xdist python3-pytest-timeout libfaketime
 )
 
 as_root() {

@@ -26,7 +26,7 @@ retrain:
   mailboxes: {ham: ham, spam: spam}
   min_age_days: 0
 journal: {copies: all, sendmail: ./sendmail}
-thresholds: {spam: 5, hold: 10, reject: 16}
+thresholds: {spam: 5, hold: 10, reject: 13}
 console: {listen: "127.0.0.1:0"}
 """
 WAVE = """From: Courier desk <notice@parcels{0}.example>
@@ -50,8 +50,10 @@ def sentences_of(label: str) -> list[str]:
 
 def varied(label: str) -> Iterator[str]:
     """A sample's sender and subject, with the sentences of others; some are of the other label."""
-    samples, own = samples_of(label), sentences_of(label)
-    others = sentences_of("ham" if label == "spam" else "spam")
+    other = "ham" if label == "spam" else "spam"
+    samples, own, others = samples_of(label), sentences_of(label), sentences_of(other)
+    # Some spam takes the name of a known sender.
+    samples += samples_of(other)[:3] * (label == "spam")
     while True:
         sample = dice.choice(samples)
         lines = [dice.choice(others if dice.random() < 0.12 else own) for _ in range(5)]

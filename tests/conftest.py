@@ -10,6 +10,7 @@ import pytest
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 
+from console_site import ConsoleSite, Page
 from fleet_servers import Node, Redis
 from harness import Daemon, need
 from journal_desk import RULES, Desk, journal_settings
@@ -166,14 +167,38 @@ def start_node(folder, servers):
 
 @pytest.fixture(scope="session")
 def browser():
-    """With no network. Its tests share the xdist group `browser`, so that one serves them all."""
+    """It reaches only loopback. Its tests share the xdist group `browser`, so one serves all."""
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
     quiet = "headless disable-gpu disable-quic no-first-run disable-background-networking"
     quiet += " disable-component-update disable-sync no-proxy-server"
     for flag in quiet.split() + ["no-sandbox"] * (os.geteuid() == 0):
         options.add_argument("--" + flag)
-    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND")
+    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
     with webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options) as driver:
         yield driver
+
+
+@pytest.fixture
+def console_site(host, servers):
+    def start(*arguments, **options):
+        return ConsoleSite(host, servers, *arguments, **options)
+
+    return start
+
+
+@pytest.fixture
+def mail_site(root, console_site):
+    """With Postfix, and with rules that were learned."""
+    site = console_site()
+    site.start_postfix()
+    site.retrain()
+    return site
+
+
+@pytest.fixture
+def page(browser):
+    page = Page(browser)
+    yield page
+    page.close()

@@ -24,7 +24,8 @@ async function followJobs() {
         part.removeAttribute("data-live");
       } else if (!next.isEqualNode(part)) {
         part.replaceWith(next);
-        if (hasEnded) announce(`${next.querySelector("h2").textContent}: done`);
+        const heading = next.querySelector("h2");
+        if (hasEnded && heading) announce(`${heading.textContent}: done`);
       }
     }
   }
@@ -93,6 +94,23 @@ function helpToEdit(form) {
   numberLines();
 }
 
+// A session may end while a rule is being written.
+function keepDraft(form) {
+  const { text, base, restore } = form.elements;
+  const key = `draft ${base.value}`;
+  const kept = sessionStorage.getItem(key);
+  restore.hidden = !kept || kept === text.value || location.pathname !== "/editor";
+  restore.addEventListener("click", () => {
+    text.value = kept;
+    text.dispatchEvent(new Event("input"));
+    text.focus();
+  });
+  text.addEventListener("input", () => {
+    sessionStorage.setItem(key, text.value);
+    restore.hidden = true;
+  });
+}
+
 function followSlider(form) {
   const rows = [...form.querySelectorAll("tbody tr")];
   form.addEventListener("input", ({ target }) => {
@@ -141,6 +159,10 @@ addEventListener("keydown", (event) => {
 
 document.querySelectorAll("#chosen").forEach(helpToChoose);
 document.querySelectorAll("#editor").forEach(helpToEdit);
+document.querySelectorAll("#editor").forEach(keepDraft);
+if (location.pathname.startsWith("/rules/") && document.querySelector(".ok[data-notice]")) {
+  sessionStorage.clear();
+}
 document.querySelectorAll("#threshold").forEach(followSlider);
 document.querySelectorAll("[data-megabytes]").forEach(limitUpload);
 // A screen reader does not read out what a page was loaded with.

@@ -12,8 +12,7 @@ constexpr std::size_t kChangesOfPage = 50;
 constexpr std::size_t kChangesOfThing = 10;
 
 View step_view(const std::string& kind, const ChangeStep& step) {
-  if (kind == "rule")
-    return {{"is_rule", true}, {"before", verbatim(step.before)}, {"after", verbatim(step.after)}};
+  if (kind == "rule") return {{"before", verbatim(step.before)}, {"after", verbatim(step.after)}};
   if (kind == "list") {
     const std::size_t gap = step.target.find(' ');
     return {{"line",

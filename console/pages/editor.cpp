@@ -65,10 +65,7 @@ Response editor_with(Visit& visit, const Draft& draft, const std::string& refusa
 Response with_draft(Visit& visit, const std::function<Response(const Draft&)>& use) {
   Draft draft;
   try {
-    {
-      const std::scoped_lock lock(visit.site.large_work);
-      draft = make_draft(*visit.snapshot, visit.form["base"], visit.form["text"]);
-    }
+    draft = make_draft(*visit.snapshot, visit.form["base"], visit.form["text"]);
     return draft.has_errors() ? editor_with(visit, draft) : use(draft);
   } catch (const EditConflict&) {
     const std::string id = id_in(visit.form["base"]);

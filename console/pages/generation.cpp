@@ -64,7 +64,7 @@ void add_differences(Visit& visit, const History& history, const Generation& sho
                {"has_differences", !all.empty()}});
   for (const auto& [kind, rule, changes] : std::span(all).subspan(paging.first, paging.count)) {
     View effect = label_badge(rule->label);
-    if (rule->weight) effect["text"] = fmt::format("{:.2f} for {}", *rule->weight, rule->label);
+    if (rule->weight) effect["text"] = vote_for(*rule->weight, rule->label);
     view["differences"].push_back({{"kind", kind},
                                    {"id", rule->id},
                                    {"words", to_sentence(rule->when)},

@@ -18,6 +18,7 @@ namespace {
 constexpr std::size_t kMaxChosenMessages = 100;
 constexpr std::size_t kMaxFailuresTold = 5;
 constexpr std::size_t kMaxEntriesAtOnce = 500;
+constexpr std::size_t kLargeCopy = 1 << 20;
 
 // One that fails does not keep the others from their turn.
 void for_each_chosen(Visit& visit, Database& journal,
@@ -87,8 +88,11 @@ Response release_messages(Visit& visit) {
   std::set<std::string> recipients;
   std::size_t released = 0;
   for_each_chosen(visit, journal, [&](const JournalEntry& entry) {
+    std::unique_lock lock(visit.site.large_work, std::defer_lock);
+    if (size_of_copy(journal, entry.id) > kLargeCopy) lock.lock();
     const std::vector<std::string> sent = release(
         journal, visit.settings, {entry.id, visit.form.all("to"), !visit.form["force"].empty()});
+    lock = {};
     ++released;
     recipients.insert(sent.begin(), sent.end());
     changer.note("release", "Released a message to " + join(sent, ", "), {{id_text(entry.id)}});

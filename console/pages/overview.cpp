@@ -61,6 +61,9 @@ View checks_card(Visit& visit, std::time_t last_retraining) {
       view["findings"].back()["finding"] =
           as_sentence(join(split(check.at("finding").get<std::string>(), '\n'), " "));
     }
+    if (!view.contains("problems"))
+      view["problems"] =
+          view["findings"].empty() ? "" : counted(view["findings"].size(), "problem");
   }
   view["all_passed"] = view["findings"].empty() ? counted(found.at("checks").size(), "check") : "";
   return view;

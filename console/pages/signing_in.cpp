@@ -69,7 +69,11 @@ Response change_password(Visit& visit) {
       account_with(visit, visit.session->account.name, visit.form["old"]);
   if (!account) fail("the current password is wrong");
   account->password_hash = hash_new_password(visit.form["new"]);
+  SqlTransaction transaction(visit.database(), SqlTransaction::Kind::durable_write);
+  if (find_account(visit.database(), account->name) != visit.session->account)
+    fail("the account has been changed meanwhile");
   store_account(visit.database(), *account);
+  transaction.commit();
   visit.console.log(account->name + " has a new password");
   Response response = with_new_session(visit, *account, "/account");
   visit.tell("Your password is changed, and your other sessions have ended.");

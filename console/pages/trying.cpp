@@ -3,6 +3,7 @@
 #include "base/net/network.h"
 #include "base/strings.h"
 #include "console/pages/pages.h"
+#include "console/site/compile_limits.h"
 #include "console/views/mail_text.h"
 #include "console/views/reason_chart.h"
 #include "console/views/wording.h"
@@ -49,9 +50,7 @@ Envelope envelope_in(const Form& form, std::string_view message) {
   return envelope;
 }
 
-View judge_tried(const Visit& visit, std::string_view message) {
-  visit.snapshot->require_sound();
-  const SiteJudge site(visit.settings, visit.snapshot->sets_in_use());
+View judge_tried(const Visit& visit, const SiteJudge& site, std::string_view message) {
   const GivenVerdict verdict =
       verdict_today(site, visit.settings, message, envelope_in(visit.form, message));
   const std::vector<Policy> policies = policies_of(visit.settings);
@@ -79,11 +78,17 @@ Response try_message(Visit& visit) {
   View view = try_form(visit);
   const std::string& label = visit.form["label"];
   try {
+    visit.snapshot->require_sound();
+    std::optional<SiteJudge> site;
+    within_compile_limits([&] { site.emplace(visit.settings, visit.snapshot->sets_in_use()); });
     Changer changer = visit.changer();
     const std::scoped_lock lock(visit.site.large_work);
     const std::string message =
         one_message_in(visit.form[visit.form["file"].empty() ? "text" : "file"]);
-    view["result"] = judge_tried(visit, message);
+    view["result"] = judge_tried(visit, *site, message);
+    // A browser does not fill in a file again, and the next click may be to mark it.
+    if (message.size() < kMaxBytesShownAgain && utf8_prefix(message) == message.size())
+      view["typed"]["text"] = verbatim(message);
     if (label == kHam || label == kSpam) {
       const std::string summary = "Marked a pasted or uploaded message as " + label;
       visit.tell(summary + ". That holds from the end of the next retraining.",

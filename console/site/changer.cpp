@@ -53,7 +53,15 @@ bool may_undo(const Account& account, const ConsoleChange& change) {
 }
 
 std::int64_t Changer::change_rules(const std::string& summary, std::vector<ChangeStep> steps) {
-  return make({account_.name, "rule", summary, std::move(steps)});
+  const std::scoped_lock lock(site_.changing);
+  std::erase_if(steps, [](const ChangeStep& step) { return step.before == step.after; });
+  if (steps.empty()) return 0;
+  const std::string file = rule_file_after(steps);
+  SqlTransaction transaction(database_, SqlTransaction::Kind::durable_write);
+  const std::int64_t number = note("rule", summary, std::move(steps));
+  replace_file(paths_.rules(), file, kPrivateFileMode);
+  transaction.commit();
+  return number;
 }
 
 std::int64_t Changer::veto(const std::string& summary, const std::string& id, bool is_vetoed) {
@@ -88,29 +96,26 @@ std::int64_t Changer::note(const std::string& kind, const std::string& summary,
 
 void Changer::start_retraining(bool is_forced) {
   const std::scoped_lock lock(site_.changing);
-  auto change = std::make_shared<ConsoleChange>(ConsoleChange{
-      account_.name, "generation", is_forced ? "Retrained, overruling the checks" : "Retrained"});
-  const auto note_outcome = [change, settings = settings_,
+  if (const auto running = site_.jobs.latest("retrain"); running && running->is_running)
+    fail("{} has started a retraining already", running->author);
+  const std::string how = is_forced ? ", overruling the checks" : "";
+  const ConsoleChange begun{.number = note("generation", "Started a retraining" + how, {})};
+  const auto note_outcome = [=, settings = settings_,
                              before = learned_state(settings_)](const JobState& job) {
     const auto json = job.json();
-    if (json.contains("generation")) change->steps = steps_of_learning(before, settings);
-    change->summary +=
-        change->steps.empty() && !json.contains("generation")
-            ? ": " + (json.is_null() ? std::string("failed") : json.value("result", ""))
-            : ": generation " + json.at("generation").dump();
+    ConsoleChange change = begun;
+    std::string result = json.is_null() ? "failed" : json.value("result", "");
+    if (json.contains("generation")) {
+      change.steps = steps_of_learning(before, settings);
+      result = "generation " + json.at("generation").dump();
+    }
+    change.summary = fmt::format("Retrained{}: {}", how, result);
     Database database = open_console_database(settings);
-    set_outcome(database, *change);
+    set_outcome(database, change);
   };
   std::vector<std::string> arguments{"--json", "--progress"};
   if (is_forced) arguments.emplace_back("--force");
-  change->number = add_change(database_, *change);
-  try {
-    site_.jobs.start({{"retrain", account_.name}, arguments, "", kTimeToRetrain, note_outcome});
-  } catch (const Error&) {
-    change->summary = "Asked for a retraining, which could not start";
-    set_outcome(database_, *change);
-    throw;
-  }
+  site_.jobs.start({{"retrain", account_.name}, arguments, "", kTimeToRetrain, note_outcome});
 }
 
 std::int64_t Changer::roll_back(const std::string& summary,
@@ -132,24 +137,26 @@ std::int64_t Changer::roll_back(const std::string& summary,
   return note_any();
 }
 
+// The change is listed first, so that nothing is ever changed under nobody's name.
 std::int64_t Changer::make(ConsoleChange change) {
   if (!may_make(account_, change)) throw HttpError(403, "Only an admin can make this change.");
   const std::scoped_lock lock(site_.changing);
-  SqlTransaction transaction(database_, SqlTransaction::Kind::durable_write);
-  if (change.kind != "rule") {
-    for (ChangeStep& step : change.steps) step.before = value_of(change.kind, step.target);
-  }
+  for (ChangeStep& step : change.steps) step.before = value_of(change.kind, step.target);
   std::erase_if(change.steps, [](const ChangeStep& step) { return step.before == step.after; });
   if (change.steps.empty()) return 0;
-  store(change);
-  const std::int64_t number = add_change(database_, change);
-  transaction.commit();
-  return number;
+  change.number = add_change(database_, change);
+  try {
+    for (const ChangeStep& step : change.steps) store(change.kind, step);
+  } catch (const Error&) {
+    change.summary += ", which failed on the way";
+    set_outcome(database_, change);
+    throw;
+  }
+  return change.number;
 }
 
 ConsoleChange Changer::undo(std::int64_t number) {
   const std::scoped_lock lock(site_.changing);
-  SqlTransaction transaction(database_, SqlTransaction::Kind::durable_write);
   const std::vector<ConsoleChange> found = read_changes(database_, number, 1);
   if (found.empty() || found.front().number != number)
     throw HttpError(404, "There is no such change.");
@@ -158,50 +165,57 @@ ConsoleChange Changer::undo(std::int64_t number) {
   if (!done.undone_by.empty()) fail("{} has undone this already", done.undone_by);
   if (!may_undo(account_, done)) fail("this cannot be undone");
 
-  ConsoleChange reverse = done;
-  std::ranges::reverse(reverse.steps);
-  for (ChangeStep& step : reverse.steps) {
-    std::swap(step.before, step.after);
-    if (done.kind != "rule" && value_of(done.kind, step.target) != step.before)
+  std::vector<ChangeStep> steps(done.steps.rbegin(), done.steps.rend());
+  for (ChangeStep& step : steps) std::swap(step.before, step.after);
+  if (done.kind == "rule") {
+    replace_file(paths_.rules(), rule_file_after(steps), kPrivateFileMode);
+  } else {
+    if (std::ranges::any_of(steps, [&](const auto& step) { return was_changed_since(done, step); }))
       fail<EditConflict>("the same thing has been changed again since; undo that change first");
+    for (const ChangeStep& step : steps) store(done.kind, step);
   }
-  store(reverse);
   note_undone(database_, number, account_.name);
-  transaction.commit();
   return done;
+}
+
+// What is as it should be already is no conflict, so an undo that failed can be tried again.
+bool Changer::was_changed_since(const ConsoleChange& done, const ChangeStep& reverse) {
+  if (done.kind == "mark") return last_mark(reverse.target).number != done.number;
+  const std::string now = value_of(done.kind, reverse.target);
+  return now != reverse.before && now != reverse.after;
+}
+
+ConsoleChange Changer::last_mark(const std::string& target) {
+  for (ConsoleChange& change :
+       read_changes(database_, std::numeric_limits<std::int64_t>::max(), 1000, target)) {
+    if (change.kind == "mark" && change.undone_by.empty()) return std::move(change);
+  }
+  return {.steps = {{}}};
 }
 
 std::string Changer::value_of(const std::string& kind, const std::string& target) {
   if (kind == "generation") return learned_state(settings_);
   if (kind == "veto") return std::string(has_veto(paths_, target) ? kVetoed : "");
   if (kind == "list") return list_with(paths_, entry_in(target).owner, entry_in(target).sender);
-  for (const ConsoleChange& change :
-       read_changes(database_, std::numeric_limits<std::int64_t>::max(), 1000, target)) {
-    if (change.kind == kind && change.undone_by.empty()) return change.steps.front().after;
-  }
-  return {};
+  return last_mark(target).steps.front().after;
 }
 
-void Changer::store(ConsoleChange& change) {
-  if (change.kind == "rule") return store_rules(change.steps);
-  for (const auto& [target, before, after, place] : change.steps) {
-    if (change.kind == "generation") store_generation(after);
-    if (change.kind == "veto") store_veto(paths_, target, !after.empty());
-    if (change.kind == "list") store_sender_entry(paths_, entry_in(target, after));
-    if (change.kind == "mark")
-      add_to_spool(settings_, after.empty() ? kUndo : after, marked_message(target));
-  }
+void Changer::store(const std::string& kind, const ChangeStep& step) {
+  const auto& [target, before, after, place] = step;
+  if (kind == "generation") return store_generation(after);
+  if (kind == "veto") return store_veto(paths_, target, !after.empty());
+  if (kind == "list") return store_sender_entry(paths_, entry_in(target, after));
+  const std::scoped_lock lock(site_.large_work);
+  add_to_spool(settings_, after.empty() ? kUndo : after, marked_message(target));
 }
 
-void Changer::store_rules(std::span<ChangeStep> steps) {
+std::string Changer::rule_file_after(std::span<ChangeStep> steps) {
   std::vector<RuleText> rules = read_rule_texts(paths_);
   take_steps(steps, rules);
-  const std::shared_ptr<const Snapshot> now = site_.snapshot();
-  const std::scoped_lock lock(site_.large_work);
-  for (const Diagnostic& finding : check_rules(*now, rules)) {
+  for (const Diagnostic& finding : check_rules(*site_.snapshot(), rules)) {
     if (finding.is_error) fail("the rules would not load: {}", to_string(Fault(finding)));
   }
-  replace_file(paths_.rules(), rule_file_of(rules), kPrivateFileMode);
+  return rule_file_of(rules);
 }
 
 void Changer::store_generation(const std::string& value) {
@@ -210,8 +224,17 @@ void Changer::store_generation(const std::string& value) {
   const auto found = std::ranges::find(all.rbegin(), all.rend(), value.substr(0, value.find(' ')),
                                        &Generation::checksum);
   if (found == all.rend()) fail("the generation that ran before is no longer kept");
-  site_.jobs.run("rollback", {std::to_string(found->number)});
-  if (!value.ends_with(kHeld)) site_.jobs.run("rollback", {"--lift"});
+  const auto lift_unless_held = [&] {
+    const std::string now = learned_state(settings_);
+    if (now != value && now.starts_with(value)) site_.jobs.run("rollback", {"--lift"});
+  };
+  try {
+    site_.jobs.run("rollback", {std::to_string(found->number)});
+  } catch (const Error&) {
+    lift_unless_held();
+    throw;
+  }
+  lift_unless_held();
 }
 
 // A mark outlives the journal's copy. Its step's target is the journal's id, or else a checksum.

@@ -54,8 +54,11 @@ class Changer {
  private:
   std::int64_t make(ConsoleChange change);
   std::string value_of(const std::string& kind, const std::string& target);
-  void store(ConsoleChange& change);
-  void store_rules(std::span<ChangeStep> steps);
+  bool was_changed_since(const ConsoleChange& done, const ChangeStep& reverse);
+  /// If none stands, one with the number 0 and an empty step.
+  ConsoleChange last_mark(const std::string& target);
+  void store(const std::string& kind, const ChangeStep& step);
+  std::string rule_file_after(std::span<ChangeStep> steps);
   void store_generation(const std::string& value);
   std::string marked_message(const std::string& target) const;
 

@@ -4,6 +4,7 @@
 
 #include "base/strings.h"
 #include "config/site_rules.h"
+#include "console/site/compile_limits.h"
 #include "rules/check/examples.h"
 #include "rules/check/idle_rules.h"
 #include "rules/check/lint.h"
@@ -55,8 +56,9 @@ void diagnose(const Snapshot& site, const std::string& path, const std::string& 
 void take_steps(std::span<ChangeStep> steps, std::vector<RuleText>& rules) {
   for (ChangeStep& step : steps) {
     if (!step.before.empty()) {
-      const auto old = std::ranges::find(rules, trim(step.before),
-                                         [](const RuleText& rule) { return trim(rule.text); });
+      const auto old =
+          std::ranges::find(rules, as_rule_list(step.before),
+                            [](const RuleText& rule) { return as_rule_list(rule.text); });
       if (old == rules.end())
         fail<EditConflict>("the rule {} has been changed or removed since", step.target);
       step.place = old - rules.begin();
@@ -80,7 +82,7 @@ std::vector<Diagnostic> check_rules(const Snapshot& site, std::span<const RuleTe
   if (text.size() > kMaxRuleFileBytes)
     fail("the console's rules may have {} MB; move some to a file", kMaxRuleFileBytes >> 20);
   LoadReport report;
-  diagnose(site, path, text, report);
+  within_compile_limits([&] { diagnose(site, path, text, report); });
 
   std::vector<std::uint32_t> lines_before{lines_in(kConsoleRulesHeading)};
   for (const RuleText& rule : rules)
@@ -91,6 +93,11 @@ std::vector<Diagnostic> check_rules(const Snapshot& site, std::span<const RuleTe
     if (one.path == path && line > lines_before[first] && line <= lines_before[first + count]) {
       one.path.clear();
       one.where.line -= lines_before[first];
+    }
+    // Such as that an earlier file's default leaves no mail for this one.
+    if (one.path == path && line <= lines_before.front() && !one.is_error) {
+      one.path.clear();
+      one.where = {};
     }
     if (one.path.empty() || one.is_error) findings.push_back(std::move(one));
   }

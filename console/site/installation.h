@@ -20,7 +20,7 @@ class Installation {
   /// Returns false if older rows are still being counted.
   bool read_tally(const Settings& settings, const std::function<void(const JournalTally&)>& read);
 
-  /// Locked while rules are parsed or compiled, or a whole message is in memory. So the console
+  /// Locked while rules are parsed, or a whole message is in memory. So the console
   /// needs the memory for only one of those.
   std::mutex large_work;
   /// Locked from the look at a thing to its change.

@@ -54,6 +54,7 @@ View backtest_view(const JobState& job) {
     labelled += label.value().at("messages").get<std::size_t>();
     triggered += label.value().at("triggered").get<std::size_t>();
   }
+  result["accuracy"] = nullptr;
   // The label that the rule speaks for.
   if (const std::string& side = job.context["label"]; triggered > 0 && !side.empty()) {
     const std::size_t right =

@@ -50,7 +50,6 @@ View message_row(const JournalEntry& entry) {
           {"time", short_time(entry.time())},
           {"full_time", local_time(entry.time())},
           {"from", from.empty() ? entry.client_ip : from},
-          {"from_name", entry.from_name},
           {"subject", entry.subject},
           {"to", to.empty() ? "" : to.front()},
           {"more_recipients", to.size() > 1 ? View(to.size() - 1) : View()},

@@ -13,7 +13,7 @@
 namespace riddle::web {
 namespace {
 
-constexpr std::size_t kStrongestShown = 10;
+constexpr std::size_t kStrongestShown = 8;
 
 struct Bar {
   View text;

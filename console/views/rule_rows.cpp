@@ -25,7 +25,7 @@ View effect_of(const ListedRule& listed) {
   }
   View badge = label_badge(rule.label);
   if (listed.set->mode == Mode::vote) {
-    badge["text"] = fmt::format("{:.2f} for {}", listed.set->vote_of(rule), rule.label);
+    badge["text"] = vote_for(listed.set->vote_of(rule), rule.label);
   } else if (rule.action.kind) {
     badge["text"] = fmt::format("{}, {}", rule.label, to_string(*rule.action.kind));
   }
@@ -75,6 +75,7 @@ View rule_row(const Snapshot& site, const ListedRule& listed, std::size_t most_h
                          : std::string(listed.source)},
           {"state", state},
           {"hits", grouped(listed.hits)},
+          {"is_one_hit", listed.hits == 1},
           {"share", position(most_hits == 0 ? 0 : hits / static_cast<double>(most_hits))},
           {"accuracy", rule.accuracy ? fmt::format("{:.1f}%", 100 * *rule.accuracy) : ""}};
 }

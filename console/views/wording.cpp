@@ -25,6 +25,10 @@ std::string with_sign(double points) {
   return fmt::format("{}{:.2f}", points < 0 ? "−" : "+", std::abs(points));
 }
 
+std::string vote_for(double vote, std::string_view label) {
+  return fmt::format("{:.{}f} for {}", vote, vote < 0.1 ? 3 : 2, label);
+}
+
 std::string ago(std::time_t time) { return rough_duration(std::time(nullptr) - time) + " ago"; }
 
 std::string short_time(std::time_t time) {

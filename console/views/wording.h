@@ -17,6 +17,8 @@ std::string grouped(std::size_t number);
 std::string counted(std::size_t number, std::string_view noun);
 /// `+1.50`, `−0.25`
 std::string with_sign(double points);
+/// `1.50 for spam`, or `0.004 for ham`
+std::string vote_for(double vote, std::string_view label);
 /// `3 hours ago`
 std::string ago(std::time_t time);
 /// `09:41` today, and else `3 Feb 09:41`.

@@ -45,6 +45,8 @@ struct LoadedConfig {
   std::map<std::string, std::chrono::system_clock::time_point> written_at;
   /// A line for each fault in a sender list. Those do not stop a load.
   std::string faults_in_lists;
+  /// Why the console's files were left out; empty if they were not.
+  std::string fault_in_console;
   /// Of the file at `retrain.output`, if it is in use.
   std::string learned_checksum;
 };

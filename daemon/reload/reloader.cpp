@@ -67,6 +67,17 @@ std::vector<std::string> files_named_in(const Settings& settings) {
   return paths;
 }
 
+void leave_out_console(Settings& settings) {
+  const auto is_consoles = [&](const std::string& path) {
+    return is_consoles_file(settings, path);
+  };
+  std::erase_if(settings.rules, is_consoles);
+  for (PolicySettings& policy : settings.policies) {
+    if (policy.rules) std::erase_if(*policy.rules, is_consoles);
+  }
+  settings.console.reset();
+}
+
 // One user's typing error must not hold up all other changes, or keep the daemon from starting.
 SenderLists lists_or_last_good(std::span<const SenderListFile> files, const LoadedConfig* running,
                                Diagnostics& faults) {
@@ -122,7 +133,7 @@ Reloader::Reloader(ConfigSource source, Settings at_start, Site& site, Log& log)
   const Interruptible only_regular_files([] { return false; });
   site_.config.set(load());
   log_.note(Log::Level::info, "loaded " + describe(*site_.config.get()));
-  tell_of_broken_lists(*site_.config.get());
+  tell_of_faults(*site_.config.get());
 }
 
 Reloader::~Reloader() {
@@ -215,17 +226,21 @@ bool Reloader::must_give_way() {
 void Reloader::install(const std::shared_ptr<const LoadedConfig>& next) {
   retry_at_.reset();
   site_.config.set(next);
-  tell_of_broken_lists(*next);
+  tell_of_faults(*next);
   log_.note(Log::Level::info, "reloaded " + describe(*next));
   for (const std::string_view key : needing_restart(at_start_, next->settings)) {
     log_.note(Log::Level::warning, fmt::format("the change of \"{}\" needs a restart", key));
   }
 }
 
-void Reloader::tell_of_broken_lists(const LoadedConfig& config) {
-  site_.last_reload_failed = !config.faults_in_lists.empty();
+void Reloader::tell_of_faults(const LoadedConfig& config) {
+  site_.last_reload_failed = !config.faults_in_lists.empty() || !config.fault_in_console.empty();
+  if (site_.last_reload_failed) ++site_.failed_reloads;
+  if (!config.fault_in_console.empty()) {
+    log_.note(Log::Level::error,
+              config.fault_in_console + "\nrunning without the console's rules, lists and vetoes");
+  }
   if (config.faults_in_lists.empty()) return;
-  ++site_.failed_reloads;
   log_.note(Log::Level::error,
             config.faults_in_lists +
                 "\nreload failed for these sender lists; each keeps its last good entries");
@@ -242,13 +257,28 @@ void Reloader::keep_running(const std::string& fault, bool may_pass) {
                                            may_pass ? ", and it is tried again" : ""));
 }
 
+// Nothing in the console's files may keep the daemon from starting. Once they have run, a fault in
+// them is met like any other: the last good rules stay.
 std::shared_ptr<const LoadedConfig> Reloader::load() {
+  try {
+    return load_files("");
+  } catch (const Error& error) {
+    const std::shared_ptr<const LoadedConfig> running = site_.config.get();
+    const bool may_do_without =
+        running ? !running->fault_in_console.empty() : at_start_.console.has_value();
+    if (!may_do_without || is_shortage(error)) throw;
+    return load_files(error.what());
+  }
+}
+
+std::shared_ptr<const LoadedConfig> Reloader::load_files(const std::string& fault_in_console) {
   while (true) {
     loaded_ = watch_.snapshot();
     LoadReport report;
     Settings settings = source_.load(report.diagnostics);
     if (!source_.settings_path.empty()) report.files.push_back(source_.settings_path);
     std::ranges::copy(files_named_in(settings), std::back_inserter(report.files));
+    if (!fault_in_console.empty()) leave_out_console(settings);
     std::vector<RuleSet> sets;
     std::vector<SenderListFile> list_files;
     if (watch_.watches_all(report.files)) {
@@ -271,6 +301,7 @@ std::shared_ptr<const LoadedConfig> Reloader::load() {
     auto config = std::make_shared<LoadedConfig>(std::move(settings), std::move(sets),
                                                  site_.config.get().get(), std::move(lists));
     config->faults_in_lists = text_of_lasting(of_lists);
+    config->fault_in_console = fault_in_console;
     for (const RuleSet& set : config->matcher.sets()) {
       config->written_at[set.path] = loaded_.at(set.path).written_at;
       if (is_learned_file(config->settings, set.path)) {

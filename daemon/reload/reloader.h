@@ -42,10 +42,12 @@ class Reloader {
   bool is_due();
   bool reload();
   void install(const std::shared_ptr<const LoadedConfig>& next);
-  void tell_of_broken_lists(const LoadedConfig& config);
+  void tell_of_faults(const LoadedConfig& config);
   bool must_give_way();
   void keep_running(const std::string& fault, bool may_pass);
   std::shared_ptr<const LoadedConfig> load();
+  /// Without the console's, if there is such a fault.
+  std::shared_ptr<const LoadedConfig> load_files(const std::string& fault_in_console);
 
   ConfigSource source_;
   Settings at_start_;

@@ -50,7 +50,9 @@ class Backtester {
     const JournalPaths paths(settings_);
     if (!settings_.journal || is_missing(paths.database())) return;
     Database database = open_journal(paths);
-    for (const EntryId id : find_entries(database, {.has_copy = true}, options_.max_messages)) {
+    for (const EntryId id :
+         find_entries(database, {.has_copy = true, .is_without_doctors_tests = true},
+                      options_.max_messages)) {
       try {
         const JournalEntry entry = entry_meant(database, id_text(id));
         compare({id_text(id)}, read_copy(database, paths, entry), envelopes_of(entry))();

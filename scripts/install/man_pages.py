@@ -13,6 +13,7 @@ MANUAL = {
     "riddle-mta.7": ("mta.md", "the riddle mail filter with Postfix, Sendmail and Dovecot"),
     "riddle-retraining.7": ("retraining.md", "keeping the riddle mail filter trained"),
     "riddle-help-desk.7": ("help-desk.md", "finding, releasing and correcting mail with riddle"),
+    "riddle-web-console.7": ("console.md", "the riddle mail filter in a browser"),
     "riddle-servers.7": ("fleet.md", "the riddle mail filter on several servers"),
     "riddle-upgrading.7": ("upgrading.md", "what changes with a new riddle mail filter"),
 }

@@ -31,12 +31,13 @@ std::optional<std::string> read_from_bundle(Database& database, const JournalPat
       "SELECT bundle, copy_start, copy_size FROM messages WHERE id = ? AND bundle", entry);
   if (!row.next()) return std::nullopt;
   const std::string path = paths.bundle(row.integer(0));
-  const std::string bytes = read_file(path, kMaxCopyMegabytes);
-  const auto start = static_cast<std::size_t>(row.integer(1));
-  const auto size = static_cast<std::size_t>(row.integer(2));
-  if (bytes.size() <= start + size || bytes[start + size] != '\n')
-    fail_at(path, "the copy is damaged, as by a power cut");
-  return bytes.substr(start, size);
+  // With the line end that follows each.
+  std::string bytes(row.integer(2) + 1, '\0');
+  if (::pread(open_for_reading(path).get(), bytes.data(), bytes.size(), row.integer(1)) < 0)
+    fail_errno(path, "cannot read");
+  if (bytes.back() != '\n') fail_at(path, "the copy is damaged, as by a power cut");
+  bytes.pop_back();
+  return bytes;
 }
 
 std::map<EntryId, PlaceInBundle> places_in_bundle(Database& database, EntryId bundle) {

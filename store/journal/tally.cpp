@@ -65,7 +65,12 @@ std::size_t JournalTally::place_of(Database& database, std::int64_t number, Plac
   if (Rows row = database.query("SELECT id, file FROM rules WHERE number = ?", number); row.next())
     name = {std::string(row.text(0)), std::string(row.text(1))};
   const auto [entry, is_new] = places_.try_emplace(name, recent_.size());
-  if (is_new) recent_.emplace_back();
+  if (is_new && free_places_.empty()) {
+    recent_.emplace_back();
+  } else if (is_new) {
+    entry->second = free_places_.back();
+    free_places_.pop_back();
+  }
   return known[number] = entry->second;
 }
 
@@ -84,6 +89,15 @@ void JournalTally::count_message(std::time_t time, std::string_view label,
 void JournalTally::age() {
   counts_.erase(counts_.begin(), counts_.lower_bound(oldest_counted()));
   hits_.erase(hits_.begin(), hits_.lower_bound(oldest_counted()));
+  // Each retraining brings new rules, so those with no hit left make room.
+  const EntryId oldest = oldest_counted() * kIdsPerSecond;
+  std::erase_if(places_, [&](const auto& rule) {
+    std::vector<EntryId>& recent = recent_[rule.second];
+    if (!recent.empty() && recent.back() >= oldest) return false;
+    recent.clear();
+    free_places_.push_back(rule.second);
+    return true;
+  });
   for (auto period = hits_.begin(); period != hits_.end();) {
     const auto& [start, hits] = *period;
     std::vector<std::uint32_t>& longer = hits_at(start);

@@ -7,10 +7,11 @@
 #include <ctime>
 #include <map>
 #include <string>
+#include <string_view>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
-#include "base/hash.h"
 #include "store/journal/entry.h"
 #include "store/journal/sqlite.h"
 
@@ -62,6 +63,7 @@ class JournalTally {
   /// Each rule's place in the lists of `hits_`, and in `recent_`.
   std::map<RuleName, std::size_t> places_;
   std::vector<std::vector<EntryId>> recent_;
+  std::vector<std::size_t> free_places_;
 };
 
 }  // namespace riddle

@@ -130,6 +130,7 @@ def test_reference_names_every_field_key_and_defect(schemas, write):
     assert {*settings["retrain"]["properties"]} <= spelled_in("retraining.md")
     assert {*settings["fleet"]["properties"]} <= spelled_in("fleet.md")
     assert {*settings["journal"]["properties"]} <= spelled_in("help-desk.md")
+    assert {*settings["console"]["properties"]} <= spelled_in("console.md")
     unknown = write("r.yaml", RULE.replace("size: {gt: 1}", "defect: {is: x}") % "shadow: no")
     defects = riddle("check", unknown, status=1).stderr.split("use one of: ")[1].strip().split(", ")
     assert set(defects) <= spelled_in("mail.md")
@@ -138,7 +139,7 @@ def test_reference_names_every_field_key_and_defect(schemas, write):
 def test_every_option_and_link_in_the_manual_exists():
     helps = "".join(riddle(command, "--help").stdout for command in commands())
     helps += "".join(script.read_text() for script in (ROOT / "bench").glob("*.py"))
-    helps += (ROOT / "scripts/test").read_text()
+    helps += (ROOT / "scripts/test").read_text() + (ROOT / "scripts/demo").read_text()
     # Of cmake and systemd.
     helps += "--install --prefix --create --now"
     for page in PAGES:

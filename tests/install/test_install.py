@@ -10,7 +10,7 @@ from harness import commands, riddle
 from rig.common import BUILD
 
 UNITS = ["riddle.service", "riddle.socket", "riddle-retrain.service", "riddle-retrain.timer"]
-UNITS += ["riddle-retrain.path", "riddle-export.service"]
+UNITS += ["riddle-retrain.path", "riddle-export.service", "riddle-console.service"]
 
 
 def output_of(*command, **options):
@@ -34,6 +34,18 @@ def test_exposure_is_at_most_2(installed, unit):
     path = installed / "lib/systemd/system" / unit
     rating = output_of("systemd-analyze", "security", "--offline=true", path)
     assert float(re.search(r"exposure level for \S+ ([\d.]+)", rating)[1]) <= 2.0
+
+
+def test_console_may_run_a_setgid_sendmail_and_mail_does_not_depend_on_it(installed):
+    units = installed / "lib/systemd/system"
+    rating = output_of("systemd-analyze", "security", "--offline=true", units / UNITS[-1])
+    assert float(re.search(r"exposure level for \S+ ([\d.]+)", rating)[1]) <= 5.0
+    # For a user other than root, each of these implies the first: systemd.exec(5).
+    barred = "NoNewPriv DynamicUser LockPersonality MemoryDeny PrivateDevices ProtectClock"
+    barred += " ProtectHostname ProtectKernel Restrict SystemCall"
+    lines = (units / UNITS[-1]).read_text().splitlines()
+    assert [line for line in lines if line.startswith(tuple(barred.split()))] == []
+    assert "console" not in (units / "riddle.service").read_text()
 
 
 def test_fleets_drop_in_opens_the_network(installed, write):

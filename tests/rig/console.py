@@ -13,9 +13,9 @@ from rig.common import BUILD, Server, riddle_json
 
 
 class Console(Server):
-    def __init__(self, config: Path, *wrapper: str):
+    def __init__(self, config: Path):
         self.config = config
-        super().__init__(*wrapper, BUILD / "riddle", "console", "--config", config)
+        super().__init__(BUILD / "riddle", "console", "--config", config)
         self.wait_until(lambda: "http://" in self.log(), "the console's address")
         self.port = int(re.findall(r"http://\S+:(\d+)/", self.log())[0])
         self.url = f"http://127.0.0.1:{self.port}"
@@ -54,11 +54,14 @@ class Client:
         self.cookie = ""
         self.token = ""
 
+    def connect(self) -> HTTPConnection:
+        return HTTPConnection("127.0.0.1", self.port, timeout=60)
+
     def request(
         self, method: str, path: str, body: Optional[bytes] = None, **headers: str
     ) -> Reply:
         named = {name.replace("_", "-"): value for name, value in headers.items()}
-        with closing(HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
+        with closing(self.connect()) as connection:
             connection.request(method, path, body, {"Cookie": self.cookie} | named)
             response = connection.getresponse()
             self.cookie = response.headers.get("Set-Cookie", self.cookie).split(";")[0]
