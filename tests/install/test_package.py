@@ -69,6 +69,7 @@ def test_package_learns_serves_and_keeps_its_settings(root, package, folder):
         {LEARN_AND_SERVE}
         enabled=$(ls /etc/systemd/system/*.wants | grep riddle | LC_ALL=C sort | xargs)
         test "$enabled" = 'riddle-retrain.path riddle.service'
+        riddle console 2>&1 | grep 'the console is off'
 
         cp $settings mine && dpkg-deb -R {package.name} next
         sed -i 's/^Version: .*/&+1/' next/DEBIAN/control && echo '# new' >>next$settings
@@ -92,6 +93,7 @@ def test_upgrade_leaves_the_timer_and_socket_running_and_removal_stops_them(root
         grep 'stop.*riddle.socket' told
         grep 'stop.*riddle-retrain.timer' told
         grep 'stop.*riddle-retrain.path' told
+        grep 'stop.*riddle-console.service' told
     """
     assert labels_from(script, folder, package) == []
 

@@ -46,6 +46,10 @@ DESK_RUNS = [
     f"mark {DESK} list",
     f"retrain {DESK}",
     "suggest --spam mail/spam.mbox --ham mail/ham.mbox --out wave.yaml --force",
+    f"backtest {DESK} vote.yaml",
+    f"account {DESK} add bea --role help-desk",
+    f"account {DESK} list",
+    "console --routes",
     f"erase {DESK} wary@example.test",
 ]
 TEXT_RUNS = [
@@ -196,6 +200,8 @@ def desk_facts(site):
     yield from metrics(daemon)
     for line in DESK_RUNS:
         yield from json_run(site, line)
+    for route in site.json("console --routes"):
+        yield "route of the console {method} {path} {role}".format(**route)
 
 
 def interface_of_build(site):

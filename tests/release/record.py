@@ -56,6 +56,7 @@ def live_a_while(site):
     node.stop()
     site.hold_and_release().stop()
     site.run(f"retrain {DESK} --force")
+    site.use_console()
     site.run(f"mark {DESK} spam mail/voucher.eml")
     for report in site.folder.rglob("report.html"):
         report.unlink()

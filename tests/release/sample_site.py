@@ -1,12 +1,14 @@
 """A working copy of a site: a trainer with its files and mail, and a node in the folder `node`."""
 
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
 from harness import SAMPLES, Daemon
 from rig.common import BUILD
+from rig.console import Client, Console
 
 TEMPLATE = Path(__file__).with_name("site")
 # The settings name this Redis. A working copy names its own.
@@ -20,6 +22,9 @@ def copy_site(source, target, old_url, new_url):
     for path in (target / "riddle.yaml", target / "node/riddle.yaml"):
         assert old_url in path.read_text()
         path.write_text(path.read_text().replace(old_url, new_url))
+
+
+PASSWORD = "the sample site's password"
 
 
 class SiteDaemon(Daemon):
@@ -67,6 +72,25 @@ class Site:
             self.run(f"send -m {daemon.address} {options} mail/{name}.eml")
         self.run(f"release {DESK} --id Q2")
         return daemon
+
+    def start_console(self):
+        self.servers.append(Console(Path("desk/riddle.yaml"), cwd=self.folder))
+        return self.servers[-1]
+
+    def use_console(self):
+        """Leaves an account, and three changes: a rule, a blocked sender and a veto."""
+        add = [BUILD / "riddle", *f"account {DESK} add ada --role admin --password-stdin".split()]
+        subprocess.run(add, cwd=self.folder, input=PASSWORD.encode(), check=True, timeout=60)
+        client = Client(self.start_console().port)
+        client.sign_in("ada", PASSWORD)
+        client.post(
+            "/editor/save", {"text": "{id: cinema, when: {body: {has: cinema}}, points: 9}"}
+        )
+        entry = {"owner": "example.test", "sender": "seaprize.example", "list": "block"}
+        client.post("/senders", entry)
+        learned = (self.folder / "desk/state/learned.yaml").read_text()
+        client.post(f"/rules/{re.findall(r'id: (spam-[a-z0-9-]+)', learned)[0]}/veto")
+        self.servers[-1].stop()
 
     def file_as(self, label, name):
         with open(self.folder / f"mail/{label}.mbox", "a") as mbox:

@@ -1,12 +1,14 @@
 """Today's build against what each release stored and offered."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
 
 from interface import interface_of_build
-from sample_site import DESK, MAIL, Site
+from rig.console import Client
+from sample_site import DESK, MAIL, PASSWORD, Site
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/interface.txt"))
 
@@ -98,6 +100,25 @@ def test_stored_held_mail_can_be_released_and_stored_marks_still_bind(folder, re
         assert "already released" in site.attempt(f"release {DESK} --id Q2").stderr
         site.run(f"retrain {DESK} --force")
         assert site.json(f"classify {DESK} mail/prize.eml")[0]["label"] == "ham"
+
+
+def test_stored_console_still_signs_in_applies_its_changes_and_undoes_them(folder, redis, servers):
+    """Until a release has a console, today's build stands in for one."""
+    todays = Site(folder / "today", redis, servers)
+    todays.run(f"retrain {DESK} --force")
+    todays.use_console()
+    stored = [path / "site" for path in RELEASES if (path / "site/desk/state/console").exists()]
+    sites = [Site(folder / path.parent.name, redis, servers, path) for path in stored]
+    for site in [todays, *sites]:
+        line = f"classify {DESK} --rcpt robin@example.test mail/voucher.eml mail/prize.eml"
+        assert [one["rules"][0] for one in site.json(line)] == ["cinema", "sender-blocked"]
+        client = Client(site.start_console().port)
+        client.sign_in("ada", PASSWORD)
+        assert "The last trial" in client.get("/learning").text
+        for number in (3, 2, 1):
+            client.post(f"/changes/{number}/undo")
+        assert client.get("/changes").text.count("Undone by ada") == 3
+        assert not re.search("cinema|sender-blocked", site.run(line))
 
 
 def test_stored_sizes_still_show_that_a_mailbox_has_collapsed(site):

@@ -13,9 +13,9 @@ from rig.common import BUILD, Server, riddle_json
 
 
 class Console(Server):
-    def __init__(self, config: Path):
+    def __init__(self, config: Path, **options: Any):
         self.config = config
-        super().__init__(BUILD / "riddle", "console", "--config", config)
+        super().__init__(BUILD / "riddle", "console", "--config", config, **options)
         self.wait_until(lambda: "http://" in self.log(), "the console's address")
         self.port = int(re.findall(r"http://\S+:(\d+)/", self.log())[0])
         self.url = f"http://127.0.0.1:{self.port}"

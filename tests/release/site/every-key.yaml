@@ -60,6 +60,7 @@ retrain:
   ignore_fields: [header.x-mailer, url]
   own_domains: [example.test]
   allow_headers: [X-Acme]
+console: {listen: 127.0.0.1:8897, hosts: [riddle.example.org], idle_minutes: 30}
 journal: {days: 7, copies: all, max_size: 1GB, sendmail: [/usr/sbin/sendmail, -oem]}
 fleet:
   redis: rediss://redis.example.test:6380/3

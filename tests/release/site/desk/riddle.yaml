@@ -8,4 +8,5 @@ retrain:
   mailboxes: {ham: [../mail/ham.mbox], spam: [../mail/spam.mbox]}
   min_age_days: 0
   options: {max_rules: 40}
+console: {listen: "127.0.0.1:0"}
 journal: {days: 36500, copies: all, sendmail: [sh, -c, "cat >/dev/null"]}
