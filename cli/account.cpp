@@ -22,7 +22,8 @@ class AccountCommand : public Command {
   void declare(Arguments& arguments) override {
     arguments.add({"WHAT", "WHAT", "add, password, role, remove or list", true}, false,
                   [this](const std::string& word) {
-                    if (std::ranges::count(kAccountVerbs, verb_ = word) == 0)
+                    verb_ = word;
+                    if (std::ranges::count(kAccountVerbs, word) == 0)
                       fail("unknown word {}{}", in_quotes(word), suggest(word, kAccountVerbs));
                   });
     arguments.text({"NAME", "NAME", "The name to sign in with"}, name_);

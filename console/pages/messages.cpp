@@ -177,7 +177,7 @@ Response messages_page(Visit& visit) {
       {{"messages", message_rows(journal, shown)},
        {"has_messages", !found.empty()},
        {"can_choose", true},
-       {"is_search", address("", visit.form.with("held", "")) != ""},
+       {"is_search", !address("", visit.form.with("held", "")).empty()},
        {"newest", query.before ? address("/messages", visit.form.with("before", "")) : ""},
        {"older", found.size() == shown.size()
                      ? ""

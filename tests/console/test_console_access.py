@@ -243,7 +243,7 @@ def test_the_manuals_proxy_serves_it_through_tls(console_site, folder, servers):
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     places = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
     (folder / "nginx.conf").write_text(
-        f"daemon off; pid {folder}/nginx.pid; events {{}} http {{access_log off; {places} {server}}}"
+        f"daemon off; pid {folder}/pid; events {{}} http {{access_log off; {places} {server}}}"
     )
     command = ["nginx", "-e", "stderr", "-c", folder / "nginx.conf"]
     servers.append(Server(*command, env=environment_of("nginx")))

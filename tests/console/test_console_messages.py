@@ -257,7 +257,8 @@ def test_hostile_mail_and_rules_stay_text_and_attachments_only_download(
     site.start_postfix()
     content = f"<html>{markup}\r\n\0".encode()
     text = (
-        f'From: "{markup}" <a\'b@x.example>\nSubject: {{{{token}}}} \u202e {markup}\nX-A: {markup}\n'
+        f'From: "{markup}" <a\'b@x.example>\nSubject: {{{{token}}}} \u202e {markup}\n'
+        f"X-A: {markup}\n"
         "Content-Type: multipart/mixed; boundary=b\n\n--b\nContent-Type: text/html\n\n"
         f"<p>buy</p><img src='http://x.example/pixel'><a href='javascript:alert(1)'>x</a>{markup}\n"
         f"--b\n\n{markup}\n--b\nContent-Type: image/svg+xml; name*=utf-8''a%0D%0AX%3A%20b.html\n"

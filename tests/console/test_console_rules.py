@@ -11,7 +11,7 @@ from selenium.webdriver import Keys
 
 from console_site import ANN, done, draft
 from harness import message
-from made_up_mail import KEYWORDS, FILLER
+from made_up_mail import FILLER
 from rig.common import wait_for
 
 pytestmark = pytest.mark.xdist_group("browser")

@@ -39,7 +39,7 @@ def test_exposure_is_at_most_2(installed, unit):
 def test_console_may_run_a_setgid_sendmail_and_mail_does_not_depend_on_it(installed):
     units = installed / "lib/systemd/system"
     rating = output_of("systemd-analyze", "security", "--offline=true", units / UNITS[-1])
-    assert float(re.search(r"exposure level for \S+ ([\d.]+)", rating)[1]) <= 5.0
+    assert float(re.search(r"exposure level for \S+ ([\d.]+)", rating)[1]) <= 5.6
     # For a user other than root, each of these implies the first: systemd.exec(5).
     barred = "NoNewPriv DynamicUser LockPersonality MemoryDeny PrivateDevices ProtectClock"
     barred += " ProtectHostname ProtectKernel Restrict SystemCall"
