@@ -99,7 +99,8 @@ function keepDraft(form) {
   const { text, base, restore } = form.elements;
   const key = `draft ${base.value}`;
   const kept = sessionStorage.getItem(key);
-  restore.hidden = !kept || kept === text.value || location.pathname !== "/editor";
+  const isFresh = location.pathname === "/editor" && !location.search.includes("job=");
+  restore.hidden = !isFresh || !kept || kept.trim() === text.value.trim();
   restore.addEventListener("click", () => {
     text.value = kept;
     text.dispatchEvent(new Event("input"));
@@ -165,6 +166,11 @@ if (location.pathname.startsWith("/rules/") && document.querySelector(".ok[data-
 }
 document.querySelectorAll("#threshold").forEach(followSlider);
 document.querySelectorAll("[data-megabytes]").forEach(limitUpload);
+// The way back from a message leads to the search that found it.
+if (location.pathname === "/messages") sessionStorage.setItem("search", location.search);
+for (const crumb of document.querySelectorAll(".crumb[href='/messages']")) {
+  crumb.search = sessionStorage.getItem("search") ?? "";
+}
 // A screen reader does not read out what a page was loaded with.
 document.querySelector("[data-notice]")?.focus();
 followJobs();

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "console/pages/pages.h"
 #include "console/views/wording.h"
-#include "store/journal/entry.h"
+#include "store/journal/search.h"
 
 namespace riddle::web {
 namespace {
@@ -11,23 +11,34 @@ namespace {
 constexpr std::size_t kChangesOfPage = 50;
 constexpr std::size_t kChangesOfThing = 10;
 
-View step_view(const std::string& kind, const ChangeStep& step) {
+// The subject is looked up, so that the list of changes does not keep it past the journal's days.
+View message_link(std::optional<Database>& journal, EntryId id) {
+  const std::optional<JournalEntry> entry = journal ? read_entry(*journal, id) : std::nullopt;
+  if (!entry) return {{"line", "A message that the journal no longer has"}};
+  return {{"message_id", id_text(id)}, {"subject", entry->subject}, {"from", entry->from}};
+}
+
+View step_view(std::optional<Database>& journal, const std::string& kind, const ChangeStep& step) {
   if (kind == "rule") return {{"before", verbatim(step.before)}, {"after", verbatim(step.after)}};
   if (kind == "list") {
     const std::size_t gap = step.target.find(' ');
     return {{"line",
              fmt::format("{} for {}", step.target.substr(gap + 1), step.target.substr(0, gap))}};
   }
-  return parse_id(step.target) && kind != "veto" ? View{{"message_id", step.target}} : View();
+  const std::optional<EntryId> id = parse_id(step.target);
+  return id && kind != "veto" ? message_link(journal, *id) : View();
 }
 
 View rows_of_changes(const Visit& visit, std::span<const ConsoleChange> changes, bool with_steps) {
+  std::optional<Database> journal;
+  if (with_steps && visit.settings.journal && !is_missing(JournalPaths(visit.settings).database()))
+    journal = visit.journal();
   View rows = View::array();
   for (const ConsoleChange& change : changes) {
     View steps = View::array();
     for (const ChangeStep& step : change.steps) {
-      if (const View view = step_view(change.kind, step); with_steps && !view.is_null())
-        steps.push_back(view);
+      const View view = with_steps ? step_view(journal, change.kind, step) : View();
+      if (!view.is_null()) steps.push_back(view);
     }
     if (change.kind == "list" && steps.size() == 1) steps.clear();
     rows.push_back(
@@ -37,6 +48,7 @@ View rows_of_changes(const Visit& visit, std::span<const ConsoleChange> changes,
          {"summary", change.summary},
          {"steps", steps},
          {"has_steps", !steps.empty()},
+         {"is_folded", change.kind == "rule" || steps.size() > 1},
          {"undone", change.undone_by.empty() ? ""
                                              : fmt::format("Undone by {} on {}", change.undone_by,
                                                            local_time(change.undone_at))},

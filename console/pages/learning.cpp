@@ -34,7 +34,8 @@ View generation_rows(const History& history) {
          {"rules", one.rules == 0 ? "" : grouped(one.rules)},
          {"ham_lost", trial.ham == 0 ? View() : rate_of({trial.ham_lost, trial.ham})},
          {"spam_missed", trial.spam == 0 ? View() : rate_of({trial.spam_missed, trial.spam})},
-         {"is_in_use", &one == current}});
+         {"is_in_use", &one == current},
+         {"is_later", current != nullptr && one.number > current->number}});
   }
   return rows;
 }

@@ -29,12 +29,14 @@ void for_each_chosen(Visit& visit, Database& journal,
     fail("choose up to {} messages at a time", kMaxChosenMessages);
   std::size_t failures = 0;
   for (const std::string& id : ids) {
+    const std::optional<JournalEntry> entry = read_entry(journal, parse_id(id).value_or(0));
     try {
-      const std::optional<JournalEntry> entry = read_entry(journal, parse_id(id).value_or(0));
       if (!entry) fail("the journal no longer has the message {}", in_quotes(id));
       act(*entry);
     } catch (const Error& error) {
-      if (++failures <= kMaxFailuresTold) visit.tell_error(error.what());
+      if (++failures <= kMaxFailuresTold)
+        visit.tell_error((entry && ids.size() > 1 ? in_quotes(entry->subject) + ": " : "") +
+                         error.what());
     }
   }
   if (failures > kMaxFailuresTold)

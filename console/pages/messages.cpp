@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "base/clock.h"
 #include "base/strings.h"
@@ -7,8 +8,11 @@
 #include "console/views/message_rows.h"
 #include "console/views/reason_chart.h"
 #include "console/views/wording.h"
+#include "mail/fields/address.h"
 #include "mail/fields/envelope.h"
 #include "mail/mime/attachments.h"
+#include "rules/file/sender_list_loader.h"
+#include "rules/operand.h"
 #include "store/journal/release.h"
 #include "store/journal/search.h"
 #include "store/marks/marks.h"
@@ -132,6 +136,30 @@ View verdict_charts(const Settings& settings, const JournalEntry& entry) {
   return charts;
 }
 
+// What the console's lists say of the sender today.
+std::set<std::string> listings_of(const Settings& settings, const JournalEntry& entry) {
+  constexpr std::size_t kMaxLookedUp = 10;
+  const Policies policies(settings);
+  std::set<std::string> owners;
+  for (const GivenVerdict& verdict : entry.verdicts) {
+    for (const std::string& path : verdict.recipients) {
+      const std::string user =
+          policies.without_extension(comparable_name(FieldType::address, bare_address(path)));
+      if (owners.size() < kMaxLookedUp && user.size() <= kMaxListNameBytes && !contains(user, "/"))
+        owners.insert({user, std::string(domain_of(user))});
+    }
+  }
+  const std::string from = comparable_name(FieldType::address, entry.from);
+  std::set<std::string> lines;
+  for (const std::string& owner : owners) {
+    for (const std::string& sender : {from, std::string(domain_of(from))}) {
+      const std::string list = list_with(ConsolePaths(settings.state), owner, sender);
+      if (!list.empty()) lines.insert(fmt::format("{} is {}ed for {}.", sender, list, owner));
+    }
+  }
+  return lines;
+}
+
 View facts_of(const JournalEntry& entry) {
   View facts = View::array();
   for (const auto& [name, value] : std::initializer_list<std::pair<const char*, std::string>>{
@@ -199,6 +227,9 @@ Response message_page(Visit& visit) {
                {"has_copy", entry.has_copy},
                {"can_mark", takes_marks(visit.settings)},
                {"history", changes_to(visit, id_text(entry.id))}};
+  view["listings"] = listings_of(visit.settings, entry);
+  if (const ConsoleChange mark = visit.changer().last_mark(id_text(entry.id)); mark.number != 0)
+    view["marked"] = fmt::format("{} marked it as {}.", mark.author, mark.steps.front().after);
   view["has_several"] = view["recipients"].size() > 1;
   add_content(visit, journal, entry, view);
   return visit.page("message", entry.subject.empty() ? "(no subject)" : entry.subject, view);

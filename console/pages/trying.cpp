@@ -7,8 +7,10 @@
 #include "console/views/mail_text.h"
 #include "console/views/reason_chart.h"
 #include "console/views/wording.h"
+#include "mail/fields/address.h"
 #include "mail/mailbox/input.h"
 #include "mail/mailbox/mailbox_reader.h"
+#include "mail/mime/header_reader.h"
 #include "mail/text/line_ends.h"
 #include "store/marks/marks.h"
 
@@ -42,6 +44,12 @@ Envelope envelope_in(const Form& form, std::string_view message) {
   Envelope envelope = envelope_in_headers(message);
   if (const std::string_view to = trim(form["to"]); !to.empty())
     envelope.recipients = {std::string(to)};
+  // Policies and sender lists go by the recipient.
+  for_each_header(message, [&](std::string_view name, std::string_view value) {
+    if (name != "to" || !envelope.recipients.empty()) return;
+    if (const std::vector<Address> to = parse_addresses(value); !to.empty())
+      envelope.recipients = {to.front().address};
+  });
   if (const std::string_view from = trim(form["from"]); !from.empty()) envelope.mail_from = from;
   if (const std::string_view ip = trim(form["client"]); !ip.empty()) {
     if (!parse_network(ip)) fail("{} is not an IP address", in_quotes(ip));
@@ -59,6 +67,7 @@ View judge_tried(const Visit& visit, const SiteJudge& site, std::string_view mes
                         std::ranges::find(policies, verdict.policy, &Policy::name)->thresholds)},
           {"outcome", action_badge(verdict.action)},
           {"policy", verdict.policy},
+          {"recipient", verdict.recipients.empty() ? "" : bare_address(verdict.recipients.front())},
           {"mail", mail_text(message, visit.settings.parser, verdict.rules)}};
 }
 

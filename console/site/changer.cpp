@@ -139,7 +139,8 @@ std::int64_t Changer::roll_back(const std::string& summary,
 
 // The change is listed first, so that nothing is ever changed under nobody's name.
 std::int64_t Changer::make(ConsoleChange change) {
-  if (!may_make(account_, change)) throw HttpError(403, "Only an admin can make this change.");
+  if (!may_make(account_, change))
+    throw HttpError(403, "Only an admin can change rules, or the lists of a whole domain.");
   const std::scoped_lock lock(site_.changing);
   for (ChangeStep& step : change.steps) step.before = value_of(change.kind, step.target);
   std::erase_if(change.steps, [](const ChangeStep& step) { return step.before == step.after; });
@@ -213,7 +214,7 @@ std::string Changer::rule_file_after(std::span<ChangeStep> steps) {
   std::vector<RuleText> rules = read_rule_texts(paths_);
   take_steps(steps, rules);
   for (const Diagnostic& finding : check_rules(*site_.snapshot(), rules)) {
-    if (finding.is_error) fail("the rules would not load: {}", to_string(Fault(finding)));
+    if (finding.is_error) fail("nothing was changed: {}", to_string(Fault(finding)));
   }
   return rule_file_of(rules);
 }

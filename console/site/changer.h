@@ -40,6 +40,8 @@ class Changer {
   /// Spools the mark, and returns the step for `note`. `id` is empty for mail from elsewhere than
   /// the journal.
   ChangeStep mark(std::string_view label, const std::string& id, std::string_view message);
+  /// If none stands on the message, a change with the number 0 and an empty step.
+  ConsoleChange last_mark(const std::string& target);
   /// For what has been done already.
   std::int64_t note(const std::string& kind, const std::string& summary,
                     std::vector<ChangeStep> steps);
@@ -55,8 +57,6 @@ class Changer {
   std::int64_t make(ConsoleChange change);
   std::string value_of(const std::string& kind, const std::string& target);
   bool was_changed_since(const ConsoleChange& done, const ChangeStep& reverse);
-  /// If none stands, one with the number 0 and an empty step.
-  ConsoleChange last_mark(const std::string& target);
   void store(const std::string& kind, const ChangeStep& step);
   std::string rule_file_after(std::span<ChangeStep> steps);
   void store_generation(const std::string& value);

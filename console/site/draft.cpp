@@ -19,6 +19,14 @@ std::uint32_t lines_in(std::string_view text) {
   return static_cast<std::uint32_t>(std::ranges::count(text, '\n'));
 }
 
+void refuse_id_of_another_file(const Snapshot& site, const std::string& id) {
+  for (const RuleSet& set : site.sets) {
+    if (std::ranges::count(set.rules, id, &Rule::id) != 0 &&
+        !is_consoles_file(site.settings, set.path))
+      fail("{} has a rule {} already; choose another id", set.path, in_quotes(id));
+  }
+}
+
 void diagnose(const Snapshot& site, const std::string& path, const std::string& text,
               LoadReport& report) {
   Diagnostics& diagnostics = report.diagnostics;
@@ -94,6 +102,12 @@ std::vector<Diagnostic> check_rules(const Snapshot& site, std::span<const RuleTe
       one.path.clear();
       one.where.line -= lines_before[first];
     }
+    const auto after = std::ranges::lower_bound(lines_before, line);
+    if (one.path == path && one.is_error && after != lines_before.begin() &&
+        after != lines_before.end()) {
+      const std::string& id = rules[after - lines_before.begin() - 1].id;
+      one = {{"", {}, fmt::format("the rule {} would not load: {}", id, one.cause)}};
+    }
     // Such as that an earlier file's default leaves no mail for this one.
     if (one.path == path && line <= lines_before.front() && !one.is_error) {
       one.path.clear();
@@ -115,6 +129,7 @@ Draft make_draft(const Snapshot& site, const std::string& base, const std::strin
     if (written.empty()) fail("there is no rule here yet");
     std::vector<RuleText> rules = read_rule_texts(ConsolePaths(site.settings.state));
     for (const RuleText& rule : written) {
+      refuse_id_of_another_file(site, rule.id);
       ChangeStep step{rule.id, draft.steps.empty() ? as_rule_list(base) : "", rule.text,
                       draft.steps.empty() ? 0 : draft.steps.back().place + 1};
       take_steps({&step, 1}, rules);

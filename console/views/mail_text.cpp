@@ -17,6 +17,7 @@ namespace {
 constexpr std::size_t kMaxFieldBytes = 48 << 10;
 constexpr std::size_t kMaxValuesOfField = 300;
 constexpr std::size_t kMaxPlacesOfField = 5;
+constexpr std::size_t kMaxHosts = 20;
 constexpr std::size_t kContextBytes = 80;
 
 struct Quote {
@@ -61,7 +62,7 @@ class FieldStarts : public FieldValues {
  public:
   explicit FieldStarts(std::span<const Quote> quotes) {
     for (const FieldKind kind : {FieldKind::subject, FieldKind::from, FieldKind::from_name,
-                                 FieldKind::to, FieldKind::body_shown})
+                                 FieldKind::to, FieldKind::body_shown, FieldKind::url_domain})
       room_[{kind}] = kMaxFieldBytes;
     for (const Quote& quote : quotes) room_[quote.field] = kMaxFieldBytes;
   }
@@ -152,12 +153,27 @@ class MailText {
         {"from", line(values, from, {from, from_domain, from_tld})},
         {"to", line(values, to, {to, to_domain})},
         {"body", marked(tidied(join(values.of({body_shown}), "\n\n")), {body, body_shown})}};
+    for (const std::string& host : hosts_in(values.of({url_domain})))
+      view["hosts"].push_back(marked(printable(host), {url_domain}));
+    view["has_hosts"] = view.contains("hosts");
     view["elsewhere"] = other_places(values);
     view["has_elsewhere"] = !view["elsewhere"].empty();
     return view;
   }
 
  private:
+  // The field has each link's host, and its registered domain too.
+  static std::vector<std::string> hosts_in(const std::vector<std::string>& domains) {
+    std::vector<std::string> hosts;
+    for (const std::string& domain : domains) {
+      const auto is_below = [&](const std::string& host) { return host.ends_with("." + domain); };
+      if (hosts.size() < kMaxHosts && std::ranges::count(hosts, domain) == 0 &&
+          std::ranges::none_of(domains, is_below))
+        hosts.push_back(domain);
+    }
+    return hosts;
+  }
+
   // HTML leaves many empty lines.
   static std::string tidied(std::string_view text) {
     std::string kept;

@@ -129,7 +129,7 @@ View reason_chart(const GivenVerdict& verdict, const Thresholds& thresholds) {
           fmt::format("{} for {}", counted(count, "weaker rule"), for_spam ? kSpam : kHam), sum));
   }
   if (std::abs(start) >= 0.005)
-    shown.push_back(bar_without_rule("Where the vote starts: 5, and its bias", start));
+    shown.push_back(bar_without_rule("Where every message starts, before any rule", start));
   double reach = 1;
   for (const Bar& bar : shown) reach = std::max(reach, std::abs(bar.points));
   const bool is_final = std::ranges::count(verdict.rules, "decides", &TriggeredRule::role) != 0;

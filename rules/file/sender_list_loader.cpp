@@ -144,14 +144,14 @@ bool is_sender_list_name(std::string_view name) {
 }
 
 std::string plain_list_name(std::string_view name) {
-  constexpr std::size_t kMaxBytes = 200;
   name = trim(name);
   if (name.starts_with('@')) name.remove_prefix(1);
   const std::vector<std::string> names =
       name.empty() ? std::vector<std::string>() : senders_in(name);
   std::string plain = names.size() == 1 ? names.front() : "";
-  if (plain.empty() || plain.size() > kMaxBytes || has_wildcard(plain) || contains(plain, "/") ||
-      is_one_of(plain.front(), "#.") || printable(plain) != plain || senders_in(plain) != names) {
+  if (plain.empty() || plain.size() > kMaxListNameBytes || has_wildcard(plain) ||
+      contains(plain, "/") || is_one_of(plain.front(), "#.") || printable(plain) != plain ||
+      senders_in(plain) != names) {
     fail("{} is not one plain address or domain, such as jo@example.org or example.org",
          in_quotes(name));
   }

@@ -1,6 +1,7 @@
 // Reads a folder of allow and block lists.
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,6 +14,9 @@ namespace riddle {
 
 /// Whether a file is named as `alice@example.org.allow` and `example.org.block` are.
 bool is_sender_list_name(std::string_view name);
+
+/// With a suffix, it must fit into the name of a file.
+constexpr std::size_t kMaxListNameBytes = 200;
 
 /// An address or a domain in comparable form, which means just itself as a list's line or as the
 /// name of its file. Throws Error for any other text, such as an address with wildcards.

@@ -3,6 +3,7 @@
 #include <fmt/chrono.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #include "base/files.h"
@@ -31,6 +32,18 @@ std::string address_to_find(std::string_view typed) {
   if (start != std::string_view::npos && typed.ends_with('>') && !typed.ends_with("<>"))
     typed = typed.substr(start + 1, typed.size() - start - 2);
   return text_to_find(typed);
+}
+
+// The last has all that are left, as a phrase.
+std::array<std::string, 5> words_to_find(std::string_view typed) {
+  const std::string all = address_to_find(typed);
+  std::array<std::string, 5> words;
+  std::string_view rest = all;
+  for (std::string& word : words) {
+    word = rest.substr(0, &word == &words.back() ? rest.size() : rest.find(' '));
+    rest = trim(rest.substr(word.size()));
+  }
+  return words;
 }
 
 std::string without_brackets(std::string_view id) {
@@ -128,20 +141,25 @@ std::vector<EntryId> find_entries(Database& database, const JournalQuery& query,
   test(query.action, of_anybody("action = ?9"));
   if (query.is_held) sql += " AND id IN (SELECT id FROM files WHERE held)";
   if (query.has_copy) sql += " AND (bundle OR id IN (SELECT id FROM files))";
-  // An id has no space, and a comparison that is left out saves a fifth of the time.
-  test(query.text,
-       fmt::format(
-           "(instr(senders_key, ?10) OR instr(recipients_key, ?10) OR instr(subject_key, ?10){})",
-           contains(text_as_id, " ")
-               ? ""
-               : " OR queue_id = ?11 COLLATE NOCASE OR message_id = ?11 OR id = ?12"));
+  const std::array words = words_to_find(query.text);
+  std::vector<std::string> has_word;
+  for (std::size_t i = 0; i < words.size() && !words[i].empty(); ++i) {
+    has_word.push_back(fmt::format(
+        "(instr(senders_key, ?{0}) OR instr(recipients_key, ?{0}) OR instr(subject_key, ?{0}))",
+        12 + i));
+  }
+  test(words.front(),
+       fmt::format("({}{})", join(has_word, " AND "),
+                   has_word.size() > 1
+                       ? ""
+                       : " OR queue_id = ?10 COLLATE NOCASE OR message_id = ?10 OR id = ?11"));
   if (query.is_without_doctors_tests) sql += fmt::format(" AND queue_id != '{}'", kDoctorsQueueId);
   std::vector<EntryId> found;
-  for (Rows row = database.query(sql + " ORDER BY id DESC LIMIT ?13", first, end,
-                                 address_to_find(query.to), address_to_find(query.from),
-                                 text_to_find(query.subject), lower(trim(query.client)), other_id,
-                                 query.label, query.action, address_to_find(query.text), text_as_id,
-                                 parse_id(text_as_id).value_or(0), limit);
+  for (Rows row = database.query(
+           sql + " ORDER BY id DESC LIMIT ?17", first, end, address_to_find(query.to),
+           address_to_find(query.from), text_to_find(query.subject), lower(trim(query.client)),
+           other_id, query.label, query.action, text_as_id, parse_id(text_as_id).value_or(0),
+           words[0], words[1], words[2], words[3], words[4], limit);
        row.next();) {
     found.push_back(row.integer(0));
   }

@@ -28,7 +28,7 @@ struct JournalQuery {
   bool is_held = false;
   std::optional<std::time_t> since;
   std::optional<std::time_t> until;
-  /// Part of a sender, a recipient or the subject; or an id of any kind.
+  /// Words that are each part of a sender, a recipient or the subject; or an id of any kind.
   std::string text;
   /// Only older ones, for the next page.
   std::optional<EntryId> before;

@@ -104,8 +104,9 @@ def test_rule_that_does_not_load_is_never_saved(console_site, write):
         (draft(outcome="then: spam\n  examples: {match: [{body: no}]}"), "Line 5"),
         (draft() + "default: spam\n", "Line 5 : This is part of no rule"),
         (draft(word=f"{{file: {write('private', 'x!' * 9)}}}"), "cannot name a file"),
-        ("{id: a, when: {rule: nobody}, then: spam}", "Line 1"),
+        ("{id: b, when: {rule: nobody}, then: spam}", "Line 1"),
         (draft("first"), 'There is a rule "first" already'),
+        (draft("a"), 'rules.yaml has a rule "a" already'),
         ("# nothing\n", "no rule here yet"),
         ("just words", "Line 1"),
         (b"- id: \xff", "not UTF-8"),
@@ -113,7 +114,7 @@ def test_rule_that_does_not_load_is_never_saved(console_site, write):
         reply = client.post("/editor/save", {"text": typed})
         assert (reply.status, said in text_in(reply)) == (422, True), text_in(reply)
     removal = {"base": draft("second", "x", "points: 0")}
-    assert "would not load" in done(client, "/editor/remove", removal)
+    assert "the rule third would not load" in done(client, "/editor/remove", removal)
     assert stored_rules(site) == before
 
 

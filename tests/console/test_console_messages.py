@@ -71,7 +71,9 @@ def test_search_and_filters_have_addresses_that_can_be_shared(site, page):
     page.sign_in(site, role="help-desk", path="/messages?q=GR%C3%9CSSE")
     assert page.subjects() == ["Grüße aus Köln"]
     queue_id = site.json("why", "--id", first)[0]["queue_id"]
-    for typed, found in [("bob", 2), ("Jo <jo@sender.example>", 3), (first, 1), (queue_id, 1)]:
+    searches = {"bob": 2, "Jo <jo@sender.example>": 3, first: 1, queue_id: 1, "offer  BOB": 1}
+    searches |= {"offer ann": 0, "a a a a aus köln": 1}
+    for typed, found in searches.items():
         page.fill(q=typed)
         page.press("Search")
         assert len(page.subjects()) == found
@@ -88,6 +90,8 @@ def test_search_and_filters_have_addresses_that_can_be_shared(site, page):
     assert "is no time; write 30m" in page.text()
     page.open("/messages")
     page.press("Held")
+    page.press("a doubt")
+    page.leave_by(page.one(".crumb").click)
     assert page.subjects() == ["a doubt"]
 
 
@@ -111,7 +115,7 @@ def test_message_shows_its_reasons_its_matches_in_place_and_each_fate(root, cons
     policy = f"policies: [{{name: strict, when: {{rcpt: {{is: {BOB}}}}}, thresholds: {{hold: 5}}}}]"
     site = console_site(rules, policy)
     site.start_postfix()
-    body = "Straße? Buy CHEAP,\n ｐills; cheap pillsbury. Code x42y"
+    body = "Straße? Buy CHEAP,\n ｐills; cheap pillsbury. Code x42y http://a.shop.example/ http://a.shop.example/b"
     text = message(body, "Die Straße, cheap pills", "List-Id: <Walkers.example>\n")
     one = site.receive("", "Die Straße", [ANN, BOB], text)
     assert recipients_of(site.postfix.take()) == [ANN]
@@ -125,6 +129,7 @@ def test_message_shows_its_reasons_its_matches_in_place_and_each_fate(root, cons
     bars = [bar.rect for bar in page.all(".reasons:first-child .bar rect")]
     assert bars[0]["width"] / bars[2]["width"] == pytest.approx(4, rel=0.05)
     assert bars[2]["x"] + bars[2]["width"] == pytest.approx(bars[0]["x"], abs=1)
+    assert page.texts(".hosts bdi") == ["a.shop.example"]
     assert page.texts(".envelope mark") == ["Straße"]
     assert page.texts(".text mark") == ["CHEAP, ｐills", "x42y"]
     assert page.texts(".elsewhere dt, .elsewhere mark.ham") == ["header.list-id", "Walk"]
@@ -171,7 +176,9 @@ def test_release_by_keyboard_alone_delivers_once_and_cannot_be_undone(site, page
     assert "already released" in page.text() and site.postfix.queued() == []
     page.open("/changes")
     releases = [one for one in page.all(".changes li") if "Released" in one.text]
-    assert [("dee" in one.text, "Undo" in one.text) for one in releases] == [(True, False)] * 2
+    assert len(releases) == 2
+    assert all("dee" in one.text and "wanted" in one.text for one in releases)
+    assert not any("Undo" in one.text for one in releases)
 
 
 def test_many_are_released_without_scripts_and_one_failure_stops_no_other(site, page):
@@ -181,8 +188,9 @@ def test_many_are_released_without_scripts_and_one_failure_stops_no_other(site, 
     page.browser.execute_cdp_cmd("Emulation.setScriptExecutionDisabled", {"value": True})
     page.open("/messages")
     assert not page.one("#choose-all").is_displayed()
-    page.choose(*ids)
+    page.choose(*ids, 1)
     page.press("Release")
+    assert site.json("mark", "list") == []
     assert "Released 2 messages" in page.text() and "needs no release" in page.text()
     subjects = sorted(parsed(copy)["Subject"] for copy in site.postfix.take(2))
     assert subjects == ["doubtful a!", "doubtful b!"] and site.json("why", "--held") == []
@@ -202,6 +210,7 @@ def test_marks_change_the_verdict_with_the_retraining_and_can_be_undone(mail_sit
 
     page.open(f"/messages/{ids[0]}")
     page.press("Mark as spam")
+    assert "dee marked it as spam" in page.text("#act")
     page.press("Undo: Marked 2 messages as ham")
     assert "changed again since" in page.text()
     page.press("Undo: Marked 1 message as spam")
@@ -223,6 +232,7 @@ def test_sender_is_blocked_and_allowed_for_the_recipient_alone_until_undone(mail
     assert site.expect_delivery_as("spam", ham).endswith("sender-blocked")
     site.expect_delivery_as("ham", ham, BOB)
     page.press("Allow")
+    assert page.texts(".listing") == [f"jo@sender.example is allowed for {ANN}."]
     assert site.expect_delivery_as("ham", spam).endswith("sender-allowed")
     site.expect_delivery_as("spam", spam, BOB)
     page.press("Undo")

@@ -193,7 +193,10 @@ def test_pasted_and_uploaded_messages_get_the_daemons_verdict_and_can_be_marked(
     page.control("Envelope, for policies and sender lists").click()
     page.fill(to="wary@example.test")
     page.press("Try")
-    assert page.text("#result") == "It would be spam and Held"
+    assert page.text("#result") == "It would be spam and Held for wary@example.test"
+    page.fill(to="", text="To: Wary <wary@example.test>\n" + text)
+    page.press("Try")
+    assert "Held" in page.text("#result")
 
     page.open("/try")
     saved = "From jo Mon Mar  2 09:00:00 2026\n" + text
