@@ -20,7 +20,14 @@ from speed import RIDDLE, SHIPPED_RULES, Bench, cost_of, row, run_parts
 ROWS = 1_000_000
 RULES = 3000
 TURNS = 40
-SEARCHES = ["q=nowhere", "q=no+such+words", "q=free", "to=nowhere", "from=nowhere"]
+SEARCHES = [
+    "q=nowhere",
+    "q=no+such+words",
+    "q=example+nowhere",
+    "q=free",
+    "to=nowhere",
+    "from=nowhere",
+]
 SEARCHES += ["subject=nowhere", "client=nowhere", "q=nowhere&label=spam"]
 DRAFT = "id: offer\nwhen:\n  - body: {matches: 'special (offer|deal)s?'}\npoints: 2\n"
 

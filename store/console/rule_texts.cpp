@@ -15,6 +15,19 @@ std::size_t indent_of(std::string_view line) {
   return std::min(line.find_first_not_of(' '), line.size());
 }
 
+std::string_view without_remark(std::string_view line) {
+  return trim(line.substr(0, line.find('#')));
+}
+bool starts_rule(std::string_view line) {
+  return starts_item(trim(line)) || trim(line).starts_with("id:");
+}
+
+void refuse_setting_of_file(std::string_view line) {
+  line = without_remark(line);
+  if (!line.empty() && !line.starts_with("version:") && line != "mode: first-match")
+    fail("{} is for a whole file, and cannot be set here; remove that line", in_quotes(line));
+}
+
 // The console may be able to read files that its admins may not, and errors quote a list's lines.
 void refuse_list_files(const YamlNode& node, Diagnostics& diagnostics) {
   for (const YamlNode* item : node.items) refuse_list_files(*item, diagnostics);
@@ -46,12 +59,11 @@ std::string as_rule_list(std::string_view typed) {
   for (std::string_view line : split(typed, '\n')) {
     line = line.substr(0, line.find_last_not_of('\r') + 1);
     if (contains(line, "\r")) fail("a line ends in a bare carriage return");
-    const std::string_view words = trim(line);
-    const bool is_heading = words == "version: 1" || words == "mode: first-match" ||
-                            words == "rules:" || words == "---";
-    if (is_heading && std::ranges::all_of(lines, is_remark)) {
+    if (without_remark(line) == "rules:" && std::ranges::none_of(lines, starts_rule)) {
+      std::ranges::for_each(lines, refuse_setting_of_file);
       lines.clear();
-    } else if (!lines.empty() || !words.empty()) {
+    } else if (!line.starts_with("```") && line != "---" &&
+               (!lines.empty() || !trim(line).empty())) {
       lines.push_back(line);
     }
   }

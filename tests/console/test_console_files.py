@@ -77,6 +77,7 @@ def test_it_writes_only_in_its_own_folder_and_the_spool(console_site):
     "typed",
     [
         draft().replace("\n", "\r\n"),
+        f"```yaml\n---\nversion: '1'  # format\nrules:  # mine\n{draft()}```\n",
         "\ufeff\n\n" + draft().rstrip(),
         "id: pills\nwhen:\n  - body: {has: pills}\nthen: spam\n",
         "".join("    " + line for line in draft().splitlines(True)),
@@ -107,6 +108,7 @@ def test_rule_that_does_not_load_is_never_saved(console_site, write):
         ("{id: b, when: {rule: nobody}, then: spam}", "Line 1"),
         (draft("first"), 'There is a rule "first" already'),
         (draft("a"), 'rules.yaml has a rule "a" already'),
+        ("version: 1\nmode: vote\nrules:\n" + draft(), '"mode: vote" is for a whole file'),
         ("# nothing\n", "no rule here yet"),
         ("just words", "Line 1"),
         (b"- id: \xff", "not UTF-8"),
