@@ -13,7 +13,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Iterator
 
-from rig.common import BUILD, ROOT, free_port, riddle_json
+from rig.common import BUILD, ROOT, free_port, riddle_json, with_false_clock
 from rig.console import Console
 from rig.daemon import Daemon
 from rig.mta import Postfix
@@ -85,11 +85,9 @@ def send(daemon: Daemon, messages: list[str], to: str) -> None:
 
 def pass_a_day_of_mail(daemon: Daemon) -> None:
     """For each hour, the daemon runs with its clock set back."""
-    [library] = Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1")
     for hours in range(23, -1, -1):
-        clock = {"LD_PRELOAD": str(library), "FAKETIME": f"-{hours}h", "DONT_FAKE_MONOTONIC": "1"}
         daemon.stop()
-        daemon.options = {"env": os.environ | clock} if hours else {}
+        daemon.options = {"env": with_false_clock(FAKETIME=f"-{hours}h")} if hours else {}
         daemon.start()
         is_at_work = 7 <= time.localtime(time.time() - 3600 * hours).tm_hour < 18
         labels = ["ham"] * dice.randint(*(18, 34) if is_at_work else (3, 9))

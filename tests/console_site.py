@@ -1,8 +1,11 @@
 """A site with a daemon, a journal and a console, and a person at a browser."""
 
+import fcntl
 import html
 import re
+import signal
 import time
+from contextlib import contextmanager
 
 from selenium.common.exceptions import JavascriptException, WebDriverException
 from selenium.webdriver.common.by import By
@@ -32,6 +35,15 @@ def done(client, path, fields=None):
     return text_in(client.get(reply.headers["Location"]) if reply.status == 303 else reply)
 
 
+@contextmanager
+def kept_waiting(path):
+    """Another process that opens the file waits for the lease on it, for up to 45 seconds."""
+    with open(path, "r+") as file:
+        fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)
+        fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_WRLCK)
+        yield
+
+
 class ConsoleSite(Desk):
     def __init__(self, host, servers, rules=RULES, settings="", console="", journal=True):
         self.host, self.servers = host, servers
@@ -43,8 +55,8 @@ class ConsoleSite(Desk):
         self.files = host.state / "console"
         self.start_console()
 
-    def start_console(self):
-        self.console = Console(self.daemon.config)
+    def start_console(self, **options):
+        self.console = Console(self.daemon.config, **options)
         self.servers.append(self.console)
 
     def client(self, name="ada", role="admin"):

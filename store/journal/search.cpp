@@ -3,7 +3,6 @@
 #include <fmt/chrono.h>
 
 #include <algorithm>
-#include <array>
 #include <limits>
 
 #include "base/files.h"
@@ -17,6 +16,7 @@ namespace riddle {
 namespace {
 
 constexpr std::size_t kMaxEntriesOfAnId = 1000;
+constexpr std::size_t kNoLimit = std::numeric_limits<std::int64_t>::max();
 constexpr std::time_t kFarFuture = std::numeric_limits<EntryId>::max() / kIdsPerSecond;
 
 // A key that has a domain in both spellings is found by the Unicode one, which every entry has.
@@ -34,22 +34,41 @@ std::string address_to_find(std::string_view typed) {
   return text_to_find(typed);
 }
 
-// The last has all that are left, as a phrase.
-std::array<std::string, 5> words_to_find(std::string_view typed) {
-  const std::string all = address_to_find(typed);
-  std::array<std::string, 5> words;
-  std::string_view rest = all;
-  for (std::string& word : words) {
-    word = rest.substr(0, &word == &words.back() ? rest.size() : rest.find(' '));
-    rest = trim(rest.substr(word.size()));
-  }
-  return words;
-}
-
 std::string without_brackets(std::string_view id) {
   id = trim(id);
   return std::string(id.starts_with('<') && id.ends_with('>') ? id.substr(1, id.size() - 2) : id);
 }
+
+// In SQL each word would take as long again as the reading of the rows.
+class TextSearch {
+ public:
+  explicit TextSearch(std::string_view typed)
+      : id_(without_brackets(typed)), own_id_(parse_id(id_)) {
+    const std::string all = address_to_find(typed);
+    for (const std::string_view word : words_between(all, " ")) words_.emplace_back(word);
+  }
+
+  std::string_view columns() const {
+    return words_.empty() ? "id"
+                          : "id, senders_key, recipients_key, subject_key, queue_id, message_id";
+  }
+
+  bool holds_for(const Rows& row) const {
+    const auto has = [&](const std::string& word) {
+      return contains(row.text(1), word) || contains(row.text(2), word) ||
+             contains(row.text(3), word);
+    };
+    if (std::ranges::all_of(words_, has)) return true;
+    return words_.size() == 1 && !id_.empty() &&
+           (row.integer(0) == own_id_ || equals_ignoring_case(row.text(4), id_) ||
+            row.text(5) == id_);
+  }
+
+ private:
+  std::string id_;
+  std::optional<EntryId> own_id_;
+  std::vector<std::string> words_;
+};
 
 std::vector<TriggeredRule> read_rules(Database& database, std::string_view packed, double scale) {
   std::vector<TriggeredRule> rules;
@@ -112,7 +131,6 @@ std::vector<EntryId> find_entries(Database& database, const JournalQuery& query,
   EntryId end = to_id(query.until.value_or(kFarFuture));
   end = std::min(end, query.before.value_or(end));
   std::string other_id = without_brackets(query.id);
-  const std::string text_as_id = without_brackets(query.text);
   // A sender can choose its Message-ID, so the journal's own id goes first.
   if (const auto own = parse_id(other_id);
       own && database.integer("SELECT 1 FROM messages WHERE id = ?", *own) != 0) {
@@ -122,7 +140,7 @@ std::vector<EntryId> find_entries(Database& database, const JournalQuery& query,
   }
 
   // Each test that is left out saves a step for every row.
-  std::string sql = "SELECT id FROM messages WHERE id >= ?1 AND id < ?2";
+  std::string sql = "FROM messages WHERE id >= ?1 AND id < ?2";
   const auto test = [&](std::string_view value, std::string_view condition) {
     if (!value.empty()) sql.append(" AND ").append(condition);
   };
@@ -141,27 +159,16 @@ std::vector<EntryId> find_entries(Database& database, const JournalQuery& query,
   test(query.action, of_anybody("action = ?9"));
   if (query.is_held) sql += " AND id IN (SELECT id FROM files WHERE held)";
   if (query.has_copy) sql += " AND (bundle OR id IN (SELECT id FROM files))";
-  const std::array words = words_to_find(query.text);
-  std::vector<std::string> has_word;
-  for (std::size_t i = 0; i < words.size() && !words[i].empty(); ++i) {
-    has_word.push_back(fmt::format(
-        "(instr(senders_key, ?{0}) OR instr(recipients_key, ?{0}) OR instr(subject_key, ?{0}))",
-        12 + i));
-  }
-  test(words.front(),
-       fmt::format("({}{})", join(has_word, " AND "),
-                   has_word.size() > 1
-                       ? ""
-                       : " OR queue_id = ?10 COLLATE NOCASE OR message_id = ?10 OR id = ?11"));
   if (query.is_without_doctors_tests) sql += fmt::format(" AND queue_id != '{}'", kDoctorsQueueId);
+  const TextSearch text(query.text);
   std::vector<EntryId> found;
   for (Rows row = database.query(
-           sql + " ORDER BY id DESC LIMIT ?17", first, end, address_to_find(query.to),
-           address_to_find(query.from), text_to_find(query.subject), lower(trim(query.client)),
-           other_id, query.label, query.action, text_as_id, parse_id(text_as_id).value_or(0),
-           words[0], words[1], words[2], words[3], words[4], limit);
-       row.next();) {
-    found.push_back(row.integer(0));
+           fmt::format("SELECT {} {} ORDER BY id DESC LIMIT ?10", text.columns(), sql), first, end,
+           address_to_find(query.to), address_to_find(query.from), text_to_find(query.subject),
+           lower(trim(query.client)), other_id, query.label, query.action,
+           query.text.empty() ? limit : kNoLimit);
+       found.size() < limit && row.next();) {
+    if (text.holds_for(row)) found.push_back(row.integer(0));
   }
   return found;
 }

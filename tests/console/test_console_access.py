@@ -10,9 +10,9 @@ from http.client import HTTPSConnection
 
 import pytest
 
-from console_site import ANN, done, draft, text_in
+from console_site import ANN, done, draft, kept_waiting, text_in
 from harness import block_in, message, riddle, riddle_json
-from rig.common import Server, environment_of, free_port, is_listening
+from rig.common import Server, environment_of, free_port, is_listening, replace, with_false_clock
 from rig.console import Client, Console
 
 OPEN = {"GET /assets/*", "GET /sign-in", "POST /sign-in"}
@@ -180,6 +180,24 @@ def test_sessions_end_when_idle_and_on_signing_out(console_site):
     config.write_text(config.read_text().replace('0", }', '0", idle_minutes: 0.01}'))
     time.sleep(0.7)
     assert client.get("/account").headers["Location"] == "/sign-in?next=%2Faccount"
+
+
+def test_time_stops_a_back_test_and_ends_a_busy_session(console_site, write):
+    site, clock = console_site(console="idle_minutes: 720"), write("clock", "+0")
+    site.console.stop()
+    site.start_console(
+        env=with_false_clock(FAKETIME_TIMESTAMP_FILE=str(clock), FAKETIME_NO_CACHE="1")
+    )
+    client = site.client()
+    with kept_waiting(site.host.files("ham")[0]):
+        job = client.post("/editor/test", {"text": draft()}).headers["Location"].split("#")[0]
+        second = client.post("/editor/test", {"text": draft("mine")})
+        assert "running already, for ada" in second.text and "id: mine" in second.text
+        replace(clock, "+6m")
+        assert "stopped at its limit of 5 minutes" in client.get(job).text
+    for ahead, status in [("+7h", 200), ("+13h", 303)]:
+        replace(clock, ahead)
+        assert client.get("/account").status == status
 
 
 @pytest.mark.parametrize("place", ["//x.example", "http://x.example", "/\\x.example", "/\r\nX: y"])

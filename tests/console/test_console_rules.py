@@ -1,15 +1,12 @@
 """Rules and learning in Chromium, with a daemon and Postfix."""
 
-import fcntl
 import re
-import signal
 import smtplib
-from contextlib import contextmanager
 
 import pytest
 from selenium.webdriver import Keys
 
-from console_site import ANN, done, draft
+from console_site import ANN, done, draft, kept_waiting
 from harness import message
 from made_up_mail import FILLER
 from rig.common import wait_for
@@ -17,15 +14,6 @@ from rig.common import wait_for
 pytestmark = pytest.mark.xdist_group("browser")
 
 PILLS = message("agenda minutes pills", "next")
-
-
-@contextmanager
-def kept_waiting(path):
-    """Another process that opens the file waits for the lease on it, for up to 45 seconds."""
-    with open(path, "r+") as file:
-        fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)
-        fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_WRLCK)
-        yield
 
 
 def learned_rules(site):

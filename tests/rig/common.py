@@ -55,6 +55,12 @@ def environment_of(name: str) -> dict[str, str]:
     }
 
 
+def with_false_clock(**settings: str) -> dict[str, str]:
+    """An environment, with these settings of libfaketime."""
+    [library] = Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1")
+    return os.environ | {"LD_PRELOAD": str(library), "DONT_FAKE_MONOTONIC": "1"} | settings
+
+
 class Server:
     """A process whose output goes to a log."""
 
