@@ -72,7 +72,7 @@ def test_damaged_generation_is_not_restored(host):
 def test_all_that_is_stored_has_a_version_and_a_later_one_is_left_alone(host):
     host.retrain()
     marks = {".yaml": b"\nversion: 1\n", ".json": b'"version": 1,', ".html": b"report, format 1"}
-    assert len(host.stored()) == 5
+    assert len(host.stored()) == 6
     assert all(marks[path.suffix] in data for path, data in host.stored().items())
     record = host.state / "generations/1.json"
     record.write_text(json.dumps(json.loads(record.read_text()) | {"version": 2}))

@@ -158,7 +158,7 @@ def test_rule_that_has_since_come_to_refuse_the_envelope_loses_nothing(desk, eit
     [row] = site.rows(1)
     rule = "{id: gone, when: {rcpt: {is: b@example.test}}, then: spam, action: reject}"
     replace(site.daemon.rules, rule_file(rule))
-    site.daemon.wait_for_log("reloaded generation")
+    site.daemon.wait_for_log(r"reloaded generation \d+: 1 rule ")
     if isinstance(mta, Postfix):
         site.run("release", "--id", row["id"])
         assert recipients_of(mta.take(2)) == ["a@example.test", "b@example.test"]
