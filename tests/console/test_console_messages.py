@@ -115,7 +115,8 @@ def test_message_shows_its_reasons_its_matches_in_place_and_each_fate(root, cons
     policy = f"policies: [{{name: strict, when: {{rcpt: {{is: {BOB}}}}}, thresholds: {{hold: 5}}}}]"
     site = console_site(rules, policy)
     site.start_postfix()
-    body = "Straße? Buy CHEAP,\n ｐills; cheap pillsbury. Code x42y http://a.shop.example/ http://a.shop.example/b"
+    body = "Straße? Buy CHEAP,\n ｐills; cheap pillsbury. Code x42y"
+    body += " http://a.shop.example/ http://a.shop.example/b"
     text = message(body, "Die Straße, cheap pills", "List-Id: <Walkers.example>\n")
     one = site.receive("", "Die Straße", [ANN, BOB], text)
     assert recipients_of(site.postfix.take()) == [ANN]
