@@ -65,6 +65,9 @@ def test_each_page_fits_has_contrast_and_names_its_controls(mail_site, page):
                 page.open(path)
                 page.wait_for_jobs()
                 check_page(page)
+    page.open("/learning/report")
+    page.resize(360)
+    assert page.browser.execute_script("return document.documentElement.scrollWidth") <= 360
     page.open("/try")
     page.fill(text=f"Subject: {long}\n\nprize winner {long}")
     page.press("Try")
