@@ -27,13 +27,8 @@ class AccountCommand : public Command {
                       fail("unknown word {}{}", in_quotes(word), suggest(word, kAccountVerbs));
                   });
     arguments.text({"NAME", "NAME", "The name to sign in with"}, name_);
-    arguments.add({"--role", "NAME", "admin, or help-desk, which cannot change rules"}, false,
-                  [this](const std::string& name) {
-                    const auto* found = std::ranges::find(kAccountRoleNames, name);
-                    if (found == kAccountRoleNames.end())
-                      fail("unknown role {}{}", in_quotes(name), suggest(name, kAccountRoleNames));
-                    role_ = static_cast<AccountRole>(found - kAccountRoleNames.begin());
-                  });
+    arguments.choice({"--role", "NAME", "admin, or help-desk, which cannot change rules"}, "role",
+                     kAccountRoleNames, role_);
     arguments.flag("--password-stdin", "Take the first line of standard input as the password",
                    reads_password_);
     config_.declare(arguments);

@@ -108,16 +108,9 @@ class BacktestCommand : public Command {
       fail_at(replaced_, "the settings do not name this rule file");
     drafts_path_ = replaced == known.end() ? draft_ : *replaced;
     if (replaced == known.end()) add_to_policies(draft_, settings);
-    std::vector<RuleSet> sets;
-    for (const std::string& path : all_rule_files(settings)) {
-      const auto own = std::ranges::find(site.matcher().sets(), path, &RuleSet::path);
-      if (path == drafts_path_) {
-        sets.push_back(parse_rules(read_text_file(draft_, kMaxYamlMegabytes), path));
-      } else if (own != site.matcher().sets().end()) {
-        sets.push_back(*own);
-      }
-    }
-    judge.emplace(settings, std::move(sets));
+    const std::span<const RuleSet> sets = site.matcher().sets();
+    RuleSet draft = parse_rules(read_text_file(draft_, kMaxYamlMegabytes), drafts_path_);
+    judge.emplace(settings, with_rule_file(settings, {sets.begin(), sets.end()}, std::move(draft)));
   }
 
   std::vector<const Rule*> watched_in(const SiteJudge& site) const {

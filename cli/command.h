@@ -1,13 +1,18 @@
 // What a subcommand is. CLI11 is slow to compile, so only main.cpp sees it.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/error.h"
+#include "base/strings.h"
 
 namespace riddle {
 
@@ -50,6 +55,17 @@ class Arguments {
   }
   void list(const Spec& spec, std::vector<std::string>& target) {
     add(spec, true, [&](const std::string& value) { target.push_back(value); });
+  }
+  /// `names` are in the order of the enumeration. `noun` is what errors call the value.
+  template <class Enum>
+  void choice(const Spec& spec, std::string_view noun, std::span<const std::string_view> names,
+              std::optional<Enum>& target) {
+    add(spec, false, [=, &target](const std::string& name) {
+      const auto found = std::ranges::find(names, name);
+      if (found == names.end())
+        fail("unknown {} {}{}", noun, in_quotes(name), suggest(name, names));
+      target = static_cast<Enum>(found - names.begin());
+    });
   }
   void count(const Spec& spec, std::size_t least, std::size_t most, std::size_t& target);
 };

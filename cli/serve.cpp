@@ -1,8 +1,5 @@
 #include "daemon/serve.h"
 
-#include <algorithm>
-
-#include "base/strings.h"
 #include "cli/options/options.h"
 
 namespace riddle {
@@ -15,13 +12,8 @@ class Serve : public Command {
     arguments.add({"-l,--listen", "SOCKET",
                    "inet:HOST:PORT, inet:PORT@HOST or unix:PATH (inet:127.0.0.1:8895)"},
                   false, [this](const std::string& text) { listen_ = parse_socket_address(text); });
-    arguments.add({"--engine", "NAME", "The milter front end: asio or libmilter (asio)"}, false,
-                  [this](const std::string& name) {
-                    const auto* found = std::ranges::find(kEngineNames, name);
-                    if (found == kEngineNames.end())
-                      fail("unknown engine {}{}", in_quotes(name), suggest(name, kEngineNames));
-                    engine_ = static_cast<EngineKind>(found - kEngineNames.begin());
-                  });
+    arguments.choice({"--engine", "NAME", "The milter front end: asio or libmilter (asio)"},
+                     "engine", kEngineNames, engine_);
     arguments.count({"-j,--threads", "N", "Use this many threads (all cores)"}, 1, 1024, threads_);
     arguments.flag("--dry-run", "Only log and tag, whatever the actions", dry_run_);
     arguments.examples(

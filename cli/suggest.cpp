@@ -5,7 +5,6 @@
 #include "cli/output/json.h"
 #include "cli/output/output.h"
 #include "learner/retrain/selection.h"
-#include "learner/retrain/standing_marks.h"
 #include "learner/suggest/suggestion.h"
 #include "rules/file/rule_writer.h"
 #include "store/journal/search.h"
@@ -94,11 +93,8 @@ class Suggest : public Command {
     if (!ham_.empty()) return suggest_rules(spam, ham, options);
 
     // The wave itself lies in the inboxes, but is too young to be picked.
-    Selection selection = select_mail(settings.retrain, std::time(nullptr), options.threads);
+    const Selection selection = select_mail_and_marks(settings, options.threads);
     for (const std::string& fault : selection.faults) tell("warning: " + fault);
-    add_marks(
-        sort_out_marks(look_at_marks(settings).all, settings.parser, options.threads).standing,
-        selection);
     const LabelledMail& mail = selection.mail;
     for (std::size_t i = 0; i < mail.mailboxes.size(); ++i) {
       if (mail.labels[mail.label_of_mailbox[i]] == kHam) ham.push_back(mail.mailboxes[i]);

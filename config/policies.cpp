@@ -58,7 +58,7 @@ void Policies::test_envelope(const Envelope& envelope, std::string_view path, Sc
   scan.close(emit_sender(envelope, scan));
   if (path.empty()) return;
   const std::string address = bare_address(path);
-  if (const std::string user = without_extension(address); user != address)
+  if (const std::string user = without_extension(address, delimiters_); user != address)
     scan.text(FieldKind::rcpt, user);
   scan.close(emit_recipient(path, scan));
 }
@@ -94,7 +94,7 @@ std::vector<std::string> Policies::owners_for(std::string_view path, const Polic
     if (has_console_) owners.push_back(as_owner_in_console(owner));
   };
   add(address);
-  if (const std::string user = without_extension(address); user != address) add(user);
+  if (const std::string user = without_extension(address, delimiters_); user != address) add(user);
   if (!policy.rules.empty()) add(std::string(domain_of(address)));
   return owners;
 }
@@ -109,9 +109,9 @@ RecipientLists Policies::lists_of(std::string_view path, const Policy& policy,
   return found;
 }
 
-std::string Policies::without_extension(const std::string& address) const {
+std::string without_extension(const std::string& address, std::string_view delimiters) {
   const std::size_t at_sign = std::min(address.rfind('@'), address.size());
-  const std::size_t cut = address.find_first_of(delimiters_);
+  const std::size_t cut = address.find_first_of(delimiters);
   return cut == 0 || cut >= at_sign ? address : address.substr(0, cut) + address.substr(at_sign);
 }
 

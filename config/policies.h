@@ -41,6 +41,9 @@ RuleSet policies_as_rules(const Settings& settings);
 /// The console's lists count as another owner's, who comes right after the one that they are for.
 inline std::string as_owner_in_console(const std::string& owner) { return "console " + owner; }
 
+/// `alice@` for `alice+shop@`, if `+` is among the delimiters.
+std::string without_extension(const std::string& address, std::string_view delimiters);
+
 /// Immutable, and safe to share between threads.
 class Policies {
  public:
@@ -66,8 +69,6 @@ class Policies {
   std::vector<std::string> owners_for(std::string_view path, const Policy& policy) const;
   RecipientLists lists_of(std::string_view path, const Policy& policy,
                           const SenderLists& lists) const;
-  /// `alice@` for `alice+shop@`.
-  std::string without_extension(const std::string& address) const;
 
  private:
   void test_envelope(const Envelope& envelope, std::string_view path, Scan& scan) const;

@@ -120,6 +120,16 @@ std::vector<RuleSet> load_site_rules(const Settings& settings) {
   return sets;
 }
 
+std::vector<RuleSet> with_rule_file(const Settings& settings, std::vector<RuleSet> sets,
+                                    RuleSet own) {
+  std::erase_if(sets, [&](const RuleSet& set) { return set.path == own.path; });
+  sets.push_back(std::move(own));
+  const std::vector<std::string> paths = all_rule_files(settings);
+  std::ranges::sort(sets, {},
+                    [&](const RuleSet& set) { return std::ranges::find(paths, set.path); });
+  return sets;
+}
+
 void require_journal_for_holds(const Settings& settings, std::span<const RuleSet> sets) {
   for (const RuleSet& set : sets) {
     for (const Rule& rule : set.rules) {

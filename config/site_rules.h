@@ -45,6 +45,10 @@ std::vector<RuleSet> load_site_rules(const Settings& settings, LoadReport& repor
 /// Throws an Error that lists every fault.
 std::vector<RuleSet> load_site_rules(const Settings& settings);
 
+/// The site's files in their order, with `own` in place of any of its path.
+std::vector<RuleSet> with_rule_file(const Settings& settings, std::vector<RuleSet> sets,
+                                    RuleSet own);
+
 /// Throws Error for a rule that holds mail, if there is no journal.
 void require_journal_for_holds(const Settings& settings, std::span<const RuleSet> sets);
 

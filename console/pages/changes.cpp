@@ -21,9 +21,8 @@ View message_link(std::optional<Database>& journal, EntryId id) {
 View step_view(std::optional<Database>& journal, const std::string& kind, const ChangeStep& step) {
   if (kind == "rule") return {{"before", verbatim(step.before)}, {"after", verbatim(step.after)}};
   if (kind == "list") {
-    const std::size_t gap = step.target.find(' ');
-    return {{"line",
-             fmt::format("{} for {}", step.target.substr(gap + 1), step.target.substr(0, gap))}};
+    const SenderEntry entry = entry_in(step.target);
+    return {{"line", fmt::format("{} for {}", entry.sender, entry.owner)}};
   }
   const std::optional<EntryId> id = parse_id(step.target);
   return id && kind != "veto" ? message_link(journal, *id) : View();

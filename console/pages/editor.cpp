@@ -17,13 +17,6 @@ constexpr std::string_view kFirstDraft = R"(- id: overdue-invoice
   points: 2
 )";
 
-std::string stored_text(const Visit& visit, const std::string& id) {
-  for (const RuleText& rule : read_rule_texts(ConsolePaths(visit.settings.state))) {
-    if (rule.id == id) return rule.text;
-  }
-  return {};
-}
-
 std::string id_in(const std::string& base) {
   const std::vector<RuleText> rules = split_rules(as_rule_list(base));
   return rules.empty() ? "" : rules.front().id;
@@ -69,7 +62,7 @@ Response with_draft(Visit& visit, const std::function<Response(const Draft&)>& u
     return draft.has_errors() ? editor_with(visit, draft) : use(draft);
   } catch (const EditConflict&) {
     const std::string id = id_in(visit.form["base"]);
-    const std::string theirs = stored_text(visit, id);
+    const std::string theirs = read_rule_text(ConsolePaths(visit.settings.state), id);
     const std::vector<ConsoleChange> last = read_changes(visit.database(), INT64_MAX, 1, id);
     const std::string who = last.empty()                     ? "Somebody"
                             : last.front().undone_by.empty() ? last.front().author
@@ -100,7 +93,7 @@ Response editor_page(Visit& visit) {
     return editor_of_job(visit, *job);
   }
   if (visit.form["id"].empty()) return editor_with(visit, "", std::string(kFirstDraft));
-  const std::string text = stored_text(visit, visit.form["id"]);
+  const std::string text = read_rule_text(ConsolePaths(visit.settings.state), visit.form["id"]);
   if (text.empty())
     throw HttpError(404,
                     "The console has no such rule. A rule of the admin's files is edited there.");

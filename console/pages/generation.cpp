@@ -16,8 +16,9 @@ namespace {
 
 // Parsing is most of the page's time, so the file in use is taken as it is loaded.
 RuleSet rules_of(const Visit& visit, const History& history, const Generation& generation) {
+  const bool is_in_use = &generation == history.current();
   for (const RuleSet& set : visit.snapshot->sets) {
-    if (&generation == history.current() && is_same_place(set.path, history.output())) return set;
+    if (is_in_use && is_same_place(set.path, history.output())) return set;
   }
   return parse_rules(history.text_of(generation), history.output());
 }

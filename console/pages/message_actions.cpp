@@ -64,14 +64,13 @@ std::string in_brief(const std::set<std::string>& names, std::string_view noun) 
 }
 
 // `alice@` stands for `alice+shop@` too.
-std::vector<std::string> owners_of(const Visit& visit, const Policies& policies,
-                                   const JournalEntry& entry) {
+std::vector<std::string> owners_of(const Visit& visit, const JournalEntry& entry) {
   std::vector<std::string> owners;
   for (const GivenVerdict& verdict : entry.verdicts) {
     for (const std::string& path : verdict.recipients) {
       const std::string address = bare_address(path);
       if (!visit.form["to"].empty() && visit.form["to"] != address) continue;
-      const std::string user = policies.without_extension(address);
+      const std::string user = without_extension(address, visit.settings.recipient_delimiter);
       owners.push_back(plain_list_name(visit.form["owner"] == "domain" ? domain_of(user) : user));
     }
   }
@@ -124,7 +123,6 @@ Response list_their_senders(Visit& visit) {
   const std::string& list = visit.form["list"];
   if (list != kAllowList && list != kBlockList) throw HttpError(400, "A list is allow or block.");
   Database journal = visit.journal();
-  const Policies policies(visit.settings);
   std::vector<SenderEntry> entries;
   std::set<std::string> senders;
   std::set<std::string> owners;
@@ -136,7 +134,7 @@ Response list_their_senders(Visit& visit) {
     if (!contains(address, "@")) fail("{} is not an address", in_quotes(from));
     const std::string sender =
         visit.form["sender"] == "domain" ? plain_list_name(domain_of(address)) : address;
-    for (const std::string& owner : owners_of(visit, policies, entry)) {
+    for (const std::string& owner : owners_of(visit, entry)) {
       entries.push_back({owner, sender, list});
       senders.insert(sender);
       owners.insert(owner);

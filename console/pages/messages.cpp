@@ -122,13 +122,10 @@ void add_content(const Visit& visit, Database& journal, const JournalEntry& entr
 }
 
 View verdict_charts(const Settings& settings, const JournalEntry& entry) {
-  const std::vector<Policy> policies = policies_of(settings);
   View charts = View::array();
   for (const GivenVerdict& verdict : entry.verdicts) {
     if (verdict.label.empty() || charts.size() == kMaxVerdictsDrawn) continue;
-    const auto policy = std::ranges::find(policies, verdict.policy, &Policy::name);
-    charts.push_back(
-        reason_chart(verdict, policy == policies.end() ? settings.thresholds : policy->thresholds));
+    charts.push_back(reason_chart(verdict, settings));
     std::vector<std::string> names;
     std::ranges::transform(verdict.recipients, std::back_inserter(names), bare_address);
     charts.back()["for"] = entry.verdicts.size() == 1 ? "" : join(names, ", ");
@@ -139,12 +136,11 @@ View verdict_charts(const Settings& settings, const JournalEntry& entry) {
 // What the console's lists say of the sender today.
 std::set<std::string> listings_of(const Settings& settings, const JournalEntry& entry) {
   constexpr std::size_t kMaxLookedUp = 10;
-  const Policies policies(settings);
   std::set<std::string> owners;
   for (const GivenVerdict& verdict : entry.verdicts) {
     for (const std::string& path : verdict.recipients) {
-      const std::string user =
-          policies.without_extension(comparable_name(FieldType::address, bare_address(path)));
+      const std::string user = without_extension(
+          comparable_name(FieldType::address, bare_address(path)), settings.recipient_delimiter);
       if (owners.size() < kMaxLookedUp && user.size() <= kMaxListNameBytes && !contains(user, "/"))
         owners.insert({user, std::string(domain_of(user))});
     }

@@ -45,13 +45,11 @@ void sort_rules(std::vector<ListedRule>& rules, const std::string& order) {
 
 // As it was typed, if the console has it.
 std::string text_of_rule(const Visit& visit, const ListedRule& listed) {
-  if (listed.source == "console") {
-    for (const RuleText& one : read_rule_texts(ConsolePaths(visit.settings.state))) {
-      if (one.id == listed.rule->id) return one.text;
-    }
-  }
-  const std::string file = to_yaml({.rules = {*listed.rule}});
-  return as_rule_list(file);
+  const std::string typed =
+      listed.source == "console"
+          ? read_rule_text(ConsolePaths(visit.settings.state), listed.rule->id)
+          : "";
+  return typed.empty() ? as_rule_list(to_yaml({.rules = {*listed.rule}})) : typed;
 }
 
 View rule_details(Visit& visit, const ListedRule& listed) {
@@ -70,11 +68,11 @@ View rule_details(Visit& visit, const ListedRule& listed) {
                {"is_admins_file", listed.source == "file"},
                {"is_vetoed", visit.snapshot->is_vetoed(rule, *listed.set)},
                {"messages", View::array()}});
+  if (listed.hits == 0 || !visit.settings.journal) return view;
   std::vector<EntryId> recent;
   visit.site.read_tally(visit.settings, [&](const JournalTally& tally) {
     recent = tally.recent_messages(listed.counted_as);
   });
-  if (listed.hits == 0 || !visit.settings.journal) return view;
   Database journal = visit.journal();
   view["messages"] = message_rows(journal, recent);
   return view;

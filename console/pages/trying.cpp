@@ -61,10 +61,7 @@ Envelope envelope_in(const Form& form, std::string_view message) {
 View judge_tried(const Visit& visit, const SiteJudge& site, std::string_view message) {
   const GivenVerdict verdict =
       verdict_today(site, visit.settings, message, envelope_in(visit.form, message));
-  const std::vector<Policy> policies = policies_of(visit.settings);
-  return {{"verdict",
-           reason_chart(verdict,
-                        std::ranges::find(policies, verdict.policy, &Policy::name)->thresholds)},
+  return {{"verdict", reason_chart(verdict, visit.settings)},
           {"outcome", action_badge(verdict.action)},
           {"policy", verdict.policy},
           {"recipient", verdict.recipients.empty() ? "" : bare_address(verdict.recipients.front())},

@@ -17,11 +17,6 @@ namespace {
 constexpr std::string_view kHeld = " held";
 constexpr std::chrono::hours kTimeToRetrain{6};
 
-SenderEntry entry_in(const std::string& target, const std::string& list = "") {
-  const std::size_t gap = target.find(' ');
-  return {target.substr(0, gap), target.substr(gap + 1), list};
-}
-
 // The learned file's checksum, since it may be no generation yet; and whether a rollback holds.
 std::string learned_state(const Settings& settings) {
   const std::string& output = settings.retrain.output;

@@ -16,9 +16,14 @@ namespace riddle::web {
 
 constexpr std::string_view kVetoed = "vetoed";
 
-/// The target of a step on a sender list.
+/// The target of a step on a sender list, and the way back from it.
 inline std::string list_target(const SenderEntry& entry) {
   return entry.owner + " " + entry.sender;
+}
+
+inline SenderEntry entry_in(const std::string& target, const std::string& list = "") {
+  const std::size_t gap = target.find(' ');
+  return {target.substr(0, gap), target.substr(gap + 1), list};
 }
 
 /// The help desk may mark, and change the lists of single users.

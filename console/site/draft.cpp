@@ -36,16 +36,7 @@ void diagnose(const Snapshot& site, const std::string& path, const std::string& 
   }
   if (diagnostics.errors() > 0) return;
   lint_rules({&own, 1}, diagnostics);
-  std::vector<RuleSet> others = site.sets_in_use();
-  std::vector<RuleSet> sets;
-  for (const std::string& file : all_rule_files(site.settings)) {
-    const auto other = std::ranges::find(others, file, &RuleSet::path);
-    if (file == path) {
-      sets.push_back(std::exchange(own, {}));
-    } else if (other != others.end()) {
-      sets.push_back(std::exchange(*other, {}));
-    }
-  }
+  std::vector<RuleSet> sets = with_rule_file(site.settings, site.sets_in_use(), std::move(own));
   try {
     const Matcher matcher = compile_site_rules(site.settings, std::move(sets));
     Diagnostics of_all;

@@ -19,11 +19,11 @@ Installation::Installation(const Settings& settings)
       thread_([this](const std::stop_token& stop) { keep_fresh(stop); }) {}
 
 // Each turn opens the journal anew: it may have been moved aside, or not have been there.
-bool Installation::count_rows(const Settings& settings, std::size_t limit) {
+bool Installation::count_rows(const Settings& settings) {
   try {
     Database journal = open_journal(settings);
     const std::scoped_lock lock(tally_mutex_);
-    return tally_.catch_up(journal, limit);
+    return tally_.catch_up(journal, kRowsAtOnce);
   } catch (const Error&) {
     // The pages that need the journal say what is wrong with it.
     return true;
@@ -32,7 +32,7 @@ bool Installation::count_rows(const Settings& settings, std::size_t limit) {
 
 bool Installation::read_tally(const Settings& settings,
                               const std::function<void(const JournalTally&)>& read) {
-  const bool is_whole = count_rows(settings, kRowsAtOnce);
+  const bool is_whole = count_rows(settings);
   const std::scoped_lock lock(tally_mutex_);
   read(tally_);
   return is_whole;
@@ -44,7 +44,7 @@ void Installation::keep_fresh(const std::stop_token& stop) {
   std::condition_variable_any pause;
   while (!stop.stop_requested()) {
     jobs.poll();
-    const bool is_idle = count_rows(snapshot()->settings, kRowsAtOnce);
+    const bool is_idle = count_rows(snapshot()->settings);
     // Parsing rules leaves many megabytes of small free blocks.
     if (is_idle) ::malloc_trim(0);
     pause.wait_for(lock, stop, std::chrono::milliseconds(is_idle ? 1000 : 1), [] { return false; });

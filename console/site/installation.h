@@ -28,8 +28,8 @@ class Installation {
   Jobs jobs;
 
  private:
-  /// Returns whether it has counted all rows.
-  bool count_rows(const Settings& settings, std::size_t limit);
+  /// Counts some more, and returns whether that was all.
+  bool count_rows(const Settings& settings);
   void keep_fresh(const std::stop_token& stop);
 
   SnapshotSource snapshots_;

@@ -96,7 +96,11 @@ std::string_view side_of(const TriggeredRule& rule) {
   return rule.label == kHam ? kHam : rule.label == kSpam ? kSpam : "other";
 }
 
-View reason_chart(const GivenVerdict& verdict, const Thresholds& thresholds) {
+View reason_chart(const GivenVerdict& verdict, const Settings& settings) {
+  const std::vector<Policy> policies = policies_of(settings);
+  const auto policy = std::ranges::find(policies, verdict.policy, &Policy::name);
+  const Thresholds& thresholds =
+      policy == policies.end() ? settings.thresholds : policy->thresholds;
   View view = {{"label", label_badge(verdict.label)},
                {"total", fmt::format("{:.2f}", verdict.points)},
                {"note", as_sentence(verdict.note)},

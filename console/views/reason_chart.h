@@ -7,8 +7,8 @@
 
 namespace riddle::web {
 
-/// For `reasons.html`. The bars add up to the points.
-View reason_chart(const GivenVerdict& verdict, const Thresholds& thresholds);
+/// For `reasons.html`. The bars add up to the points, and the thresholds are today's.
+View reason_chart(const GivenVerdict& verdict, const Settings& settings);
 
 /// What the journal would keep if the message came now. Throws LimitExceeded.
 GivenVerdict verdict_today(const SiteJudge& site, const Settings& settings,

@@ -5,7 +5,6 @@
 #include "base/strings.h"
 #include "config/disposition.h"
 #include "learner/retrain/selection.h"
-#include "learner/retrain/standing_marks.h"
 #include "store/journal/search.h"
 
 namespace riddle {
@@ -64,12 +63,9 @@ class Backtester {
 
   void try_labelled_mail() {
     if (settings_.retrain.mailboxes.empty()) return;
-    RetrainSettings retrain = settings_.retrain;
-    retrain.max_messages = options_.max_messages;
-    Selection selection = select_mail(retrain, std::time(nullptr), options_.threads);
-    add_marks(
-        sort_out_marks(look_at_marks(settings_).all, settings_.parser, options_.threads).standing,
-        selection);
+    Settings limited = settings_;
+    limited.retrain.max_messages = options_.max_messages;
+    const Selection selection = select_mail_and_marks(limited, options_.threads);
     const LabelledMail& mail = selection.mail;
     const ReadReport report = read_mailboxes(
         mail.mailboxes, options_.threads, [&](const StoredMessage& message) -> Delivery {

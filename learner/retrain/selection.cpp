@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/strings.h"
 #include "learner/retrain/message_status.h"
+#include "learner/retrain/standing_marks.h"
 
 namespace riddle {
 namespace {
@@ -154,6 +155,13 @@ void add_marks(std::span<const Mark> marks, Selection& selection) {
     }
     if (!mailbox.files.empty()) selection.mail.add(label, std::move(mailbox));
   }
+}
+
+Selection select_mail_and_marks(const Settings& settings, unsigned threads) {
+  Selection selection = select_mail(settings.retrain, std::time(nullptr), threads);
+  add_marks(sort_out_marks(look_at_marks(settings).all, settings.parser, threads).standing,
+            selection);
+  return selection;
 }
 
 std::string describe(const Selection& selection) {

@@ -54,6 +54,9 @@ Selection select_mail(const RetrainSettings& settings, std::time_t now, unsigned
 /// Adds those whose label the selection has, as fresh corrections that count in no size.
 void add_marks(std::span<const Mark> marks, Selection& selection);
 
+/// What a retraining would pick now, the marks that stand included. Nothing is written.
+Selection select_mail_and_marks(const Settings& settings, unsigned threads);
+
 /// "Picked 90 messages, 2 of them corrections; left out 7 younger than min_age_days."
 std::string describe(const Selection& selection);
 

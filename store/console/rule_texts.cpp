@@ -123,6 +123,13 @@ std::vector<RuleText> read_rule_texts(const ConsolePaths& paths) {
   }
 }
 
+std::string read_rule_text(const ConsolePaths& paths, const std::string& id) {
+  for (const RuleText& rule : read_rule_texts(paths)) {
+    if (rule.id == id) return rule.text;
+  }
+  return {};
+}
+
 std::string rule_file_of(std::span<const RuleText> rules) {
   std::string text(kConsoleRulesHeading);
   for (const RuleText& rule : rules) text += rule.text;

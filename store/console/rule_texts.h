@@ -28,6 +28,9 @@ std::vector<RuleText> split_rules(const std::string& list);
 /// None if the file is missing.
 std::vector<RuleText> read_rule_texts(const ConsolePaths& paths);
 
+/// Empty if there is no such rule.
+std::string read_rule_text(const ConsolePaths& paths, const std::string& id);
+
 /// The lines of the file that come before its rules.
 constexpr std::string_view kConsoleRulesHeading =
     "# Written by riddle's console.\nversion: 1\nrules:\n";
