@@ -19,13 +19,14 @@ constexpr std::chrono::seconds kDaemonsPatience{5};
 constexpr std::chrono::seconds kCommandsPatience{20};
 
 // A search reads all of `messages`, so that is narrow, and has no index for a new row to update.
+// A column takes the longer to reach the later it stands, so those that searches test come first.
 constexpr std::string_view kVersion1 = R"(
 CREATE TABLE messages (
   id INTEGER PRIMARY KEY, queue_id TEXT, message_id TEXT,
   senders_key TEXT, recipients_key TEXT, subject_key TEXT, label TEXT, action TEXT,
+  first_verdict INTEGER, last_verdict INTEGER,
   client_ip TEXT, client_name TEXT, helo TEXT, login TEXT, mail_from TEXT,
   from_address TEXT, from_name TEXT, subject TEXT, dry_run INTEGER, trouble TEXT,
-  first_verdict INTEGER, last_verdict INTEGER,
   bundle INTEGER, copy_start INTEGER, copy_size INTEGER);
 CREATE TABLE verdicts (
   number INTEGER PRIMARY KEY, id INTEGER, recipients BLOB, policy TEXT, label TEXT, action TEXT,

@@ -54,7 +54,10 @@ void JournalBatch::add(const JournalEntry& entry, std::span<const std::string> p
   const auto [bundle, place] =
       found == bundled_.end() ? std::pair(EntryId{0}, PlaceInBundle{}) : found->second;
   database_.run(
-      "INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+      "INSERT INTO messages (id, queue_id, message_id, senders_key, recipients_key, subject_key, "
+      "label, action, client_ip, client_name, helo, login, mail_from, from_address, from_name, "
+      "subject, dry_run, trouble, first_verdict, last_verdict, bundle, copy_start, copy_size) "
+      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
       "last_insert_rowid() + 1 - ?, last_insert_rowid(), ?, ?, ?)",
       entry.id, entry.queue_id, entry.message_id, senders, recipients, search_key(entry.subject),
       entry.verdicts.front().label, entry.action, entry.client_ip, entry.client_name, entry.helo,
