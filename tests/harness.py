@@ -8,6 +8,7 @@ import re
 import subprocess
 from contextlib import closing
 from http.client import HTTPConnection
+from pathlib import Path
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
@@ -126,3 +127,8 @@ class Daemon(rig.daemon.Daemon):
             connection.request(method, path)
             response = connection.getresponse()
             return response.status, response.read().decode()
+
+
+def wait_for_compiling(server):
+    tasks = Path(f"/proc/{server.process.pid}/task")
+    wait_for(lambda: any(path.read_text() for path in tasks.glob("*/children")), "the compiler")

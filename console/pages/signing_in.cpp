@@ -73,6 +73,7 @@ Response change_password(Visit& visit) {
   if (find_account(visit.database(), account->name) != visit.session->account)
     fail("the account has been changed meanwhile");
   store_account(visit.database(), *account);
+  visit.changer().note("account", "Changed their own password", {});
   transaction.commit();
   visit.console.log(account->name + " has a new password");
   Response response = with_new_session(visit, *account, "/account");

@@ -24,7 +24,7 @@ struct ChangeStep {
 
 struct ConsoleChange {
   std::string author;
-  /// `rule`, `veto`, `list`, `mark`, `release` or `generation`.
+  /// `rule`, `veto`, `list`, `mark`, `release`, `generation` or `account`.
   std::string kind;
   /// It may hold text from mail, which is not printable yet.
   std::string summary;

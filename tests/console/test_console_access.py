@@ -6,12 +6,13 @@ import socket
 import ssl
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPSConnection
 
 import pytest
 
 from console_site import ANN, done, draft, kept_waiting, text_in
-from harness import block_in, message, riddle, riddle_json
+from harness import block_in, message, riddle, riddle_json, wait_for_compiling
 from rig.common import Server, environment_of, free_port, is_listening, replace, with_false_clock
 from rig.console import Client, Console
 
@@ -163,6 +164,8 @@ def test_own_password_is_changed_only_with_the_old_one(console_site):
     assert "is changed" in done(here, "/account/password", fields)
     assert elsewhere.get("/account").status == 303
     assert [elsewhere.sign_in("dee", one).status for one in (old, new)] == [403, 303]
+    changes = text_in(here.get("/changes"))
+    assert changes.count("Changed their own password") == 1 and "Undo" not in changes
 
 
 def test_sessions_end_when_idle_and_on_signing_out(console_site):
@@ -182,12 +185,16 @@ def test_sessions_end_when_idle_and_on_signing_out(console_site):
     assert client.get("/account").headers["Location"] == "/sign-in?next=%2Faccount"
 
 
-def test_time_stops_a_back_test_and_ends_a_busy_session(console_site, write):
-    site, clock = console_site(console="idle_minutes: 720"), write("clock", "+0")
+def restart_on_clock(site, clock, **settings):
     site.console.stop()
     site.start_console(
-        env=with_false_clock(FAKETIME_TIMESTAMP_FILE=str(clock), FAKETIME_NO_CACHE="1")
+        env=with_false_clock(FAKETIME_TIMESTAMP_FILE=str(clock), FAKETIME_NO_CACHE="1", **settings)
     )
+
+
+def test_time_stops_a_back_test_and_ends_a_busy_session(console_site, write):
+    site, clock = console_site(console="idle_minutes: 720"), write("clock", "+0")
+    restart_on_clock(site, clock)
     client = site.client()
     with kept_waiting(site.host.files("ham")[0]):
         job = client.post("/editor/test", {"text": draft()}).headers["Location"].split("#")[0]
@@ -198,6 +205,20 @@ def test_time_stops_a_back_test_and_ends_a_busy_session(console_site, write):
     for ahead, status in [("+7h", 200), ("+13h", 303)]:
         replace(clock, ahead)
         assert client.get("/account").status == status
+
+
+def test_time_stops_a_compile_and_the_draft_is_kept_but_not_saved(console_site, write):
+    site, clock = console_site(), write("clock", "+0")
+    restart_on_clock(site, clock, DONT_FAKE_MONOTONIC="0")
+    client = site.client()
+    slow = r"{id: slow, when: {body: {matches: '\p{L}{1,500}@x'}}, points: 1}"
+    with ThreadPoolExecutor() as pool:
+        saving = pool.submit(client.post, "/editor/save", {"text": slow})
+        wait_for_compiling(site.console)
+        replace(clock, "+1m")
+        reply = saving.result()
+    assert reply.status == 422 and "take over 45 seconds to compile" in text_in(reply)
+    assert "id: slow" in reply.text and client.get("/rules/slow").status == 404
 
 
 @pytest.mark.parametrize("place", ["//x.example", "http://x.example", "/\\x.example", "/\r\nX: y"])

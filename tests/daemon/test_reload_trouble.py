@@ -3,12 +3,11 @@
 import os
 import resource
 import shutil
-from pathlib import Path
 
 import pytest
 
-from harness import message, riddle, rule_file, word_rule
-from rig.common import replace, wait_for
+from harness import message, riddle, rule_file, wait_for_compiling, word_rule
+from rig.common import replace
 
 SLOW = rule_file(r"{id: slow, when: {body: {matches: '\p{L}{1,500}@x'}}, then: spam}")
 LISTED = rule_file("{id: listed, when: {body: {contains: {file: lists/words}}}, then: spam}")
@@ -20,11 +19,6 @@ def rules_named(name):
 
 def label_of(daemon, body):
     return daemon.tag_of(message(body)).split(";")[0]
-
-
-def wait_for_compiling(daemon):
-    tasks = Path(f"/proc/{daemon.process.pid}/task")
-    wait_for(lambda: any(path.read_text() for path in tasks.glob("*/children")), "the compiler")
 
 
 def test_newer_edit_overtakes_a_slow_regex_and_so_does_a_stop(serve):
