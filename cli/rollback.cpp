@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <array>
+
 #include "base/clock.h"
 #include "base/strings.h"
 #include "cli/options/options.h"
@@ -17,6 +20,8 @@ class Rollback : public Command {
     arguments.count({"GENERATION", "N", "Its number; else the one that the running rules replaced"},
                     1, SIZE_MAX, wanted_);
     arguments.count({"--to,--generation", "N", "The same as GENERATION"}, 1, SIZE_MAX, wanted_);
+    arguments.flag("--empty", "Go back to no learned rules, as before the first retraining",
+                   empty_);
     arguments.flag("--lift", "Restore nothing, and let retraining replace the rules again", lift_);
     arguments.flag("--json", "Print the restored generation as JSON", json_);
     arguments.examples(
@@ -28,6 +33,8 @@ class Rollback : public Command {
   }
 
   int run() override {
+    if (std::ranges::count(std::array{wanted_ != 0, empty_, lift_}, true) > 1)
+      throw UsageError("give only one of a generation, --empty and --lift");
     const Settings settings = config_.settings_with_learned_file();
     const std::string& output = settings.retrain.output;
     act_as_owner(settings.state, settings.process.user);
@@ -36,7 +43,7 @@ class Rollback : public Command {
     for (const std::string& warning : history.warnings()) tell("warning: " + warning);
     if (lift_) return lift(history, lock);
     history.adopt_current(lock);
-    const Generation& target = find_target(history);
+    const Generation& target = empty_ ? history.empty_generation(lock) : find_target(history);
     try {
       parse_rules(history.text_of(target), output);
     } catch (const Error& error) {
@@ -56,7 +63,6 @@ class Rollback : public Command {
 
  private:
   int lift(History& history, const StateLock& lock) const {
-    if (wanted_ != 0) throw UsageError("--lift takes no generation");
     const bool was_held = history.hold().has_value();
     history.lift_hold(lock);
     const char* text =
@@ -70,7 +76,10 @@ class Rollback : public Command {
     const Generation* current = history.current();
     if (wanted_ == 0 && current == nullptr) return history.generations().back();
     const std::size_t number = wanted_ == 0 ? current->replaced : wanted_;
-    if (number == 0) fail("there is no generation before {}, the one in use", current->number);
+    if (number == 0) {
+      fail("there is no generation before {}, the one in use; --empty leaves no learned rules",
+           current->number);
+    }
     const Generation* found = history.find(number);
     if (found == nullptr)
       fail("generation {} is not kept; `riddle history` lists those that are", number);
@@ -79,6 +88,7 @@ class Rollback : public Command {
 
   ConfigOption config_;
   std::size_t wanted_ = 0;
+  bool empty_ = false;
   bool lift_ = false;
   bool json_ = false;
 };

@@ -20,16 +20,24 @@ constexpr std::chrono::hours kTimeToRetrain{6};
 // The learned file's checksum, since it may be no generation yet; and whether a rollback holds.
 std::string learned_state(const Settings& settings) {
   const std::string& output = settings.retrain.output;
-  if (is_missing(output)) return {};
-  return checksum_of(read_file(output, 64))
+  return checksum_of(is_missing(output) ? std::string(kNoLearnedRules) : read_file(output, 64))
       .append(History(settings.state, output).hold() ? kHeld : "");
 }
 
-// The first learned file has nothing to go back to.
 std::vector<ChangeStep> steps_of_learning(const std::string& before, const Settings& settings) {
   const std::string after = learned_state(settings);
-  if (before.empty() || before == after) return {};
+  if (before == after) return {};
   return {{"learned", before, after}};
+}
+
+// The argument with which `riddle rollback` restores the rules that have this checksum.
+std::string rollback_target(const Settings& settings, const std::string& checksum) {
+  if (checksum == checksum_of(kNoLearnedRules)) return "--empty";
+  const History history(settings.state, settings.retrain.output);
+  const std::vector<Generation>& all = history.generations();
+  const auto found = std::ranges::find(all.rbegin(), all.rend(), checksum, &Generation::checksum);
+  if (found == all.rend()) fail("the generation that ran before is no longer kept");
+  return std::to_string(found->number);
 }
 
 }  // namespace
@@ -215,17 +223,13 @@ std::string Changer::rule_file_after(std::span<ChangeStep> steps) {
 }
 
 void Changer::store_generation(const std::string& value) {
-  const History history(settings_.state, settings_.retrain.output);
-  const std::vector<Generation>& all = history.generations();
-  const auto found = std::ranges::find(all.rbegin(), all.rend(), value.substr(0, value.find(' ')),
-                                       &Generation::checksum);
-  if (found == all.rend()) fail("the generation that ran before is no longer kept");
+  const std::string target = rollback_target(settings_, value.substr(0, value.find(' ')));
   const auto lift_unless_held = [&] {
     const std::string now = learned_state(settings_);
     if (now != value && now.starts_with(value)) site_.jobs.run("rollback", {"--lift"});
   };
   try {
-    site_.jobs.run("rollback", {std::to_string(found->number)});
+    site_.jobs.run("rollback", {target});
   } catch (const Error&) {
     lift_unless_held();
     throw;

@@ -141,7 +141,7 @@ class Proposer {
   void refuse(std::string reason) { result_.refusal_reasons.push_back(std::move(reason)); }
 
   void load_running_rules() {
-    if (is_missing(settings_.output)) return;
+    if (history_.is_nothing_learned()) return;
     const Generation* known = history_.current();
     running_since_ = known == nullptr ? written_at(settings_.output) : known->created;
     running_trained_until_ = known == nullptr ? running_since_ : known->trained_until;

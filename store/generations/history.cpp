@@ -98,6 +98,10 @@ const Generation* History::current() const {
   return found == generations_.rend() ? nullptr : &*found;
 }
 
+bool History::is_nothing_learned() const {
+  return is_missing(output_) || read_file(output_, kMaxMegabytes) == kNoLearnedRules;
+}
+
 std::string History::text_of(const Generation& generation) const {
   const std::string path = path_of(generation.number, "yaml");
   std::string text = read_file(path, kMaxMegabytes);
@@ -113,6 +117,14 @@ void History::adopt_current(const StateLock& /*lock*/) {
       {.origin = "found",
        .replaced = generations_.empty() ? 0 : generations_.back().number,
        .trained_until = written_at(output_)});
+}
+
+const Generation& History::empty_generation(const StateLock& /*lock*/) {
+  const Generation* running = current();
+  if (running != nullptr && is_nothing_learned()) return *running;
+  add(std::string(kNoLearnedRules),
+      {.origin = "empty", .replaced = running == nullptr ? 0 : running->number});
+  return generations_.back();
 }
 
 Generation History::install(const StateLock& lock, const std::string& text, Generation generation,

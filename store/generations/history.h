@@ -30,11 +30,17 @@ using Sizes = std::map<std::string, std::size_t>;
 
 constexpr std::string_view kMarkedOrigin = "marked";
 
+/// A learned file that acts as a missing one. Unlike that, it can be held and published.
+constexpr std::string_view kNoLearnedRules =
+    "# Written by `riddle rollback --empty`. Retraining replaces this file.\n"
+    "version: 1\n"
+    "rules: []\n";
+
 struct Generation {
   std::uint64_t number = 0;
   std::time_t created = 0;
-  /// `retrained`, `forced`, `fleet`, `marked` if marks led to it, or `found` for a file that
-  /// something else wrote.
+  /// `retrained`, `forced`, `fleet`, `marked` if marks led to it, `empty` for kNoLearnedRules, or
+  /// `found` for a file that something else wrote.
   std::string origin;
   std::string checksum;
   /// The generation that ran before it, or 0.
@@ -77,10 +83,14 @@ class History {
   const Generation* find(std::uint64_t number) const;
   /// Null if the file in use is missing, or is none of the generations.
   const Generation* current() const;
+  /// The file in use is missing, or was emptied by a rollback.
+  bool is_nothing_learned() const;
   std::string text_of(const Generation& generation) const;
 
   /// Makes the file in use a generation, if it is none yet, so that replacing it loses nothing.
   void adopt_current(const StateLock& lock);
+  /// The generation of kNoLearnedRules that is in use, or else a new one, still to be restored.
+  const Generation& empty_generation(const StateLock& lock);
   /// Fills in the number, the time, the checksum and what it replaces. Then only `keep` generations
   /// stay: the newest, but so that users' marks cannot push out more than half of them.
   Generation install(const StateLock& lock, const std::string& text, Generation generation,

@@ -8,7 +8,7 @@ from selenium.webdriver import Keys
 
 from console_site import ANN, done, draft, kept_waiting
 from harness import message
-from made_up_mail import FILLER
+from made_up_mail import FILLER, KEYWORDS
 from rig.common import wait_for
 
 pytestmark = pytest.mark.xdist_group("browser")
@@ -233,6 +233,23 @@ def test_retraining_shows_its_progress_and_rollback_and_undo_reach_the_mail(mail
     assert not any(one["held"] for one in site.host.history())
     page.press("Undo: Retrained: generation 2")
     site.expect_delivery_as("ham", text)
+
+
+def test_the_very_first_retraining_can_be_undone(root, console_site, page):
+    site = console_site()
+    site.start_postfix()
+    text = site.host.text(KEYWORDS["spam"])
+    page.sign_in(site, path="/learning")
+    page.press("Retrain now")
+    page.wait_for("Generation 1", "#generations")
+    site.expect_delivery_as("spam", text)
+    page.press("Changes")
+    page.press("Undo: Retrained: generation 1")
+    site.expect_delivery_as("ham", text)
+    page.press("Learning")
+    page.press("Retrain now")
+    page.wait_for("Generation 3", "#generations")
+    site.expect_delivery_as("spam", text)
 
 
 def test_charts_and_the_effect_of_a_threshold_agree_with_the_report(mail_site, page):

@@ -18,6 +18,7 @@ JSON_RUNS = [
     "retrain -c riddle.yaml --dry-run",
     "retrain -c riddle.yaml",
     "history -c riddle.yaml",
+    "rollback -c riddle.yaml --empty",
     "rollback -c riddle.yaml 1",
     "rollback -c riddle.yaml 99",
     "publish -c riddle.yaml",

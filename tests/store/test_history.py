@@ -34,6 +34,27 @@ def test_rollback_steps_back_and_can_be_undone(host):
     assert in_use(host) == [1]
 
 
+def test_first_retraining_is_rolled_back_to_no_rules_and_the_next_is_judged_as_a_first(host):
+    host.retrain()
+    assert "--empty leaves no learned rules" in host.run("rollback", status=1).stderr
+    for other in ("1", "--lift"):
+        assert "only one of" in host.run("rollback", "--empty", other, status=2).stderr
+    for _ in range(2):
+        [restored] = host.json("rollback", "--empty")
+        assert (restored["generation"], restored["origin"]) == (2, "empty")
+    assert host.label_of(KEYWORDS["spam"]) == "ham"
+    assert "rollback to generation 2" in host.refusal()
+    host.run("rollback")
+    assert (in_use(host), host.label_of(KEYWORDS["spam"])) == ([1], "spam")
+
+    host.run("rollback", "2")
+    host.run("rollback", "--lift")
+    assert "nothing has been learned yet" in host.run("doctor", status=1).stdout
+    after_rollback = host.retrain("--dry-run")
+    host.learned.unlink()
+    assert after_rollback == host.retrain("--dry-run")
+
+
 def test_history_shows_figures_and_the_last_run(host):
     host.retrain()
     lines = host.run("history").stdout.splitlines()

@@ -216,10 +216,12 @@ def test_retraining_and_rollback_publish_but_a_refusal_or_dry_run_does_not(host,
     assert (host.retrain()["result"], published()) == ("unchanged", 3)
     host.run("rollback")
     assert published() == 4
+    host.run("rollback", "--empty")
+    assert published() == 5
 
     redis.stop()
     assert "not published" in host.run("rollback", "2", status=1).stderr
-    assert [one["in_use"] for one in host.history()] == [False, True]
+    assert [one["in_use"] for one in host.history()] == [False, True, False]
     redis.start()
     for user in ("ann", "bob"):
         shutil.rmtree(host.maildir("spam", user))
