@@ -247,6 +247,9 @@ def test_the_very_first_retraining_can_be_undone(root, console_site, page):
     page.press("Undo: Retrained: generation 1")
     site.expect_delivery_as("ham", text)
     page.press("Learning")
+    page.press("Generation 2")
+    assert {one.split()[0] for one in page.texts(".differences li")} == {"file", "removed"}
+    page.press("Learning")
     page.press("Retrain now")
     page.wait_for("Generation 3", "#generations")
     site.expect_delivery_as("spam", text)
