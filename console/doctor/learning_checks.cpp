@@ -121,7 +121,7 @@ void check_retraining(const Settings& settings, const CheckReport& report) {
   check_spool(settings, last, report);
   const std::string where = is_fleet_node(settings) ? "on the trainer: " : "";
   if (history.is_nothing_learned()) {
-    if (!hold) report.warning("nothing has been learned yet", where + "riddle retrain");
+    report.warning("nothing has been learned yet", where + "riddle retrain");
     return;
   }
   const std::time_t age = std::time(nullptr) - written_at(output);
