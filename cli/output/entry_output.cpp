@@ -137,7 +137,7 @@ Json entry_json(const JournalEntry& entry) {
   }
   return {{"id", id_text(entry.id)},
           {"time", entry.time()},
-          {"from", entry.from.empty() ? bare_address(entry.mail_from) : entry.from},
+          {"from", entry.sender()},
           {"recipients", std::move(recipients)},
           {"subject", entry.subject},
           {"label", leading.label},

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <set>
 
 #include "base/strings.h"
@@ -66,13 +65,10 @@ std::string in_brief(const std::set<std::string>& names, std::string_view noun) 
 // `alice@` stands for `alice+shop@` too.
 std::vector<std::string> owners_of(const Visit& visit, const JournalEntry& entry) {
   std::vector<std::string> owners;
-  for (const GivenVerdict& verdict : entry.verdicts) {
-    for (const std::string& path : verdict.recipients) {
-      const std::string address = bare_address(path);
-      if (!visit.form["to"].empty() && visit.form["to"] != address) continue;
-      const std::string user = without_extension(address, visit.settings.recipient_delimiter);
-      owners.push_back(plain_list_name(visit.form["owner"] == "domain" ? domain_of(user) : user));
-    }
+  for (const std::string& address : entry.recipient_addresses()) {
+    if (!visit.form["to"].empty() && visit.form["to"] != address) continue;
+    const std::string user = without_extension(address, visit.settings.recipient_delimiter);
+    owners.push_back(plain_list_name(visit.form["owner"] == "domain" ? domain_of(user) : user));
   }
   if (owners.empty())
     fail("{} has no recipient whose list could take the sender", id_text(entry.id));
@@ -127,7 +123,7 @@ Response list_their_senders(Visit& visit) {
   std::set<std::string> senders;
   std::set<std::string> owners;
   for_each_chosen(visit, journal, [&](const JournalEntry& entry) {
-    const std::string from = entry.from.empty() ? bare_address(entry.mail_from) : entry.from;
+    const std::string from = entry.sender();
     if (!contains(from, "@")) fail("{} names no sender", id_text(entry.id));
     // From is the sender's to write, and `@example.org` must not come to mean the whole domain.
     const std::string address = plain_list_name(from);

@@ -137,13 +137,11 @@ View verdict_charts(const Settings& settings, const JournalEntry& entry) {
 std::set<std::string> listings_of(const Settings& settings, const JournalEntry& entry) {
   constexpr std::size_t kMaxLookedUp = 10;
   std::set<std::string> owners;
-  for (const GivenVerdict& verdict : entry.verdicts) {
-    for (const std::string& path : verdict.recipients) {
-      const std::string user = without_extension(
-          comparable_name(FieldType::address, bare_address(path)), settings.recipient_delimiter);
-      if (owners.size() < kMaxLookedUp && user.size() <= kMaxListNameBytes && !contains(user, "/"))
-        owners.insert({user, std::string(domain_of(user))});
-    }
+  for (const std::string& address : entry.recipient_addresses()) {
+    const std::string user = without_extension(comparable_name(FieldType::address, address),
+                                               settings.recipient_delimiter);
+    if (owners.size() < kMaxLookedUp && user.size() <= kMaxListNameBytes && !contains(user, "/"))
+      owners.insert({user, std::string(domain_of(user))});
   }
   const std::string from = comparable_name(FieldType::address, entry.from);
   std::set<std::string> lines;

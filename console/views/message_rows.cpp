@@ -41,11 +41,9 @@ std::string note_on(const JournalEntry& entry, const GivenVerdict& verdict,
 }  // namespace
 
 View message_row(const JournalEntry& entry) {
-  std::vector<std::string> to;
-  for (const GivenVerdict& verdict : entry.verdicts)
-    std::ranges::transform(verdict.recipients, std::back_inserter(to), bare_address);
+  const std::vector<std::string> to = entry.recipient_addresses();
   const GivenVerdict& leading = entry.verdicts.front();
-  const std::string from = entry.from.empty() ? bare_address(entry.mail_from) : entry.from;
+  const std::string from = entry.sender();
   return {{"id", id_text(entry.id)},
           {"time", short_time(entry.time())},
           {"full_time", local_time(entry.time())},

@@ -25,6 +25,16 @@ std::optional<EntryId> parse_id(std::string_view text) {
   return id > 0 && equals_ignoring_case(id_text(id), text) ? std::optional(id) : std::nullopt;
 }
 
+std::string JournalEntry::sender() const { return from.empty() ? bare_address(mail_from) : from; }
+
+std::vector<std::string> JournalEntry::recipient_addresses() const {
+  std::vector<std::string> addresses;
+  for (const GivenVerdict& verdict : verdicts) {
+    for (const std::string& path : verdict.recipients) addresses.push_back(bare_address(path));
+  }
+  return addresses;
+}
+
 const Release* JournalEntry::release_to(std::string_view recipient) const {
   const auto found = std::ranges::find(releases, recipient, &Release::recipient);
   return found == releases.end() ? nullptr : &*found;
@@ -44,10 +54,7 @@ std::vector<std::string> JournalEntry::waiting_recipients() const {
 
 std::string describe(const JournalEntry& entry) {
   constexpr std::size_t kMaxNamed = 3;
-  std::vector<std::string> to;
-  for (const GivenVerdict& verdict : entry.verdicts) {
-    for (const std::string& path : verdict.recipients) to.push_back(bare_address(path));
-  }
+  std::vector<std::string> to = entry.recipient_addresses();
   if (to.size() > kMaxNamed + 1) {
     to[kMaxNamed] = fmt::format("{} more", to.size() - kMaxNamed);
     to.resize(kMaxNamed + 1);

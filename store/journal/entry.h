@@ -92,6 +92,10 @@ struct JournalEntry {
   std::vector<Release> releases;
 
   std::time_t time() const { return id / kIdsPerSecond; }
+  /// The address in From, or else the envelope's.
+  std::string sender() const;
+  /// Those of all verdicts, without their brackets.
+  std::vector<std::string> recipient_addresses() const;
   /// Null if none was begun.
   const Release* release_to(std::string_view recipient) const;
   /// Those for whom it was held, and who have not surely got it since.
