@@ -1,4 +1,5 @@
 #include "base/strings.h"
+#include "cli/options/dns_option.h"
 #include "cli/options/filter.h"
 #include "cli/options/options.h"
 #include "cli/output/json.h"
@@ -34,6 +35,7 @@ class Classify : public Command {
     site_.declare_rules(arguments);
     mail_.declare_paths(arguments);
     arguments.flag("--json", "Print a line of JSON for each message", json_);
+    dns_.declare(arguments);
     declare_envelope(arguments, envelope_);
     arguments.examples(
         "  riddle classify --rules local.yaml --rules learned.yaml ~/Maildir\n"
@@ -44,13 +46,17 @@ class Classify : public Command {
   }
 
   int run() override {
-    const std::deque<Filter> filters = filters_for(site_.settings_with_rules(), envelope_);
+    const Settings settings = site_.settings_with_rules();
+    const std::deque<Filter> filters = filters_for(settings, envelope_);
+    dns_.start(settings);
     Progress progress;
     progress.begin("Classifying");
     const auto handle = [&](const StoredMessage& message) -> Delivery {
+      const std::optional<CheckedMessage> checked = dns_.check(message.bytes, envelope_);
       std::string lines;
       for (const Filter& filter : filters) {
-        const Verdict verdict = filter.judge(message.bytes).verdict;
+        const Verdict verdict =
+            filter.judge(checked ? std::string_view(checked->bytes) : message.bytes).verdict;
         lines += json_ ? json_line(verdict_json(message.source, verdict, filter.policy,
                                                 filter.reading.recipient))
                        : text_line(message.source, verdict, filter);
@@ -66,6 +72,7 @@ class Classify : public Command {
  private:
   SiteOptions site_;
   MailOptions mail_;
+  DnsOption dns_;
   Envelope envelope_;
   bool json_ = false;
 };

@@ -34,6 +34,7 @@ class Doctor : public Command {
               [&](const CheckReport& report) { check_rules(*settings, config_.path(), report); });
       examine("daemon", [&](const CheckReport& report) { check_daemon(*settings, report); });
       examine("mta", [&](const CheckReport& report) { check_mta(*settings, places_, report); });
+      examine("dns", [&](const CheckReport& report) { check_dns(*settings, report); });
       examine("mailboxes", [&](const CheckReport& report) { check_mailboxes(*settings, report); });
       examine("retraining",
               [&](const CheckReport& report) { check_retraining(*settings, report); });

@@ -1,8 +1,10 @@
 #include "rules/explain/explain.h"
 
 #include "base/strings.h"
+#include "cli/options/dns_option.h"
 #include "cli/options/filter.h"
 #include "cli/options/options.h"
+#include "cli/output/check_output.h"
 #include "cli/output/finding_output.h"
 #include "cli/output/output.h"
 #include "rules/explain/reasons.h"
@@ -30,11 +32,13 @@ std::string points_text(const Verdict& verdict, const Thresholds& thresholds) {
 class Explanation {
  public:
   Explanation(const Filter& filter, const Judged& judged, const FieldValues& values,
-              std::string tagged)
+              std::string tagged, const std::vector<DnsCheck>* checks)
       : filter_(filter),
         explainer_(filter.matcher, judged.truths, values),
         verdict_(judged.verdict),
-        tagged_(std::move(tagged)) {}
+        values_(values),
+        tagged_(std::move(tagged)),
+        checks_(checks) {}
 
   void add_triggered(bool all) {
     for (const Side& side : sides_of(verdict_, all ? SIZE_MAX : kVotesShown)) {
@@ -75,11 +79,11 @@ class Explanation {
 
   std::string text(const std::string& source) const {
     const std::string& recipient = filter_.reading.recipient;
-    return fmt::format("{}{}: {}, action {}\n{}{}{}{}{}", printable(source),
+    return fmt::format("{}{}: {}, action {}\n{}{}{}{}{}{}", printable(source),
                        recipient.empty() ? "" : " for " + printable(recipient), verdict_.label,
                        to_string(disposition_of(verdict_, filter_.policy).action), note_on_policy(),
-                       note_on_tag(), summary(), points_text(verdict_, filter_.policy.thresholds),
-                       text_);
+                       note_on_tag(), results_text(), summary(),
+                       points_text(verdict_, filter_.policy.thresholds), text_);
   }
 
   std::string json(const std::string& source) const {
@@ -91,6 +95,8 @@ class Explanation {
     all["file"] = verdict_.set == nullptr ? Json() : Json(verdict_.set->path);
     if (verdict_.set != nullptr && verdict_.set->normalize_to) all["scale"] = verdict_.scale();
     if (!tagged_.empty()) all["tagged"] = tagged_;
+    if (checks_ != nullptr) all["checks"] = checks_json(*checks_);
+    for (const auto& [field, values] : results()) all["results"][std::string(field)] = values;
     all["explanation"] = entries_;
     return json_line(all);
   }
@@ -108,6 +114,26 @@ class Explanation {
       text += "  note: sender lists count only with --rcpt\n";
     }
     return text;
+  }
+
+  std::vector<std::pair<std::string_view, std::vector<std::string>>> results() const {
+    using enum FieldKind;
+    std::vector<std::pair<std::string_view, std::vector<std::string>>> found;
+    for (const FieldKind kind : {auth_spf, auth_dkim, auth_dmarc, from_verified, listed}) {
+      if (!values_.of({kind}).empty()) found.emplace_back(info(kind).name, values_.of({kind}));
+    }
+    return found;
+  }
+
+  std::string results_text() const {
+    if (checks_ != nullptr) return checks_text(*checks_);
+    std::vector<std::string> parts;
+    for (const auto& [field, values] : results())
+      parts.push_back(fmt::format("{} {}", field, join(values, ", ")));
+    if (!parts.empty()) return printable("  from its headers: " + join(parts, "; ")) + "\n";
+    return filter_.settings.dns.is_used()
+               ? "  note: its headers have no results of DNS; --dns asks now\n"
+               : "";
   }
 
   std::string note_on_tag() const {
@@ -170,7 +196,10 @@ class Explanation {
   const Filter& filter_;
   Explainer explainer_;
   const Verdict& verdict_;
+  const FieldValues& values_;
   std::string tagged_;
+  /// Null unless DNS was asked.
+  const std::vector<DnsCheck>* checks_;
   std::string text_;
   Json entries_ = Json::array();
 };
@@ -185,19 +214,24 @@ class Explain : public Command {
         asked_);
     arguments.flag("--all", "Show every vote, not only the ten strongest of each side", all_);
     arguments.flag("--json", "Print a line of JSON for each message", json_);
+    dns_.declare(arguments);
     declare_envelope(arguments, envelope_);
     arguments.examples(
         "  riddle explain --config riddle.yaml message.eml\n"
         "  riddle explain --config riddle.yaml --rcpt jo@example.org message.eml\n"
+        "  riddle explain --config riddle.yaml --dns --client-ip 192.0.2.7 message.eml\n"
         "  riddle explain --rules local.yaml --rule webmail-phish message.eml");
   }
 
   int run() override {
-    const std::deque<Filter> filters = filters_for(site_.settings_with_rules(), envelope_);
+    const Settings settings = site_.settings_with_rules();
+    const std::deque<Filter> filters = filters_for(settings, envelope_);
+    dns_.start(settings);
     for (const std::string& id : asked_) require_rule(id, filters);
     const auto handle = [&](const StoredMessage& message) -> Delivery {
+      const std::optional<CheckedMessage> checked = dns_.check(message.bytes, envelope_);
       std::string text;
-      for (const Filter& filter : filters) text += explain(message, filter);
+      for (const Filter& filter : filters) text += explain(message, checked, filter);
       return [text = std::move(text)] { print(text); };
     };
     return tell_of_skipped(read_mailboxes(mail_.mailboxes(), mail_.threads(), handle));
@@ -216,10 +250,13 @@ class Explain : public Command {
          closest(id, ids).empty() ? "" : suggest(id, ids));
   }
 
-  std::string explain(const StoredMessage& message, const Filter& filter) const {
-    const Judged judged = filter.judge(message.bytes);
-    const FieldValues values = read_fields(message.bytes, filter.reading);
-    Explanation explanation(filter, judged, values, tagged_label(message.bytes));
+  std::string explain(const StoredMessage& message, const std::optional<CheckedMessage>& checked,
+                      const Filter& filter) const {
+    const std::string_view bytes = checked ? std::string_view(checked->bytes) : message.bytes;
+    const Judged judged = filter.judge(bytes);
+    const FieldValues values = read_fields(bytes, filter.reading);
+    Explanation explanation(filter, judged, values, tagged_label(bytes),
+                            checked ? &checked->checks : nullptr);
     for (const std::string& id : asked_) {
       for (const CompiledRule& compiled : filter.matcher.rules()) {
         if (compiled.rule->id == id) explanation.add(*compiled.rule);
@@ -231,6 +268,7 @@ class Explain : public Command {
 
   SiteOptions site_;
   MailOptions mail_;
+  DnsOption dns_;
   Envelope envelope_;
   std::vector<std::string> asked_;
   bool all_ = false;

@@ -7,9 +7,9 @@
 namespace riddle {
 namespace {
 
-constexpr auto kEditNames =
-    std::to_array<std::string_view>({"add header", "change header", "remove header",
-                                     "add recipient", "remove recipient", "quarantine"});
+constexpr auto kEditNames = std::to_array<std::string_view>(
+    {"add header", "prepend header", "change header", "remove header", "add recipient",
+     "remove recipient", "quarantine"});
 
 std::string result_text(const std::string& source, const SendResult& result) {
   std::string text = fmt::format("{}: {}", printable(source), to_string(result.answer));

@@ -34,9 +34,8 @@ rules:
       no_match: [{attachment.name: Invoice.pdf}]
 
   # Senders you always want. The list has one domain to a line. From is easy to forge, so this
-  # also asks for DMARC, which needs trusted_authserv_ids in the settings.
+  # asks that it be verified, which needs `verify` in the settings.
   # - id: partners
   #   when:
-  #     - from.domain: {under: {file: partners.txt}}
-  #     - auth.dmarc: {is: pass}
+  #     - from.verified: {under: {file: partners.txt}}
   #   then: ham

@@ -10,28 +10,22 @@
 namespace riddle {
 namespace {
 
-// Loopback, link-local, RFC 1918 and unique local addresses.
-constexpr std::string_view kPrivateBlocks =
-    "127.0.0.0/8 ::1 169.254.0.0/16 fe80::/10 10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 fc00::/7";
-
 bool is_remote(std::string_view client_ip) {
   const std::optional<Network> client = parse_network(client_ip);
-  return client && std::ranges::none_of(split(kPrivateBlocks, ' '), [&](std::string_view text) {
-           const std::optional<Network> block = parse_network(text);
-           return block && block->includes(*client);
-         });
+  return client && !client->is_private();
 }
 
 }  // namespace
 
 std::vector<Policy> policies_of(const Settings& settings) {
   const std::string name(settings.policies.empty() ? "" : kDefaultPolicy);
-  std::vector<Policy> all{
-      {0, name, settings.rules, settings.thresholds, settings.actions, settings.on_block}};
+  std::vector<Policy> all{{0, name, settings.rules, settings.thresholds, settings.actions,
+                           settings.on_block, settings.allow_only_verified}};
   for (const PolicySettings& own : settings.policies) {
     all.push_back({all.size(), own.name, own.rules.value_or(settings.rules),
                    own.thresholds.value_or(settings.thresholds),
-                   own.actions.value_or(settings.actions), settings.on_block});
+                   own.actions.value_or(settings.actions), settings.on_block,
+                   own.allow_only_verified.value_or(settings.allow_only_verified)});
   }
   return all;
 }
@@ -101,10 +95,10 @@ std::vector<std::string> Policies::owners_for(std::string_view path, const Polic
 
 RecipientLists Policies::lists_of(std::string_view path, const Policy& policy,
                                   const SenderLists& lists) const {
-  RecipientLists found;
+  RecipientLists found{.allow_only_verified = policy.allow_only_verified};
   if (lists.size() == 0) return found;
   for (const std::string& owner : owners_for(path, policy)) {
-    if (const OwnedLists* owned = lists.of(owner)) found.push_back(owned);
+    if (const OwnedLists* owned = lists.of(owner)) found.owners.push_back(owned);
   }
   return found;
 }

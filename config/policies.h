@@ -25,6 +25,7 @@ struct Policy {
   Thresholds thresholds;
   LabelActions actions;
   std::optional<Action> on_block;
+  bool allow_only_verified = false;
 };
 
 /// Whether there is a point rule, or a threshold other than the default.

@@ -33,6 +33,7 @@ struct PolicySettings {
   std::optional<std::vector<std::string>> rules;
   std::optional<Thresholds> thresholds;
   std::optional<LabelActions> actions;
+  std::optional<bool> allow_only_verified;
   Location where;
 };
 

@@ -6,8 +6,10 @@ version: 1
 listen: inet:127.0.0.1:8895
 
 # The first file that decides wins, so your own rules go before the learned ones.
+# The starter rules only add points, and catch spam before anything is learned.
 rules:
   - local.yaml
+  - starter.yaml
   - /var/lib/riddle/learned.yaml
 
 # To learn from your users' mail, fill in the mailboxes and run `riddle retrain`.
@@ -50,5 +52,13 @@ retrain:
 # For several mail servers: `riddle publish` stores the learned file here, and daemons follow it.
 # fleet: {redis: "redis://127.0.0.1:6379"}
 
-# The names that your own OpenDKIM, OpenDMARC or Rspamd put in Authentication-Results.
+# Check SPF, DKIM and DMARC, and write Authentication-Results; see riddle-dns(7).
+# verify: [spf, dkim, dmarc]
+# Block and allow lists, for rules on `listed`. Each has terms of use; see riddle-cookbook(7).
+# dns_lists:
+#   - {name: bad-hosts, zone: hosts.list.example, of: client.ip, answers: [127.0.0.2/31]}
+# Your own relays and programs, whose mail is not verified.
+# own_networks: [127.0.0.1, "::1"]
+
+# In place of `verify`: the names that your OpenDKIM, OpenDMARC or Rspamd put in Authentication-Results.
 # trusted_authserv_ids: [mx.example.org]

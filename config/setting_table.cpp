@@ -1,5 +1,6 @@
 #include "config/setting_table.h"
 
+#include "config/dns_values.h"
 #include "config/policy_values.h"
 #include "config/setting_values.h"
 
@@ -53,6 +54,23 @@ SettingTable policy_table(PolicySettings& policy) {
     {"rules", as_optional(policy.rules, as_rule_files_or_none), "In place of the site's; `[]` for no filtering."},
     {"thresholds", as_optional(policy.thresholds, as_threshold_table), "In place of all the site's."},
     {"actions", as_optional(policy.actions, as_actions), "In place of all the site's."},
+    {"allow_only_verified", as_optional(policy.allow_only_verified, as_flag), "In place of the site's."},
+  };
+}
+
+SettingTable dns_table(DnsSettings& dns) {
+  return {
+    {"servers", as_dns_servers(dns.servers), "Resolvers, as `ADDRESS` or `ADDRESS:PORT`; by default those of `/etc/resolv.conf`."},
+    {"timeout", as_dns_timeout(dns.timeout), "How long a message may wait for its answers, in all. From `10ms` to `20s`."},
+  };
+}
+
+SettingTable dns_list_table(DnsList& list) {
+  return {
+    {"name", as_name(list.name), "What `listed`, headers and logs call it.", kReload, "a name, as in \"name: bad-hosts\""},
+    {"zone", as_zone(list.zone), "The list's domain, with any key in it. It is never shown.", kReload, "its zone, as in \"zone: hosts.list.example\""},
+    {"of", as_listed_fields(list.of), "What is looked up: `client.ip`, `client.name`, `helo`, `mail_from.domain`, `from.domain` or `url.domain`, or several of them.", kReload, "what to look up, as in \"of: client.ip\""},
+    {"answers", as_list_answers(list.answers), "The addresses and CIDR blocks that are hits; by default any answer that is no error code."},
   };
 }
 
@@ -140,6 +158,7 @@ SettingTable setting_table(Settings& settings) {
     {"policies", as_policies(settings, policy_table), "Other rules, thresholds or actions for some mail. Each recipient takes the first that holds."},
     {"sender_lists", as_path(settings.sender_lists), "A folder with the allow and block lists of users and domains."},
     {"on_block", as_block_action(settings.on_block), "The action for a blocked sender's mail; by default that of the label spam."},
+    {"allow_only_verified", as_flag(settings.allow_only_verified), "An allow list believes From only if SPF or DKIM verified it."},
     {"recipient_delimiter", as_delimiters(settings.recipient_delimiter), "As in Postfix. With `\"+\"`, `alice+shop@` takes the policy and the lists of `alice@`."},
     {"split_recipients", as_flag(settings.split_recipients), "Have a remote client send a message once for each policy, by a 452 at RCPT."},
     {"dry_run", as_flag(settings.dry_run), "Only log, and add `X-Riddle`."},
@@ -148,6 +167,11 @@ SettingTable setting_table(Settings& settings) {
     {"limits", as_section(limit_table(settings.parser.limits, settings.limits)), "Bounds on messages and connections."},
     {"default_charset", as_charset(settings.parser.default_charset), "For text that declares no charset, or an unknown one."},
     {"trusted_authserv_ids", as_authserv_ids(settings.parser.trusted_authserv_ids), "Whose `Authentication-Results` give `auth.*`. An earlier milter must remove forged ones with these ids."},
+    {"verify", as_auth_methods(settings.dns.verify), "The checks to make, of `spf`, `dkim` and `dmarc`. The last brings the other two."},
+    {"authserv_id", as_own_authserv_id(settings.parser.own_authserv_id), "riddle's name in its `Authentication-Results`; with `verify`, by default the host name."},
+    {"dns_lists", as_dns_lists(settings.dns.lists, dns_list_table), "Block and allow lists in the DNS, for the field `listed`."},
+    {"own_networks", as_networks(settings.dns.own_networks), "The addresses of the site's own relays and programs, whose mail is not verified."},
+    {"dns", as_section(dns_table(settings.dns)), "The resolvers for `verify` and `dns_lists`."},
     {"threads", as_count(process.threads, 1, 1024), "For the `asio` engine; by default one to each core.", kRestart},
     {"state", as_path(settings.state), "Where generations, marks and the journal are kept; by default the folder of `retrain.output`."},
     {"retrain", as_section(retrain_table(settings.retrain)), "The mailboxes to learn from, and the learned file."},

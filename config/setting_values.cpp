@@ -157,6 +157,7 @@ SettingValue as_headers(std::vector<std::pair<std::string, std::string>>& target
       schema::text(), [&](const YamlReader& reader, const YamlNode& name, const YamlNode& value) {
         const std::string text = reader.text(&value, "a header").value_or("");
         if (!is_valid_name(name.text) || equals_ignoring_case(name.text, kVerdictHeader) ||
+            equals_ignoring_case(name.text, kListedHeader) ||
             equals_ignoring_case(name.text, "subject")) {
           reader.error(name, "{} cannot be an added header; use a name such as X-Spam-Flag",
                        in_quotes(name.text));

@@ -60,6 +60,16 @@ void refuse_holds(const YamlReader& reader, const YamlNode* section) {
   }
 }
 
+void refuse_to_ask_for_verified(const YamlReader& reader, const YamlNode& section) {
+  const YamlNode* flag = section.find("allow_only_verified");
+  Diagnostics told_already;
+  if (YamlReader(reader.path(), told_already).boolean(flag, "").value_or(false))
+    reader.error(*flag, "nothing verifies senders; add \"verify: [spf, dkim, dmarc]\"");
+  if (const YamlNode* policies = section.find("policies")) {
+    for (const YamlNode* policy : policies->items) refuse_to_ask_for_verified(reader, *policy);
+  }
+}
+
 // What no single key can tell.
 void check_together(const YamlReader& reader, const YamlNode& root, const Settings& settings) {
   if (const YamlNode* retrain = root.find("retrain"))
@@ -68,6 +78,8 @@ void check_together(const YamlReader& reader, const YamlNode& root, const Settin
     reader.error(*root.find("on_block"), "on_block needs block lists; add \"sender_lists: lists\"");
   }
   if (!settings.journal) refuse_holds(reader, &root);
+  if (settings.dns.verify.empty() && !settings.parser.trusts_any_server())
+    refuse_to_ask_for_verified(reader, root);
   for (const auto& [key, is_on] : {std::pair("journal", settings.journal.has_value()),
                                    std::pair("console", settings.console.has_value())}) {
     if (is_on && settings.state.empty() && settings.retrain.output.empty())
@@ -84,6 +96,9 @@ void check_together(const YamlReader& reader, const YamlNode& root, const Settin
 }
 
 void fill_in_dependent_defaults(Settings& settings) {
+  if (!settings.dns.verify.empty() && settings.parser.own_authserv_id.empty())
+    settings.parser.own_authserv_id = lower(host_name());
+  settings.parser.has_dns_lists = !settings.dns.lists.empty();
   SocketAccess& socket = settings.process.socket;
   if (socket.owner.empty()) socket.owner = settings.process.user;
   // A group is named so that it can connect, which the usual umask would forbid.

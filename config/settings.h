@@ -10,6 +10,7 @@
 
 #include "base/yaml/diagnostics.h"
 #include "config/console_settings.h"
+#include "config/dns_settings.h"
 #include "config/fleet_settings.h"
 #include "config/journal_settings.h"
 #include "config/policy_settings.h"
@@ -45,6 +46,7 @@ struct Settings {
   std::string sender_lists;
   /// Unset if blocked mail is dealt with as any spam is.
   std::optional<Action> on_block;
+  bool allow_only_verified = false;
   /// Any one of these characters.
   std::string recipient_delimiter;
   bool split_recipients = true;
@@ -52,6 +54,7 @@ struct Settings {
   Action on_error = Action::accept;
   Action on_limit = Action::reject;
   ParserOptions parser;
+  DnsSettings dns;
   ConnectionLimits limits;
   /// The folder for all that is kept; by default that of `retrain.output`.
   std::string state;

@@ -37,6 +37,7 @@ std::map<std::string, std::string> entries_of(const Settings& settings) {
       {"spam_headers", fmt::format("{}", settings.parser.spam_headers)},
       {"sender_lists", as_named(settings.sender_lists, settings)},
       {"on_block", std::string(settings.on_block ? to_string(*settings.on_block) : "")},
+      {"allow_only_verified", fmt::format("{}", settings.allow_only_verified)},
       {"recipient_delimiter", settings.recipient_delimiter},
       {"split_recipients", fmt::format("{}", settings.split_recipients)}};
   std::vector<std::string_view> names;
@@ -46,6 +47,8 @@ std::map<std::string, std::string> entries_of(const Settings& settings) {
     entries[prefix + "when"] = to_sentence(policy.when);
     if (policy.thresholds) entries[prefix + "thresholds"] = to_string(*policy.thresholds);
     if (policy.actions) entries[prefix + "actions"] = actions_text(*policy.actions);
+    if (policy.allow_only_verified)
+      entries[prefix + "allow_only_verified"] = fmt::format("{}", *policy.allow_only_verified);
     if (!policy.rules) continue;
     std::vector<std::string> files;
     for (const std::string& path : *policy.rules) files.push_back(as_named(path, settings));

@@ -7,6 +7,7 @@
 #include "base/accounts.h"
 #include "base/parallel.h"
 #include "base/strings.h"
+#include "daemon/dns/dns_checks.h"
 #include "daemon/journal/journal_writer.h"
 #include "daemon/milter/engine.h"
 #include "daemon/observe/http_server.h"
@@ -62,6 +63,7 @@ class Daemon {
         fleet_(sockets_.milter->address(), site_, reloader_, log_,
                [this] { return metrics_.messages_by_label(); }) {
     site_.journal = &journal_;
+    site_.dns = &dns_;
     site_.report = [this](const Outcome& outcome) {
       metrics_.count(outcome);
       log_.message(outcome);
@@ -84,6 +86,8 @@ class Daemon {
         log_.complain(fmt::format("an HTTP request failed: {}", error.what()));
       }
     }
+    // First, since it wakes the engine's connections.
+    dns_.stop();
     engine_.reset();
     log_.note(Log::Level::info, "stopped");
   }
@@ -162,6 +166,7 @@ class Daemon {
   Reloader reloader_;
   JournalWriter journal_;
   FleetLink fleet_;
+  LiveDns dns_;
   std::optional<HttpServer> http_;
   std::unique_ptr<Engine> engine_;
 };

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "mail/auth_result.h"
 
 namespace riddle {
 
@@ -43,11 +44,19 @@ struct ParserOptions {
   /// For text that declares no charset, or one that is not known.
   std::string default_charset = "utf-8";
   std::vector<std::string> trusted_authserv_ids;
+  /// The name in the daemon's own Authentication-Results; empty if it writes none.
+  std::string own_authserv_id;
+  /// Whether the daemon names the DNS lists that hit in a header.
+  bool has_dns_lists = false;
   MessageLimits limits;
   /// By label.
   std::map<std::string, OwnTags> own_tags;
   /// Whether the daemon writes X-Spam-Flag and its like.
   bool spam_headers = false;
+
+  bool trusts_any_server() const {
+    return !trusted_authserv_ids.empty() || !own_authserv_id.empty();
+  }
 };
 
 }  // namespace riddle

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/strings.h"
+#include "mail/fields/auth_header.h"
 #include "mail/mime/encoded_words.h"
 #include "mail/mime/header_reader.h"
 
@@ -11,20 +12,6 @@ namespace riddle {
 namespace {
 
 constexpr std::size_t kMaxWordsInPrefix = 20;
-
-// Removes the first header of `message` with its folds; empty at the end of the headers.
-std::string_view take_header(std::string_view& message) {
-  if (message.starts_with('\n') || message.starts_with("\r\n")) return {};
-  std::size_t end = 0;
-  do {
-    end = std::min(message.find('\n', end), message.size() - 1) + 1;
-  } while (end < message.size() && is_blank(message[end]));
-  const std::string_view header = message.substr(0, end);
-  message.remove_prefix(header.size());
-  return header;
-}
-
-std::string_view value_in(std::string_view header) { return header.substr(header.find(':') + 1); }
 
 // The prefix was put before the subject as whole words, encoded or not.
 std::string_view without_prefix(std::string_view value, std::span<const std::string> prefixes,
@@ -87,13 +74,28 @@ std::size_t length_of_prefix(std::string_view text, std::string_view prefix) {
 
 std::string tagged_label(std::string_view message) {
   std::string label;
-  for (std::string_view header; !message.empty() && !(header = take_header(message)).empty();) {
+  for (std::string_view header; !(header = take_raw_header(message)).empty();) {
     if (to_lower(header.front()) != 'x' ||
         !equals_ignoring_case(header_name_in(header), kVerdictHeader))
       continue;
-    label = trim(value_in(header).substr(0, value_in(header).find(';')));
+    label = trim(raw_value_in(header).substr(0, raw_value_in(header).find(';')));
   }
   return label;
+}
+
+bool claims_own_results(std::string_view name, std::string_view value,
+                        const ParserOptions& options) {
+  return equals_ignoring_case(name, kListedHeader) ||
+         (!options.own_authserv_id.empty() && equals_ignoring_case(name, kAuthHeader) &&
+          claims_server(value, options.own_authserv_id));
+}
+
+std::string without_own_results(std::string_view message, const ParserOptions& options) {
+  std::string rest;
+  for (std::string_view header; !(header = take_raw_header(message)).empty();) {
+    if (!claims_own_results(header_name_in(header), raw_value_in(header), options)) rest += header;
+  }
+  return rest.append(message);
 }
 
 std::optional<std::string> without_own_tags(std::string_view message,
@@ -105,11 +107,11 @@ std::optional<std::string> without_own_tags(std::string_view message,
   if (!has_tags && (label.empty() || !options.spam_headers)) return {};
   const OwnTags tags = has_tags ? known->second : OwnTags{};
   std::string untagged;
-  for (std::string_view header; !message.empty() && !(header = take_header(message)).empty();) {
+  for (std::string_view header; !(header = take_raw_header(message)).empty();) {
     const std::string name = lower(header_name_in(header));
     if (name == "subject" && !tags.subject_prefixes.empty()) {
       untagged.append("Subject:")
-          .append(without_prefix(value_in(header), tags.subject_prefixes, options));
+          .append(without_prefix(raw_value_in(header), tags.subject_prefixes, options));
     } else if (std::ranges::count(tags.headers, name) == 0 &&
                !(options.spam_headers && is_spam_header(name))) {
       untagged += header;

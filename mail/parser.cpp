@@ -25,6 +25,8 @@ class MessageParser::Stages {
     header_reader_.begin(HeaderReader::Block::message);
   }
 
+  void leave_out_results(const AuthMethods& methods) { header_fields_.leave_out_results(methods); }
+
   void header(std::string_view name, std::string_view value) {
     size_ += name.size() + value.size() - std::ranges::count(value, '\r') + 2;
     header_reader_.add(name, value);
@@ -103,6 +105,10 @@ MessageParser::MessageParser(const ParserOptions& options, FieldSink& sink, Limi
     : stages_(std::make_unique<Stages>(options, sink, std::move(on_limit))) {}
 
 MessageParser::~MessageParser() = default;
+
+void MessageParser::leave_out_results(const AuthMethods& methods) {
+  stages_->leave_out_results(methods);
+}
 
 void MessageParser::header(std::string_view name, std::string_view value) {
   stages_->header(name, value);

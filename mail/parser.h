@@ -20,6 +20,9 @@ class MessageParser {
                 LimitHandler on_limit = refuse_past_limit);
   ~MessageParser();
 
+  /// The caller checks these itself, so what other servers say of them is passed over.
+  void leave_out_results(const AuthMethods& methods);
+
   /// For headers that the MTA has cut out; the body then goes to `feed`. `value` is all that
   /// follows the colon.
   void header(std::string_view name, std::string_view value);

@@ -18,13 +18,15 @@ auto narrowness(std::string_view name) {
   return std::tuple(is_plain && is_address, domain.size(), is_address);
 }
 
-std::optional<ListedSender> narrowest_entry(const OwnedLists& lists, const Senders& senders) {
+std::optional<ListedSender> narrowest_entry(const OwnedLists& lists, const Senders& senders,
+                                            bool only_verified) {
   const auto rank = [](const ListedSender& one) {
     return std::pair(narrowness(one.entry.name), !one.list->allows);
   };
   std::optional<ListedSender> best;
   for (const SenderList& list : lists) {
-    for (const std::string_view address : list.allows ? senders.believed() : senders.claimed()) {
+    for (const std::string_view address :
+         list.allows ? senders.believed(only_verified) : senders.claimed()) {
       std::optional<SenderList::Entry> entry = list.find(address);
       if (!entry) continue;
       ListedSender found{&list, std::move(*entry)};
@@ -74,12 +76,14 @@ std::string place_of(const ListedSender& listed) {
 }
 
 Listing look_up(const RecipientLists& lists, const Senders& senders, bool has_all_headers) {
-  for (const OwnedLists* owned : lists) {
-    if (!has_all_headers && std::ranges::any_of(*owned, &SenderList::allows)) return {false};
+  const bool knows_whom_to_believe = has_all_headers && !senders.awaits_results;
+  for (const OwnedLists* owned : lists.owners) {
+    if (!knows_whom_to_believe && std::ranges::any_of(*owned, &SenderList::allows)) return {false};
     // From could only add to a block of the envelope sender.
-    if (auto found = narrowest_entry(*owned, senders)) return {true, std::move(found)};
+    if (auto found = narrowest_entry(*owned, senders, lists.allow_only_verified))
+      return {true, std::move(found)};
   }
-  return {has_all_headers || lists.empty()};
+  return {has_all_headers || lists.owners.empty()};
 }
 
 void SenderLists::add(const std::string& owner, SenderList list) {

@@ -48,12 +48,18 @@ std::string place_of(const ListedSender& listed);
 
 /// The lists of one user, or of one domain.
 using OwnedLists = std::vector<SenderList>;
-/// Those that count for one recipient, the user's before the domain's.
-using RecipientLists = std::vector<const OwnedLists*>;
+/// Those that count for one recipient.
+struct RecipientLists {
+  /// The user's before the domain's.
+  std::vector<const OwnedLists*> owners;
+  bool allow_only_verified = false;
+
+  auto operator<=>(const RecipientLists&) const = default;
+};
 
 /// What a recipient's lists say of a message.
 struct Listing {
-  /// Unset while the headers could still change it.
+  /// Unset while the headers, or answers from DNS, could still change it.
   bool is_known = true;
   std::optional<ListedSender> found;
 };

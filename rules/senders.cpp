@@ -14,7 +14,8 @@ constexpr std::size_t kMaxFromAddresses = 16;
 bool Senders::wants(FieldRef field) {
   using enum FieldKind;
   return field.kind == mail_from || field.kind == from || field.kind == auth_dmarc ||
-         field.kind == auth_spf_domain || (field.kind == raw_header && field.name == "from");
+         field.kind == auth_spf_domain || field.kind == from_verified ||
+         (field.kind == raw_header && field.name == "from");
 }
 
 void Senders::note(FieldRef field, std::string_view value) {
@@ -25,6 +26,8 @@ void Senders::note(FieldRef field, std::string_view value) {
       from_.push_back(comparable_name(FieldType::address, value));
   } else if (field.kind == FieldKind::auth_dmarc) {
     failed_dmarc_ |= value == "fail";
+  } else if (field.kind == FieldKind::from_verified) {
+    is_from_verified_ = true;
   } else if (field.kind == FieldKind::auth_spf_domain) {
     passed_spf_ |=
         value.empty() || comparable_name(FieldType::domain, value) == domain_of(mail_from_);
@@ -39,9 +42,10 @@ std::vector<std::string_view> Senders::claimed() const {
   return addresses;
 }
 
-std::vector<std::string_view> Senders::believed() const {
+std::vector<std::string_view> Senders::believed(bool only_verified) const {
   std::vector<std::string_view> addresses;
-  if (from_headers_ == 1 && from_.size() == 1 && !failed_dmarc_) addresses.emplace_back(from_[0]);
+  const bool believes_from = is_from_verified_ || (!only_verified && !failed_dmarc_);
+  if (from_headers_ == 1 && from_.size() == 1 && believes_from) addresses.emplace_back(from_[0]);
   if (passed_spf_) addresses.emplace_back(mail_from_);
   return addresses;
 }

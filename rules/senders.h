@@ -20,14 +20,19 @@ class Senders {
 
   /// The envelope sender, and those in From.
   std::vector<std::string_view> claimed() const;
-  /// The one From unless DMARC failed, and the envelope sender if it passed SPF.
-  std::vector<std::string_view> believed() const;
+  /// The envelope sender if it passed SPF, and the one From if it is verified or, unless that is
+  /// demanded, has not failed DMARC.
+  std::vector<std::string_view> believed(bool only_verified) const;
+
+  /// Set while checks are under way that could change `believed`.
+  bool awaits_results = false;
 
  private:
   std::string mail_from_;
   std::vector<std::string> from_;
   std::size_t from_headers_ = 0;
   bool failed_dmarc_ = false;
+  bool is_from_verified_ = false;
   bool passed_spf_ = false;
 };
 

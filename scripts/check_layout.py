@@ -24,7 +24,7 @@ LAYOUT: dict[str, list[str]] = {
         "suggest",
         "backtest",
     ],
-    "daemon": ["decide", "observe", "journal", "milter", "reload"],
+    "daemon": ["decide", "dns", "observe", "journal", "milter", "reload"],
     "console": ["report", "doctor", "http", "site", "views", "pages"],
     "cli": ["output", "options"],
 }

@@ -11,13 +11,14 @@ build_packages=(
   g++ cmake ninja-build ccache pkg-config python3 "$scan_library" libarchive-dev libboost-dev
   libcli11-dev libicu-dev libmilter-dev libpsl-dev libspdlog-dev libxxhash-dev libyaml-cpp-dev
   nlohmann-json3-dev libsystemd-dev prometheus-cpp-dev lowdown libhiredis-dev libssl-dev
-  libsqlite3-dev libsodium-dev libkainjow-mustache-dev
+  libsqlite3-dev libsodium-dev libkainjow-mustache-dev libc-ares-dev libopendkim-dev
 )
 test_packages=(
   libgtest-dev libgmock-dev libgmime-3.0-dev libgumbo-dev python3-pytest python3-jsonschema
   python3-yaml bzip2 xz-utils zstd graphviz python3-dkim openssl systemd python3-prometheus-client
   chromium chromium-driver python3-selenium lintian man-db git strace iproute2
-  libsasl2-modules python3-pytest-xdist python3-pytest-timeout libfaketime
+  libsasl2-modules python3-pytest-xdist python3-pytest-timeout libfaketime python3-spf
+  python3-dnspython python3-nacl
 )
 
 as_root() {

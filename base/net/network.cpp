@@ -31,6 +31,19 @@ Network Network::widened(unsigned bits) const {
 
 bool Network::is_ipv4() const { return kAllOfIpv4.includes(*this); }
 
+bool Network::is_private() const {
+  return is_among(
+      *this,
+      "127.0.0.0/8 ::1 169.254.0.0/16 fe80::/10 10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 fc00::/7");
+}
+
+bool is_among(const Network& address, std::string_view blocks) {
+  return std::ranges::any_of(split(blocks, ' '), [&](std::string_view text) {
+    const std::optional<Network> block = parse_network(text);
+    return block && block->includes(address);
+  });
+}
+
 std::string to_string(const Network& block) {
   if (!block.is_ipv4()) return fmt::format("{}/{}", block.first_address(), block.prefix);
   const auto& bytes = block.address;

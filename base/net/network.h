@@ -22,11 +22,16 @@ struct Network {
     return prefix <= other.prefix && other.widened(prefix).address == address;
   }
   bool is_ipv4() const;
+  /// Whether it is a loopback, link-local, RFC 1918 or unique local address.
+  bool is_private() const;
   std::string first_address() const;
   std::string last_address() const;
 };
 
 std::string to_string(const Network& block);
+
+/// Whether one of `blocks`, with spaces between them, includes `address`.
+bool is_among(const Network& address, std::string_view blocks);
 
 /// Reads `192.0.2.1`, `192.0.2.0/24` or `2001:db8::/32`, also in an MTA's `[…]` or `IPv6:`.
 std::optional<Network> parse_network(std::string_view text);

@@ -1,6 +1,10 @@
 #include "base/net/socket_address.h"
 
+#include <unistd.h>
+
+#include <array>
 #include <charconv>
+#include <climits>
 
 #include "base/error.h"
 #include "base/strings.h"
@@ -46,6 +50,12 @@ SocketAddress parse_socket_address(std::string_view text) {
   if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
   if (!host.empty()) address.host = host;
   return address;
+}
+
+std::string host_name() {
+  std::array<char, HOST_NAME_MAX + 1> host{};
+  ::gethostname(host.data(), HOST_NAME_MAX);
+  return host.data();
 }
 
 std::string to_string(const SocketAddress& address) {

@@ -31,6 +31,9 @@ struct SocketAccess {
 /// it is loopback. Throws Error.
 SocketAddress parse_socket_address(std::string_view text);
 
+/// This machine's.
+std::string host_name();
+
 /// As Postfix spells it.
 std::string to_string(const SocketAddress& address);
 

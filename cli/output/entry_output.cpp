@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/strings.h"
+#include "cli/output/check_output.h"
 #include "mail/fields/envelope.h"
 #include "rules/points.h"
 
@@ -119,6 +120,7 @@ std::string entry_text(const JournalEntry& entry, bool all_rules) {
                              entry.helo.empty() ? "-" : entry.helo));
   line("Login", entry.login);
   if (!entry.mail_from.empty()) line("Sender", "<" + bare_address(entry.mail_from) + ">");
+  text += checks_text(entry.checks);
   line("Trouble", entry.trouble);
   for (const GivenVerdict& verdict : entry.verdicts) {
     for (const std::string& path : verdict.recipients)
@@ -158,7 +160,8 @@ Json entry_json(const JournalEntry& entry) {
           {"trouble", entry.trouble},
           {"dry_run", entry.dry_run},
           {"copy", entry.has_copy},
-          {"held", entry.is_held}};
+          {"held", entry.is_held},
+          {"checks", checks_json(entry.checks)}};
 }
 
 }  // namespace riddle

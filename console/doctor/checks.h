@@ -53,6 +53,8 @@ struct MtaPlaces {
 };
 void check_mta(const Settings& settings, const MtaPlaces& places, const CheckReport& report);
 
+/// Asks the resolver, and each list for its test entries.
+void check_dns(const Settings& settings, const CheckReport& report);
 void check_mailboxes(const Settings& settings, const CheckReport& report);
 void check_retraining(const Settings& settings, const CheckReport& report);
 void check_journal(const Settings& settings, const CheckReport& report);

@@ -17,8 +17,10 @@ namespace riddle {
 namespace {
 
 constexpr std::chrono::seconds kTimeout{5};
+// Not from example.net, whose SPF and DMARC say that it sends no mail.
 constexpr std::string_view kTestMessage =
-    "From: sender@example.net\nTo: recipient@example.org\nSubject: A test\n\n"
+    "From: sender@doctor.example\nTo: recipient@example.org\nSubject: A test\n"
+    "Date: Thu, 01 Jan 2026 12:00:00 +0000\nMessage-ID: <test@doctor.example>\n\n"
     "This is a test by riddle doctor.\n";
 
 void check_readable(const Settings& settings, const std::vector<std::string>& paths,
@@ -49,12 +51,24 @@ void check_expiry(const Matcher& matcher, const CheckReport& report) {
   }
 }
 
+// An upgrade brings the file, and leaves the settings as they are.
+void tell_of_starter_rules(const Settings& settings, const std::vector<std::string>& files,
+                           const CheckReport& report) {
+  const std::string starter = beside(settings.path, "starter.yaml");
+  const auto is_it = [](const std::string& path) {
+    return std::filesystem::path(path).filename() == "starter.yaml";
+  };
+  if (!is_missing(starter) && std::ranges::none_of(files, is_it)) {
+    report.warning(starter + " has rules that catch spam with no training, and is not in use",
+                   "add starter.yaml to \"rules\"; or delete the file, to be told no more");
+  }
+}
+
 void check_sender_lists(const Settings& settings, std::span<const SenderListFile> lists,
                         const CheckReport& report) {
-  if (std::ranges::any_of(lists, &SenderListFile::allows) &&
-      settings.parser.trusted_authserv_ids.empty()) {
+  if (std::ranges::any_of(lists, &SenderListFile::allows) && !settings.parser.trusts_any_server()) {
     report.warning("nothing tells of DMARC, so an allow list believes any From",
-                   "run OpenDMARC or Rspamd before riddle, and name it in trusted_authserv_ids");
+                   "add \"verify: [spf, dkim, dmarc]\" to the settings");
   }
   Diagnostics diagnostics;
   read_sender_lists(lists, diagnostics);
@@ -77,6 +91,7 @@ void check_rules(const Settings& settings, const std::string& settings_path,
     if (const std::string others = describe_policies(settings, lists.size()); !others.empty())
       report.ok(others);
     check_expiry(matcher, report);
+    tell_of_starter_rules(settings, load.files, report);
   } catch (const Error& error) {
     if (error.is_caused_by(std::errc::permission_denied)) throw;
     report.problem(error.what(), "mend the file; until then the daemon neither reloads nor starts");
@@ -99,7 +114,9 @@ void check_rules(const Settings& settings, const std::string& settings_path,
 }
 
 void check_daemon(const Settings& settings, const CheckReport& report) {
-  const MilterTarget target{settings.process.listen, with_example_values({}), kTimeout};
+  const MilterTarget target{
+      settings.process.listen, with_example_values({.mail_from = "sender@doctor.example"}),
+      kTimeout + std::chrono::ceil<std::chrono::seconds>(settings.dns.timeout)};
   SendResult result;
   try {
     result = MilterClient(target).send(kTestMessage, std::string(kDoctorsQueueId));

@@ -25,7 +25,7 @@ void check_fleet(const Settings& settings, const CheckReport& report) {
                    "on the trainer: riddle publish; on a node, delete it and it is fetched again");
   } else {
     report.problem(fmt::format("this machine has not taken generation {}", offered.number),
-                   "see the daemon's log; its unit must allow Redis's address");
+                   "see the daemon's log; any filter in its unit must allow Redis's address");
   }
 }
 

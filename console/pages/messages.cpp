@@ -170,6 +170,13 @@ View facts_of(const JournalEntry& entry) {
   return facts;
 }
 
+View check_rows(const JournalEntry& entry) {
+  View rows = View::array();
+  for (const DnsCheck& one : entry.checks)
+    rows.push_back({{"name", title_of(one)}, {"value", outcome_of(one)}});
+  return rows;
+}
+
 // Whatever type it claims, a browser only saves it.
 Response download(const std::string& name, std::string content) {
   constexpr std::size_t kMaxNameBytes = 200;
@@ -216,6 +223,8 @@ Response message_page(Visit& visit) {
                {"verdicts", verdict_charts(visit.settings, entry)},
                {"recipients", recipient_rows(entry)},
                {"facts", facts_of(entry)},
+               {"checks", check_rows(entry)},
+               {"has_checks", !entry.checks.empty()},
                {"can_release", entry.has_copy && std::ranges::any_of(entry.verdicts, is_missed)},
                {"was_released", !entry.releases.empty()},
                {"has_copy", entry.has_copy},

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/strings.h"
+#include "mail/own_tags.h"
 
 namespace riddle {
 namespace {
@@ -37,7 +38,8 @@ void JournalNotes::header(std::string_view name, std::string_view value) {
                                   {"message-id", &headers_.message_id}}) {
     if (equals_ignoring_case(name, key) && !*kept) *kept = truncate(trim(value), kMaxKeyHeader);
   }
-  if (!copy_) return;
+  // Whoever reads the copy would believe them.
+  if (!copy_ || claims_own_results(trim(name), value, settings_.parser)) return;
   if (copy_->rest.empty()) copy_->rest.reserve(kUsualCopy);
   copy_->rest.append(name).append(1, ':').append(value);
   append("\n");

@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "daemon/decide/dns_results.h"
 #include "daemon/decide/loaded_config.h"
 #include "daemon/decide/settlement.h"
 #include "mail/fields/envelope.h"
@@ -67,6 +68,8 @@ struct MessageReport {
   std::string_view trouble;
   /// Set if the copy is held. The MTA has no answer until this is settled.
   std::shared_ptr<HoldReceipt> receipt;
+  /// Null if DNS was not asked.
+  const DnsResults* dns = nullptr;
 
   const KeyHeaders* headers = nullptr;
   MatchedValues matched;

@@ -1,9 +1,11 @@
 #include "daemon/decide/live_message.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "daemon/decide/actions.h"
 #include "mail/defect.h"
+#include "mail/own_tags.h"
 
 namespace riddle {
 namespace {
@@ -18,12 +20,13 @@ constexpr std::chrono::seconds kMaxWaitForHold{15};
 
 }  // namespace
 
-LiveMessage::LiveMessage(Site& site, Envelope envelope, Origin origin)
+LiveMessage::LiveMessage(Site& site, Envelope envelope, Origin origin, const Wake& wake)
     : site_(site),
       config_(site.config.get()),
       settings_(config_->settings),
       envelope_(std::move(envelope)),
-      refuse_at_end_(origin.is_local),
+      wake_(wake),
+      is_local_(origin.is_local),
       scan_(config_->matcher, config_->sender_lists.size() == 0 ? nullptr : &senders_),
       tagger_(*config_),
       recipients_(*config_, senders_) {
@@ -106,6 +109,17 @@ Response LiveMessage::begin(Stage stage) {
   attempt([&] {
     scan_.close(emit_sender(envelope_, scan_));
     emit_macros(envelope_, scan_);
+    // Not before MAIL, since the client may yet log in.
+    if (stage == Stage::mail && settings_.dns.is_used() && !is_local_)
+      checks_.emplace(site_.dns->begin(*config_, envelope_), *config_, scan_, senders_);
+  });
+  return judge_sender(stage);
+}
+
+Response LiveMessage::judge_sender(Stage stage) {
+  if (checks_ && checks_->must_wait(stage, wake_)) return {Response::Kind::wait};
+  attempt([&] {
+    if (checks_) checks_->update();
     reach(stage);
   });
   return respond();
@@ -118,6 +132,7 @@ Truths LiveMessage::judge_alone(std::string_view path, const Envelope& own_macro
   emit_macros(own_macros, scan);
   scan.close(emit_macros(envelope_, scan));
   scan.close(emit_recipient(path, scan));
+  if (checks_) checks_->copy_to(scan);
   return scan.with({});
 }
 
@@ -154,7 +169,7 @@ Response LiveMessage::recipient(std::string_view path,
 
 Response LiveMessage::refuse_if_certain(std::string_view path, const RecipientTraits& traits,
                                         const Truths& alone) {
-  if (!config_->may_refuse || recipients_.all_decided() || refuse_at_end_) return {};
+  if (!config_->may_refuse || recipients_.all_decided() || is_local_) return {};
   Judgement judgement{.policy = traits.policy,
                       .verdict = alone.early_verdict(recipients_.criteria_of(traits, false)),
                       .stage = Stage::recipients};
@@ -192,7 +207,10 @@ void LiveMessage::header(std::string_view name, std::string_view value) {
   if (notes_) notes_->header(name, value);
   attempt([&] {
     close_envelope();
-    if (stage_ == Stage::recipients && needs_content()) parser_->header(name, value);
+    if (stage_ != Stage::recipients) return;
+    if (checks_) checks_->input().header(name, value);
+    if (needs_content() && !claims_own_results(trim(name), value, settings_.parser))
+      parser_->header(name, value);
   });
 }
 
@@ -205,6 +223,7 @@ void LiveMessage::take_body(std::string_view chunk) {
   if (notes_) notes_->body(chunk);
   attempt([&] {
     close_headers();
+    if (checks_) checks_->input().body(chunk);
     if (!needs_content()) return;
     parser_->feed(chunk);
     reach(Stage::headers);
@@ -222,7 +241,7 @@ Response LiveMessage::body(std::string_view chunk) {
   take_body(chunk);
   Response response = respond();
   if (response.kind == Response::Kind::proceed && !needs_content() &&
-      !(notes_ && notes_->needs_body())) {
+      !(notes_ && notes_->needs_body()) && !(checks_ && checks_->needs_body())) {
     response.kind = Response::Kind::skip_body;
   }
   return response;
@@ -230,20 +249,35 @@ Response LiveMessage::body(std::string_view chunk) {
 
 Response LiveMessage::end_of_message() {
   if (hold_) return await_hold(*hold_);
-  attempt([&] {
-    close_headers();
-    if (needs_content()) {
-      parser_->finish();
-      scan_.close(Stage::end);
-    }
-    recipients_.judge_finally(scan_);
-  });
+  if (!std::exchange(is_read_, true)) read_to_end();
+  if (checks_ && !is_released_ && checks_->must_wait(Stage::end, wake_))
+    return {Response::Kind::wait};
+  attempt([&] { judge_finally(); });
   stage_ = Stage::end;
-  if (notes_ && notes_->has_valid_pass()) {
+  if (is_released_) {
     trouble_.reset();
     recipients_.release();
   }
   return conclude();
+}
+
+void LiveMessage::read_to_end() {
+  attempt([&] {
+    close_headers();
+    if (!needs_content()) return;
+    parser_->finish();
+    scan_.close(Stage::end);
+  });
+  is_released_ = notes_ && notes_->has_valid_pass();
+}
+
+void LiveMessage::judge_finally() {
+  const std::optional<Doubt> doubt = checks_ ? checks_->finish() : std::nullopt;
+  recipients_.judge_finally(scan_);
+  const Reply later{"451", "4.4.3", "A DNS look-up failed; try again later"};
+  if (doubt && recipients_.put_off_if_in_doubt(*doubt, later))
+    trouble_ = {Trouble::Kind::dns,
+                "no answer from DNS for " + checks_->results().names_unanswered()};
 }
 
 Response LiveMessage::conclude() {
@@ -294,14 +328,22 @@ void LiveMessage::close_envelope() {
   // Each recipient's own fields are with its group.
   emit_recipient_list(envelope_, scan_);
   if (!envelope_.recipients.empty()) scan_.close(Stage::recipients);
-  parser_.emplace(settings_.parser, scan_,
+  parser_.emplace(settings_.parser, checks_ ? static_cast<FieldSink&>(*checks_) : scan_,
                   [this](const std::string& limit) { exceed_limit(limit); });
+  if (checks_) {
+    parser_->leave_out_results(checks_->input().methods());
+    checks_->update();
+  }
   reach(Stage::recipients);
 }
 
 void LiveMessage::close_headers() {
   close_envelope();
   if (stage_ >= Stage::headers) return;
+  if (checks_) {
+    checks_->input().end_headers();
+    checks_->update();
+  }
   if (needs_content()) {
     parser_->end_headers();
     scan_.close(Stage::headers);
@@ -340,7 +382,7 @@ bool LiveMessage::waits_for_end(Fate fate) const {
 }
 
 Response LiveMessage::respond() {
-  if (!recipients_.all_decided() || settings_.dry_run || (refuse_at_end_ && stage_ != Stage::end))
+  if (!recipients_.all_decided() || settings_.dry_run || (is_local_ && stage_ != Stage::end))
     return {};
   const Settlement settled = settlement();
   const ActionInfo& action = info(settled.action);
@@ -357,6 +399,10 @@ std::vector<Edit> LiveMessage::edits(const Settlement& settled) const {
   const ActionInfo& action = info(leading.disposition.action);
   std::vector<Edit> edits;
   tagger_.strip(edits);
+  // A released copy comes with the results of its first arrival.
+  if (!is_released_) tagger_.strip_results(edits);
+  if (const DnsResults* results = dns_results())
+    std::ranges::move(result_headers(*results, settings_.parser), std::back_inserter(edits));
   // A dry run delivers what it would have stopped, and tags it.
   if (leading.verdict && (action.tags || action.fate != Fate::deliver)) {
     edits.push_back(
@@ -410,7 +456,8 @@ MessageReport LiveMessage::report_of(std::span<const Judgement> judgements,
           judgements,
           settled,
           trouble_ ? std::string_view(trouble_->text) : "",
-          hold_ ? hold_->receipt : nullptr};
+          hold_ ? hold_->receipt : nullptr,
+          dns_results()};
 }
 
 Outcome LiveMessage::outcome_of(const Judgement& judgement, Action action) const {
@@ -424,7 +471,9 @@ Outcome LiveMessage::outcome_of(const Judgement& judgement, Action action) const
           .dry_run = settings_.dry_run,
           .stage = judgement.stage,
           .config = *config_,
-          .busy = busy_};
+          .busy = busy_,
+          .dns = dns_results(),
+          .waited_for_dns = checks_ ? checks_->waited() : Clock::duration()};
 }
 
 }  // namespace riddle

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "daemon/decide/journal_notes.h"
+#include "daemon/decide/live_checks.h"
 #include "daemon/decide/recipients.h"
 #include "daemon/decide/site.h"
 #include "daemon/decide/tagging.h"
@@ -21,14 +22,14 @@ namespace riddle {
 class LiveMessage {
  public:
   struct Origin {
-    /// Such mail is refused only at its end.
+    /// Such mail is refused only at its end, and nothing about it is asked of DNS.
     bool is_local = false;
     /// Whether it came the way that `release` sends.
     bool may_be_release = false;
   };
 
-  /// `envelope` has what is known so far.
-  LiveMessage(Site& site, Envelope envelope, Origin origin);
+  /// `envelope` has what is known so far. `wake` must outlive the message.
+  LiveMessage(Site& site, Envelope envelope, Origin origin, const Wake& wake);
   LiveMessage(const LiveMessage&) = delete;
   LiveMessage& operator=(const LiveMessage&) = delete;
   ~LiveMessage();
@@ -45,6 +46,12 @@ class LiveMessage {
   void take_body(std::string_view chunk);
   Response body(std::string_view chunk);
   Response end_of_message();
+  /// After a response to wait: `begin` or `end_of_message` again.
+  Response resume() { return is_read_ ? end_of_message() : judge_sender(Stage::mail); }
+  /// Unset unless the wait is for DNS.
+  std::optional<LiveChecks::Clock::time_point> deadline_for_dns() const {
+    return checks_ ? checks_->deadline() : std::nullopt;
+  }
   bool is_ahead_of_journal() const { return notes_ && notes_->is_behind(); }
   /// A header or a chunk was past `limit`, and is not coming.
   void miss_packet(const std::string& limit);
@@ -63,6 +70,9 @@ class LiveMessage {
   void attempt(const Step& step);
   void exceed_limit(const std::string& limit);
   void fail_with(const std::exception& error);
+  Response judge_sender(Stage stage);
+  void read_to_end();
+  void judge_finally();
   Truths judge_alone(std::string_view path, const Envelope& own_macros) const;
   Response refuse_if_certain(std::string_view path, const RecipientTraits& traits,
                              const Truths& alone);
@@ -72,6 +82,9 @@ class LiveMessage {
   void reach(Stage stage);
   Stage stage_of_verdict() const;
   bool needs_content() const;
+  const DnsResults* dns_results() const {
+    return checks_ && !is_released_ ? &checks_->results() : nullptr;
+  }
   Settlement settlement() const;
   void drop_needless_copy();
   bool waits_for_end(Fate fate) const;
@@ -90,12 +103,17 @@ class LiveMessage {
   const Settings& settings_;
   Envelope envelope_;
   std::string queue_id_;
-  bool refuse_at_end_;
+  const Wake& wake_;
+  bool is_local_;
+  bool is_released_ = false;
+  bool is_read_ = false;
   /// Unset without a journal.
   std::optional<JournalNotes> notes_;
 
   Senders senders_;
   Scan scan_;
+  /// Unset unless DNS is asked.
+  std::optional<LiveChecks> checks_;
   std::optional<MessageParser> parser_;
   Tagger tagger_;
   Stage stage_ = Stage::connect;

@@ -62,8 +62,21 @@ bool all_start_with_vote_on_body(const Matcher& matcher) {
          });
 }
 
+// Points for SPF never add up to a refusal before the content is known.
+bool has_first_match_rule_on_spf(const Matcher& matcher) {
+  for (ConditionId id = 0; id < matcher.conditions().size(); ++id) {
+    const FieldKind kind = matcher.conditions()[id]->field.kind;
+    if (kind != FieldKind::auth_spf && kind != FieldKind::auth_spf_domain) continue;
+    for (const RuleId user : matcher.rules_using(id)) {
+      const Matcher::CompiledRule& one = matcher.rules()[user];
+      if (one.rule->can_decide() && one.set->is_own_list()) return true;
+    }
+  }
+  return false;
+}
+
 std::vector<std::string> headers_added(const Policies& policies, bool spam_headers) {
-  std::set<std::string> names{lower(kVerdictHeader), lower(kReleaseHeader)};
+  std::set<std::string> names{lower(kVerdictHeader), lower(kReleaseHeader), lower(kListedHeader)};
   for (const std::string_view name : kSpamHeaders) {
     if (spam_headers) names.insert(lower(name));
   }
@@ -90,6 +103,9 @@ LoadedConfig::LoadedConfig(Settings its_settings, std::vector<RuleSet> sets,
       may_keep_copies(may_need_copies(settings, actions_named(policies, matcher))),
       quoted_conditions(settings.journal ? conditions_to_quote(matcher) : Bits()),
       decides_only_at_end(all_start_with_vote_on_body(matcher)),
+      may_refuse_by_lists(may_refuse && !decides_only_at_end &&
+                          matcher.index_of(FieldKind::listed) != nullptr),
+      may_refuse_by_spf(may_refuse && !decides_only_at_end && has_first_match_rule_on_spf(matcher)),
       load_number(previous == nullptr ? 1 : previous->load_number + 1) {
   require_journal_for_holds(settings, matcher.sets());
 }

@@ -38,6 +38,9 @@ struct LoadedConfig {
   /// Whether, in each policy with rules, the first file that can decide is a vote in which the body
   /// has a say.
   bool decides_only_at_end;
+  /// Whether MAIL is worth a wait for these answers.
+  bool may_refuse_by_lists;
+  bool may_refuse_by_spf;
   /// 1 at the start, and one more with each reload. The log and the metrics call it `generation`.
   std::uint64_t load_number;
   std::chrono::system_clock::time_point loaded_at = std::chrono::system_clock::now();

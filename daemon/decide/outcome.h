@@ -7,15 +7,16 @@
 #include <string>
 #include <string_view>
 
+#include "daemon/decide/dns_results.h"
 #include "daemon/decide/loaded_config.h"
 #include "mail/fields/envelope.h"
 #include "rules/verdict.h"
 
 namespace riddle {
 
-/// What kept a message from its verdict.
+/// What kept a message from its verdict, or from its action.
 struct Trouble {
-  enum class Kind : std::uint8_t { limit, error, stopping, hold };
+  enum class Kind : std::uint8_t { limit, error, stopping, hold, dns };
 
   Kind kind;
   std::string text;
@@ -43,8 +44,11 @@ struct Outcome {
   /// The stage at which the verdict was fixed.
   Stage stage;
   const LoadedConfig& config;
-  /// The time spent on the message, without the waits for the MTA.
+  /// The time spent on the message, without the waits for the MTA and for DNS.
   std::chrono::nanoseconds busy;
+  /// Null if DNS was not asked.
+  const DnsResults* dns = nullptr;
+  std::chrono::nanoseconds waited_for_dns{};
 };
 
 }  // namespace riddle

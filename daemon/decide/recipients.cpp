@@ -3,6 +3,20 @@
 #include <algorithm>
 
 namespace riddle {
+namespace {
+
+bool loses_message(Action action) {
+  return info(action).fate == Fate::reject || info(action).fate == Fate::discard;
+}
+
+// Whether a rule's triggering would speak for keeping the message.
+bool is_mild(const Rule& rule, const RuleSet& set, const Policy& policy) {
+  if (rule.points) return *rule.points < 0;
+  if (set.mode == Mode::vote && rule.label == kSpam) return false;
+  return !loses_message(disposition_of(decide_by_rule(set, rule), policy).action);
+}
+
+}  // namespace
 
 Recipients::Recipients(const LoadedConfig& config, const Senders& senders)
     : config_(config),
@@ -55,6 +69,7 @@ bool Recipients::try_early(std::size_t group, const Truths& message, Stage stage
   if (!verdict) return false;
   take_verdict(group, std::move(*verdict));
   judgements_[group].stage = stage;
+  groups_[group].decided_early = true;
   return true;
 }
 
@@ -67,6 +82,28 @@ void Recipients::judge_finally(const Truths& message) {
       take_verdict(i, message.with(traits.conditions).final_verdict(criteria_of(traits, true)));
     }
   }
+}
+
+bool Recipients::put_off_if_in_doubt(const Doubt& doubt, const Reply& reply) {
+  bool any = false;
+  for (std::size_t i = 0; i < groups_.size(); ++i) {
+    Judgement& judgement = judgements_[i];
+    if (!judgement.verdict || groups_[i].decided_early ||
+        !loses_message(judgement.disposition.action))
+      continue;
+    const auto& [policy, lists, conditions] = groups_[i].traits;
+    const Verdict mildest =
+        doubt.truths.with(conditions)
+            .verdict_assuming(
+                [&](const Rule& rule, const RuleSet& set) {
+                  return is_mild(rule, set, *judgement.policy);
+                },
+                {policy->place, policy->thresholds, look_up(lists, doubt.senders, true)});
+    if (loses_message(disposition_of(mildest, *policy).action)) continue;
+    judgement.disposition = {.action = Action::tempfail, .reply = reply};
+    any = true;
+  }
+  return any;
 }
 
 void Recipients::take_verdict(std::size_t group, Verdict verdict) {

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "daemon/decide/live_checks.h"
 #include "daemon/decide/loaded_config.h"
 #include "daemon/decide/settlement.h"
 #include "rules/match/truths.h"
@@ -42,6 +43,9 @@ class Recipients {
   /// Fixes every such verdict. The other groups get `on_limit` in place of a milder action.
   void reach_limit(const Truths& message, Stage stage, const Disposition& on_limit);
   void judge_finally(const Truths& message);
+  /// Puts off those whose rejection or discard the missing answers could have prevented. Returns
+  /// whether there are any.
+  bool put_off_if_in_doubt(const Doubt& doubt, const Reply& reply);
   /// The groups that have no verdict get none.
   void give_up(const Disposition& disposition, Stage stage);
   void forget_verdicts();
@@ -60,6 +64,7 @@ class Recipients {
     RecipientTraits traits;
     bool decided = false;
     bool past_limit = false;
+    bool decided_early = false;
   };
 
   bool try_early(std::size_t group, const Truths& message, Stage stage);

@@ -13,6 +13,7 @@ namespace riddle {
 struct Edit {
   enum class Kind : std::uint8_t {
     add_header,
+    prepend_header,
     change_header,
     remove_header,
     add_recipient,
@@ -32,7 +33,7 @@ struct Edit {
 };
 
 struct Response {
-  /// With `wait`, nothing is said yet, and the end of the message must be asked about again.
+  /// With `wait`, nothing is said yet, and `Transaction::resume` gives the response.
   enum class Kind : std::uint8_t { proceed, skip_body, refuse, discard, wait };
 
   Kind kind = Kind::proceed;

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <functional>
 
+#include "daemon/decide/dns_source.h"
 #include "daemon/decide/journal_sink.h"
 #include "daemon/decide/loaded_config.h"
 #include "daemon/decide/outcome.h"
@@ -18,6 +19,8 @@ struct Site {
   std::function<void(const Outcome&)> report;
   /// Must be set if the settings may have a journal.
   JournalSink* journal = nullptr;
+  /// Must be set if the settings may ask anything of DNS.
+  DnsSource* dns = nullptr;
   /// While set, new messages get a temporary failure.
   std::atomic<bool> draining = false;
   std::atomic<std::size_t> connections = 0;

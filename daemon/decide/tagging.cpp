@@ -4,6 +4,7 @@
 
 #include "base/strings.h"
 #include "daemon/decide/spam_headers.h"
+#include "mail/fields/auth_header.h"
 #include "mail/mime/encoded_words.h"
 #include "mail/release_pass.h"
 
@@ -56,11 +57,20 @@ void Tagger::note(std::string_view name, std::string_view value) {
     counts_[i] += equals_ignoring_case(config_.own_headers[i], name) ? 1 : 0;
   }
   if (!subject_ && equals_ignoring_case(name, "subject")) subject_ = trim(value);
+  if (!equals_ignoring_case(name, kAuthHeader)) return;
+  ++auth_headers_;
+  if (claims_own_results(name, value, config_.settings.parser)) forged_.push_back(auth_headers_);
 }
 
 void Tagger::strip(std::vector<Edit>& edits) const {
   remove_all(kVerdictHeader, edits);
   remove_all(kReleaseHeader, edits);
+}
+
+void Tagger::strip_results(std::vector<Edit>& edits) const {
+  remove_all(kListedHeader, edits);
+  for (auto index = forged_.rbegin(); index != forged_.rend(); ++index)
+    edits.push_back({Edit::Kind::remove_header, std::string(kAuthHeader), "", *index});
 }
 
 void Tagger::mark(const Judgement& judgement, std::vector<Edit>& edits) const {

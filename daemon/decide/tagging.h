@@ -27,6 +27,8 @@ class Tagger {
 
   /// Removes the verdict headers that the message came with, and any pass.
   void strip(std::vector<Edit>& edits) const;
+  /// Removes the headers that pose as the daemon's own results of DNS.
+  void strip_results(std::vector<Edit>& edits) const;
   /// If the action tags: adds the spam headers and the label's own, in place of any of the same
   /// name, and its subject prefix. Spam headers that the message came with go in any case.
   void mark(const Judgement& judgement, std::vector<Edit>& edits) const;
@@ -38,6 +40,9 @@ class Tagger {
   const LoadedConfig& config_;
   /// How often each of the config's `own_headers` has been seen.
   std::vector<std::uint32_t> counts_;
+  std::uint32_t auth_headers_ = 0;
+  /// Which of them claim the daemon's name, from 1.
+  std::vector<std::uint32_t> forged_;
   std::optional<std::string> subject_;
 };
 

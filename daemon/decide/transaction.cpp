@@ -33,6 +33,12 @@ void Transaction::take_client(const Client& client) {
   submitted_locally_ = client.port == 0 && is_from_loopback();
   lasting_macros_.clear();
   keep_macros();
+  look_ahead();
+}
+
+void Transaction::look_ahead() {
+  if (site_.dns != nullptr && !submitted_locally_ && !is_past_limit())
+    site_.dns->look_ahead(*site_.config.get(), connection_);
 }
 
 bool Transaction::is_from_loopback() const {
@@ -43,6 +49,7 @@ bool Transaction::is_from_loopback() const {
 void Transaction::take_helo(std::string_view name) {
   connection_.helo = name;
   keep_macros();
+  look_ahead();
 }
 
 void Transaction::keep_macros() {
@@ -102,7 +109,8 @@ void Transaction::open_message(Envelope envelope) {
   const LiveMessage::Origin origin{
       .is_local = submitted_locally_,
       .may_be_release = submitted_locally_ || (has_queue_id && is_from_loopback())};
-  message_ = std::make_unique<LiveMessage>(site_, std::move(envelope), origin);
+  message_ = std::make_unique<LiveMessage>(site_, std::move(envelope), origin, wake_);
+  is_at_end_ = false;
   for (const auto& [name, value] : lasting_macros_) message_->macro(name, value);
 }
 
@@ -114,7 +122,9 @@ LiveMessage& Transaction::message() {
 }
 
 Response Transaction::conclude(Response response) {
-  if (response.kind == Response::Kind::refuse || response.kind == Response::Kind::discard) abort();
+  using enum Response::Kind;
+  if (response.kind == refuse || response.kind == discard || (is_at_end_ && response.kind != wait))
+    abort();
   return response;
 }
 
@@ -138,8 +148,15 @@ Response Transaction::body(std::string_view chunk) { return conclude(message().b
 
 Response Transaction::end_of_message() {
   const Response response = message().end_of_message();
-  if (response.kind != Response::Kind::wait) abort();
-  return response;
+  is_at_end_ = true;
+  return conclude(response);
+}
+
+Response Transaction::resume() { return conclude(message().resume()); }
+
+std::chrono::steady_clock::time_point Transaction::end_of_pause() const {
+  const auto for_dns = message_ ? message_->deadline_for_dns() : std::nullopt;
+  return for_dns.value_or(std::chrono::steady_clock::now() + kPauseForJournal);
 }
 
 bool Transaction::is_ahead_of_journal() const {

@@ -36,11 +36,15 @@ class Transaction {
   /// As they were when the connection opened.
   const ConnectionLimits& limits() const { return limits_; }
 
+  /// `wake` says that a wait may be over. Set it before the first command.
+  void on_wake(Wake wake) { wake_ = std::move(wake); }
+
   /// Comes before the command that it belongs to.
   void macro(std::string_view name, std::string_view value);
 
   Response connect(const Client& client);
   Response helo(std::string_view name);
+  /// The response to this, and to the end of the message, may be to wait.
   Response mail(std::string_view sender);
   /// A refusal is of this recipient only.
   Response recipient(std::string_view path);
@@ -49,9 +53,11 @@ class Transaction {
   void header(std::string_view name, std::string_view value);
   Response end_of_headers();
   Response body(std::string_view chunk);
-  /// While the response is to wait, call it again after `kPauseForJournal`.
   Response end_of_message();
-  /// Whether to pause for as long before the next chunk is read.
+  /// While the response is to wait, call this after `end_of_pause`, or once it is woken.
+  Response resume();
+  std::chrono::steady_clock::time_point end_of_pause() const;
+  /// Whether to pause for `kPauseForJournal` before the next chunk is read.
   bool is_ahead_of_journal() const;
   /// Forgets the message, and remembers the client and its HELO.
   void abort();
@@ -69,11 +75,14 @@ class Transaction {
   void open_message(Envelope envelope);
   bool is_from_loopback() const;
   void keep_macros();
+  void look_ahead();
   Response judge_connection(Stage stage);
   Response begin(Stage stage);
   Response conclude(Response response);
 
   Site& site_;
+  Wake wake_;
+  bool is_at_end_ = false;
   ConnectionLimits limits_;
   /// How many connections there were, with this one.
   std::size_t rank_;

@@ -57,6 +57,8 @@ void EntryMaker::add(const QueuedReport& report, JournalBatch& batch) {
                      .action = std::string(to_string(report.action)),
                      .dry_run = config_->settings.dry_run,
                      .trouble = column_of(report.trouble)};
+  entry.checks = unpack_checks(report.checks);
+  entry.result_headers = report.result_headers;
   read_headers(report, entry);
   std::vector<std::string> rules;
   for (const QueuedVerdict& verdict : report.verdicts) {

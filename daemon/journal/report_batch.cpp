@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "rules/explain/reasons.h"
+#include "store/journal/format.h"
 
 namespace riddle {
 
@@ -76,7 +77,11 @@ void ReportBatch::add(EntryId id, const MessageReport& report) {
                    verdicts,
                    {keep_text(report.matched.text), keep(report.matched.places)},
                    report.receipt});
+  if (report.dns != nullptr) queued.checks = keep_text(pack_checks(report.dns->checks));
   if (report.copy == nullptr) return;
+  if (report.dns != nullptr)
+    queued.result_headers =
+        keep_text(result_header_lines(*report.dns, report.config->settings.parser));
   queued.end_of_copy = keep_text(report.copy->rest);
   queued.draft = std::move(report.copy->start);
 }

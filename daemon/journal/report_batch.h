@@ -53,6 +53,9 @@ struct QueuedReport {
   MatchedValues matched;
   /// Set if the copy is held.
   std::shared_ptr<HoldReceipt> receipt;
+  /// Packed by `pack_checks`.
+  std::string_view checks;
+  std::string_view result_headers;
   /// A copy is what any draft has, and then this.
   std::optional<std::string_view> end_of_copy;
   std::unique_ptr<CopyDraft> draft;

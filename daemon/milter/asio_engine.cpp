@@ -37,9 +37,15 @@ class Connection : public std::enable_shared_from_this<Connection> {
         idle_limit_(session_.transaction().is_past_limit() ? kTurnedAwayIdle
                                                            : session_.transaction().limits().idle),
         socket_(std::move(socket)),
-        timer_(socket_.get_executor()) {}
+        timer_(socket_.get_executor()),
+        pause_(socket_.get_executor()) {}
 
   void start() {
+    session_.transaction().on_wake([weak = weak_from_this(), loop = socket_.get_executor()] {
+      asio::post(loop, [weak] {
+        if (const auto self = weak.lock()) self->wake();
+      });
+    });
     watch_for_silence();
     read();
   }
@@ -54,12 +60,13 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   void pause() {
-    const auto timer =
-        std::make_shared<asio::steady_timer>(socket_.get_executor(), kPauseForJournal);
-    timer->async_wait([timer, self = shared_from_this()](ErrorCode error) {
-      if (!error) self->on_input(0);
-    });
+    pause_.expires_at(std::exchange(is_woken_, false) ? Clock::now()
+                                                      : session_.transaction().end_of_pause());
+    pause_.async_wait([self = shared_from_this()](ErrorCode /*woken*/) { self->on_input(0); });
   }
+
+  // It may come during a write, before the pause has begun.
+  void wake() { is_woken_ = pause_.cancel() == 0; }
 
   void on_input(std::size_t size) {
     last_input_ = Clock::now();
@@ -114,6 +121,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::chrono::seconds idle_limit_;
   Socket socket_;
   asio::steady_timer timer_;
+  asio::steady_timer pause_;
+  bool is_woken_ = false;
   Clock::time_point last_input_ = Clock::now();
   std::string input_ = std::string(kSmallBuffer, '\0');
   std::string output_;

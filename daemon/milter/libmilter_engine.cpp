@@ -2,6 +2,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <condition_variable>
 #include <csignal>
 #include <cstring>
 #include <mutex>
@@ -44,7 +45,23 @@ Client to_client(const char* name, const sockaddr* address) {
 
 struct Session {
   Session(SMFICTX* its_context, Site& site)
-      : context(its_context), transaction(site), tested(macros_tested(*site.config.get())) {}
+      : context(its_context), transaction(site), tested(macros_tested(*site.config.get())) {
+    transaction.on_wake([this] {
+      const std::scoped_lock lock(mutex);
+      is_woken = true;
+      woken.notify_one();
+    });
+  }
+
+  // libmilter has no way to answer later, and starts another thread when it needs one.
+  Response wait_out(Response response) {
+    for (; response.kind == Response::Kind::wait; response = transaction.resume()) {
+      const auto end = transaction.end_of_pause();
+      std::unique_lock lock(mutex);
+      woken.wait_until(lock, end, [this] { return std::exchange(is_woken, false); });
+    }
+    return response;
+  }
 
   // libmilter keeps the macros, and gives them out only by name.
   void pass_macro(const std::string& name) {
@@ -68,6 +85,8 @@ struct Session {
     switch (edit.kind) {
       case Edit::Kind::add_header:
         return smfi_addheader(context, c_string(edit.name), c_string(value));
+      case Edit::Kind::prepend_header:
+        return smfi_insheader(context, 0, c_string(edit.name), c_string(value));
       case Edit::Kind::change_header:
         return smfi_chgheader(context, c_string(edit.name), index, c_string(value));
       case Edit::Kind::remove_header:
@@ -100,6 +119,9 @@ struct Session {
   }
 
   SMFICTX* context;
+  std::mutex mutex;
+  std::condition_variable woken;
+  bool is_woken = false;
   Transaction transaction;
   std::vector<std::string> tested;
   std::uint32_t actions = kActionsWanted;
@@ -115,7 +137,7 @@ sfsistat with_session(SMFICTX* context, const Step& step) noexcept {
     if (smfi_getpriv(context) == nullptr)
       smfi_setpriv(context, new Session(context, *callbacks.site));
     Session& session = *static_cast<Session*>(smfi_getpriv(context));
-    return session.answer(step(session));
+    return session.answer(session.wait_out(step(session)));
   } catch (const std::exception& error) {
     callbacks.log->note(Log::Level::error, fmt::format("a connection failed: {}", error.what()));
     return SMFIS_TEMPFAIL;
@@ -203,11 +225,7 @@ sfsistat on_body(SMFICTX* context, unsigned char* chunk, std::size_t size) {
 sfsistat on_end_of_message(SMFICTX* context) {
   return with_session(context, [](Session& session) {
     session.pass_macro("i");
-    // libmilter has no way to answer later, and starts another thread when it needs one.
-    for (;; std::this_thread::sleep_for(kPauseForJournal)) {
-      Response response = session.transaction.end_of_message();
-      if (response.kind != Response::Kind::wait) return response;
-    }
+    return session.transaction.end_of_message();
   });
 }
 

@@ -33,7 +33,8 @@ std::string take_header_value(std::string_view& text) {
 
 Edit read_header_edit(char command, Payload payload) {
   const std::uint32_t index = command == SMFIR_ADDHEADER ? 0 : payload.take_number();
-  Edit edit{Edit::Kind::add_header, std::string(payload.take_string())};
+  Edit edit{command == SMFIR_INSHEADER ? Edit::Kind::prepend_header : Edit::Kind::add_header,
+            std::string(payload.take_string())};
   const std::string_view value = payload.take_string();
   edit.value = trim(value);
   if (command == SMFIR_CHGHEADER) {

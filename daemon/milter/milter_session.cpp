@@ -29,7 +29,7 @@ MilterSession::MilterSession(Site& site)
 bool MilterSession::feed(std::string_view bytes, std::string& out) {
   std::string waiting;
   if (owes_answer_) {
-    write(transaction_.end_of_message(), out);
+    write(transaction_.resume(), out);
     bytes = waiting = std::exchange(unread_, {}).append(bytes);
   }
   while (auto packet = owes_answer_ ? std::nullopt : reader_.next(bytes)) {
@@ -168,6 +168,9 @@ void MilterSession::write(const Edit& edit, std::string& out) const {
   switch (edit.kind) {
     case Edit::Kind::add_header:
       PacketWriter(out, SMFIR_ADDHEADER).string(edit.name).string(value);
+      break;
+    case Edit::Kind::prepend_header:
+      PacketWriter(out, SMFIR_INSHEADER).number(0).string(edit.name).string(value);
       break;
     case Edit::Kind::change_header:
       PacketWriter(out, SMFIR_CHGHEADER).number(edit.index).string(edit.name).string(value);

@@ -14,13 +14,13 @@ class MilterSession {
  public:
   explicit MilterSession(Site& site);
 
-  const Transaction& transaction() const { return transaction_; }
+  Transaction& transaction() { return transaction_; }
 
   /// Appends to `out` all that `bytes` call for, so that it can go in one write. Returns false
   /// once the MTA has said goodbye. Throws ProtocolError.
   bool feed(std::string_view bytes, std::string& out);
-  /// Whether the journal has yet to take a held message, or to catch up with a copy. Then read
-  /// nothing, and feed no bytes after `kPauseForJournal`.
+  /// Whether DNS has yet to answer, or the journal to take a held message or to catch up with a
+  /// copy. Then read nothing, and feed no bytes once the transaction's pause is over.
   bool must_pause() const { return owes_answer_ || transaction_.is_ahead_of_journal(); }
 
  private:
@@ -37,7 +37,7 @@ class MilterSession {
   PacketReader reader_;
   bool negotiated_ = false;
   bool owes_answer_ = false;
-  /// What came after the end of a message whose answer is owed.
+  /// What came after a command whose answer is owed.
   std::string unread_;
   std::uint32_t actions_ = 0;
   std::uint32_t steps_ = 0;

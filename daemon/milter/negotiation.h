@@ -32,7 +32,7 @@ std::uint32_t steps_to_spare(const LoadedConfig& config);
 constexpr bool is_allowed(Edit::Kind kind, std::uint32_t actions) {
   using enum Edit::Kind;
   std::uint32_t needed = SMFIF_CHGHDRS;
-  if (kind == add_header) needed = SMFIF_ADDHDRS;
+  if (kind == add_header || kind == prepend_header) needed = SMFIF_ADDHDRS;
   if (kind == add_recipient) needed = SMFIF_ADDRCPT;
   if (kind == remove_recipient) needed = SMFIF_ADDRCPT | SMFIF_DELRCPT;
   if (kind == quarantine) needed = SMFIF_QUARANTINE;

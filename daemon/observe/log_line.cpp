@@ -58,6 +58,26 @@ class Line {
   std::string line_;
 };
 
+void add_checks(const DnsResults& dns, Line& line) {
+  for (const std::string_view method : kAuthMethodNames) {
+    std::vector<std::string_view> results;
+    for (const DnsCheck& one : dns.checks) {
+      if (one.check == method) results.emplace_back(one.result);
+    }
+    if (!results.empty()) line.text(method, join(results, ","));
+  }
+  std::vector<std::string_view> failed;
+  for (const DnsCheck& one : dns.checks) {
+    if (one.check == kListCheck && one.result == kTempError) failed.emplace_back(one.subject);
+  }
+  if (!dns.listed.empty()) line.rules("listed", {dns.listed.begin(), dns.listed.end()});
+  if (!failed.empty()) line.rules("lists_failed", failed);
+}
+
+std::string milliseconds_text(std::chrono::nanoseconds time) {
+  return fmt::format("{:.3f}", static_cast<double>(time.count()) / 1e6);
+}
+
 }  // namespace
 
 std::string to_log_line(const Outcome& outcome, LogFormat format) {
@@ -80,7 +100,7 @@ std::string to_log_line(const Outcome& outcome, LogFormat format) {
   if (outcome.trouble) line.text("trouble", outcome.trouble->text);
   line.text("stage", to_string(outcome.stage));
   line.literal("generation", std::to_string(outcome.config.load_number));
-  line.literal("time_ms", fmt::format("{:.3f}", static_cast<double>(outcome.busy.count()) / 1e6));
+  line.literal("time_ms", milliseconds_text(outcome.busy));
   if (const Verdict* verdict = outcome.verdict) {
     if (verdict->points.of_vote || uses_points(outcome.policy, outcome.config.matcher)) {
       line.literal("points", fmt::format("{:.2f}", verdict->points.total()));
@@ -90,6 +110,10 @@ std::string to_log_line(const Outcome& outcome, LogFormat format) {
   }
   if (!outcome.policy.name.empty()) line.text("policy", outcome.policy.name);
   if (outcome.is_split_off) line.literal("split", "true");
+  if (outcome.dns != nullptr) {
+    add_checks(*outcome.dns, line);
+    line.literal("dns_ms", milliseconds_text(outcome.waited_for_dns));
+  }
   return line.take();
 }
 

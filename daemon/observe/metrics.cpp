@@ -14,7 +14,8 @@ namespace {
 using prometheus::MetricType;
 using Time = std::chrono::system_clock::time_point;
 
-constexpr auto kTroubleNames = std::to_array<const char*>({"limit", "error", "stopping", "hold"});
+constexpr auto kTroubleNames =
+    std::to_array<const char*>({"limit", "error", "stopping", "hold", "dns"});
 
 double seconds(std::chrono::nanoseconds time) {
   return std::chrono::duration<double>(time).count();
@@ -153,6 +154,7 @@ class Metrics::Counts {
     messages_.Add({{"label", label}, {"action", std::string(to_string(outcome.action))}})
         .Increment();
     latency_.Observe(seconds(outcome.busy));
+    if (outcome.dns != nullptr) count_checks(outcome);
   }
 
   std::vector<prometheus::MetricFamily> collect() const { return registry_.Collect(); }
@@ -185,6 +187,14 @@ class Metrics::Counts {
         .Increment();
   }
 
+  void count_checks(const Outcome& outcome) {
+    dns_waits_.Observe(seconds(outcome.waited_for_dns));
+    for (const DnsCheck& one : outcome.dns->checks) {
+      const std::string list = one.check == kListCheck ? one.subject : "";
+      dns_checks_.Add({{"check", one.check}, {"list", list}, {"result", one.result}}).Increment();
+    }
+  }
+
   Counters& counters(const char* name, const char* help) {
     return prometheus::BuildCounter().Name(name).Help(help).Register(registry_);
   }
@@ -195,11 +205,19 @@ class Metrics::Counts {
       counters("riddle_refusals_total", "Connections and single recipients refused");
   Counters& troubles_ =
       counters("riddle_troubles_total",
-               "Limits, internal errors, and mail put off by a stop or a failed hold");
+               "Limits, internal errors, and mail put off by a stop, a failed hold or DNS");
   Counters& by_policy_ =
       counters("riddle_policy_verdicts_total", "Verdicts by policy, label and action");
   Counters& listed_ =
       counters("riddle_sender_list_hits_total", "Verdicts by an allow or block list");
+  Counters& dns_checks_ =
+      counters("riddle_dns_checks_total", "Results of SPF, DKIM, DMARC and DNS lists");
+  prometheus::Histogram& dns_waits_ =
+      prometheus::BuildHistogram()
+          .Name("riddle_dns_wait_seconds")
+          .Help("How long a message waited for DNS")
+          .Register(registry_)
+          .Add({}, std::vector{0.001, 0.01, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0});
   prometheus::Counter& split_off_ =
       counters("riddle_split_recipients_total", "Recipients who got a 452 for their policy")
           .Add({});
@@ -212,7 +230,7 @@ class Metrics::Counts {
   prometheus::Histogram& latency_ =
       prometheus::BuildHistogram()
           .Name("riddle_message_duration_seconds")
-          .Help("Time spent on a message, without the waits for the MTA")
+          .Help("Time spent on a message, without the waits for the MTA and for DNS")
           .Register(registry_)
           .Add({}, std::vector{25e-6, 5e-5, 1e-4, 25e-5, 5e-4, 1e-3, 25e-4, 0.01, 0.025, 0.1, 1.0});
 };

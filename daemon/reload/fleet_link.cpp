@@ -1,10 +1,5 @@
 #include "daemon/reload/fleet_link.h"
 
-#include <unistd.h>
-
-#include <array>
-#include <climits>
-
 #include "base/strings.h"
 
 namespace riddle {
@@ -16,9 +11,7 @@ constexpr std::size_t kMaxReportedBytes = 300;
 
 // A machine may run several daemons.
 std::string name_after(const SocketAddress& address) {
-  std::array<char, HOST_NAME_MAX + 1> host{};
-  ::gethostname(host.data(), HOST_NAME_MAX);
-  return fmt::format("{}:{}", host.data(),
+  return fmt::format("{}:{}", host_name(),
                      address.is_unix() ? address.path : std::to_string(address.port));
 }
 

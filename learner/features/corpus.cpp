@@ -43,7 +43,8 @@ class CorpusBuilder {
                   extract.origin,
                   weight,
                   extract.identity,
-                  is_marked};
+                  is_marked,
+                  extract.results};
     for (std::uint32_t& word : extract.sequence) {
       word = word == Extract::kBreak ? kNoWord : sample.terms[word];
     }
@@ -58,6 +59,8 @@ class CorpusBuilder {
     corpus_.min_messages = min_messages_for(corpus_.samples.size());
     site_.conclude(corpus_.exclusions.own_domains);
     corpus_.own_domains.assign(site_.domains().begin(), site_.domains().end());
+    for (std::string& warning : balance_results(corpus_))
+      corpus_.warnings.push_back(std::move(warning));
     const TermFilter filter(corpus_, site_);
     for (const std::string& warning : filter.warnings()) corpus_.warnings.push_back(warning);
     if (filter.found_leaking_tag())

@@ -62,6 +62,7 @@ struct Sample {
   std::uint64_t identity = 0;
   /// Whether its label was given by hand, which goes before that of any other copy.
   bool is_marked = false;
+  ResultsPresent results;
 };
 
 struct Corpus {

@@ -8,7 +8,7 @@ namespace {
 
 // A message has hundreds of words and phrases in its body, and only a few terms of the other
 // aspects. Without these weights, in the order of Aspect, the many would drown the few.
-constexpr std::array kAspectWeights{1.0, 1.5, 1.8, 1.0, 2.0, 1.3, 1.3, 0.7};
+constexpr std::array kAspectWeights{1.0, 1.5, 1.8, 1.0, 2.0, 1.3, 1.3, 0.7, 2.5};
 // A phrase says again much of what its words say.
 constexpr double kPhraseWeight = 0.75;
 
@@ -23,6 +23,7 @@ Aspect aspect_of_header(std::string_view name) {
 
 Aspect aspect_of(const Field& field) {
   if (field.kind == FieldKind::header) return aspect_of_header(field.name);
+  if (results_shown_by(field.kind).any()) return Aspect::checks;
   constexpr auto kByPrefix =
       std::to_array<std::pair<std::string_view, Aspect>>({{"body.shown", Aspect::body},
                                                           {"disguise", Aspect::body},
@@ -48,6 +49,8 @@ bool may_speak_for_ham(const Field& field, TermKind kind) {
   const Aspect aspect = aspect_of(field);
   if (kind == TermKind::presence || kind == TermKind::sign || field.kind == FieldKind::disguise)
     return false;
+  if (aspect == checks)
+    return info(field.kind).type == FieldType::domain || field.kind == FieldKind::listed;
   if (aspect == links) return field.kind == FieldKind::url_shown;
   return aspect == body || aspect == subject || aspect == sender || aspect == relays;
 }

@@ -16,7 +16,9 @@ enum class Aspect : std::uint8_t {
   mime,
   sender,
   relays,
-  other_headers
+  other_headers,
+  /// What DNS says, which a spammer cannot borrow.
+  checks
 };
 
 constexpr bool is_text(Aspect aspect) {
@@ -29,7 +31,8 @@ Aspect aspect_of(const Field& field);
 double prior_weight_of(const Field& field, TermKind kind);
 
 /// False for what the reader does not see and any sender can write: reply, list and mailer headers,
-/// tags, hidden text and links, and the MIME structure. Punctuation would persuade nobody.
+/// tags, hidden text and links, and the MIME structure. Punctuation would persuade nobody, and
+/// anybody can fail a check.
 bool may_speak_for_ham(const Field& field, TermKind kind);
 
 }  // namespace riddle

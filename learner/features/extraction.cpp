@@ -43,8 +43,8 @@ std::vector<std::string> blocks_around(std::string_view address) {
 
 class Extractor : public FieldSink {
  public:
-  Extractor(const Exclusions& exclusions, bool spam_headers_are_ours)
-      : exclusions_(exclusions), spam_headers_are_ours_(spam_headers_are_ours) {
+  Extractor(const Exclusions& exclusions, const ParserOptions& options)
+      : exclusions_(exclusions), options_(options) {
     result_.numbers.resize(learned_numbers().size());
     least_hashes_.fill(UINT64_MAX);
   }
@@ -65,6 +65,8 @@ class Extractor : public FieldSink {
     bare_note_.value(field.kind, value);
     const Learn learn = info(field.kind).learn;
     if (learn == Learn::nothing || result_.fields.size() > kMaxFields) return;
+    result_.results |= results_shown_by(field.kind);
+    if (!is_telling_result(field.kind, value)) return;
     const Place place = place_of(field);
     const std::string_view folded = folder_.finish(value);
     if (field.kind == FieldKind::subject_shown) {
@@ -137,14 +139,16 @@ class Extractor : public FieldSink {
 
   HeaderUse use_of(std::string_view header) const {
     const bool allowed = std::ranges::count(exclusions_.allowed_headers, header) != 0;
-    return allowed && !(spam_headers_are_ours_ && is_spam_header(header)) ? HeaderUse::words
-                                                                          : use_of_header(header);
+    return allowed && !(options_.spam_headers && is_spam_header(header)) ? HeaderUse::words
+                                                                         : use_of_header(header);
   }
 
   void note_header(std::string_view name, std::string_view value) {
     if (name == "message-id" || name == "date" || name == "from")
       result_.identity += hash_of(value);
     if (name == "list-id") result_.origin = hash_of(value);
+    if (options_.has_dns_lists && equals_ignoring_case(name, kListedHeader))
+      result_.results |= results_shown_by(FieldKind::listed);
     path_reader_.note(name, value);
     if (use_of(name) != HeaderUse::none && name.size() <= kMaxValueBytes &&
         result_.fields.size() < kMaxFields) {
@@ -213,7 +217,7 @@ class Extractor : public FieldSink {
   }
 
   const Exclusions& exclusions_;
-  bool spam_headers_are_ours_;
+  const ParserOptions& options_;
   Extract result_;
   HashIndex known_fields_;
   HashIndex known_terms_{1024};
@@ -242,7 +246,7 @@ const std::vector<FieldKind>& learned_numbers() {
 
 Extract extract(std::string_view message, const ParserOptions& options,
                 const Exclusions& exclusions) {
-  Extractor extractor(exclusions, options.spam_headers);
+  Extractor extractor(exclusions, options);
   parse_as_it_arrived(message, options, extractor);
   return extractor.finish();
 }

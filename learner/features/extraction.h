@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "learner/features/dns_evidence.h"
 #include "learner/features/leaks.h"
 #include "learner/features/site_identity.h"
 #include "mail/field.h"
@@ -59,6 +60,7 @@ struct Extract {
   /// The mailing list that it came through, or else the sender's domain.
   std::uint64_t origin = 0;
   bool is_bare_note = false;
+  ResultsPresent results;
   DeliveryPath delivery_path;
 };
 

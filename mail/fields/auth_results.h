@@ -1,4 +1,4 @@
-// The Authentication-Results header (RFC 8601).
+// The fields from auth.spf to from.verified: from results, and from the headers that hold them.
 #pragma once
 
 #include <optional>
@@ -8,34 +8,36 @@
 #include <vector>
 
 #include "mail/field.h"
+#include "mail/options.h"
 
 namespace riddle {
 
-/// Emits the fields from auth.spf to auth.dmarc, from the headers of one message that name a
-/// trusted server. The milter in front keeps a forged header that it cannot parse, so nothing is
-/// forgiven.
-class AuthResults {
+FieldKind field_of(AuthMethod method);
+bool wants_auth_fields(const FieldSink& sink);
+
+/// Whether the two share their organisational domain (RFC 7489, 3.1). Both are in ASCII.
+bool are_aligned(const std::string& domain, const std::string& from_domain);
+
+/// For the results of one server. `from_domain` is that of FromDomain.
+void emit_auth_results(std::span<const AuthResult> results,
+                       const std::optional<std::string>& from_domain, FieldSink& sink);
+
+/// Gathers the results of trusted servers from the headers of one message. For a method that riddle
+/// checked, its own count alone.
+class TrustedResults {
  public:
-  AuthResults(std::span<const std::string> trusted_ids, FieldSink& sink)
-      : trusted_ids_(trusted_ids), sink_(sink) {}
+  explicit TrustedResults(const ParserOptions& options) : options_(options) {}
 
   /// `value` is unfolded.
   void add(std::string_view value);
-  /// `from_domain` is nothing unless one From header has addresses of just that domain.
-  void finish(const std::optional<std::string>& from_domain);
+  void leave_out(const AuthMethods& methods) { left_out_ = methods; }
+  void emit(const std::optional<std::string>& from_domain, FieldSink& sink);
 
  private:
-  struct Dmarc {
-    std::string result;
-    std::string domain;
-  };
-
-  bool is_trusted(std::string_view id) const;
-
-  std::span<const std::string> trusted_ids_;
-  FieldSink& sink_;
-  /// These wait for the end of the headers, where From is known.
-  std::vector<Dmarc> dmarc_;
+  const ParserOptions& options_;
+  std::vector<AuthResult> own_;
+  std::vector<AuthResult> of_others_;
+  AuthMethods left_out_;
 };
 
 }  // namespace riddle

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/strings.h"
+#include "mail/fields/impersonation.h"
 #include "mail/html/html_head.h"
 
 namespace riddle {
@@ -27,7 +28,7 @@ BodyFields::BodyFields(ParseContext& context, FieldSink& sink)
       wants_capitals_(sink.wants(body_capitals)),
       wants_text_(links_.are_wanted() || wants_capitals_ ||
                   wants_any(sink, {body, body_shown, body_shown_size, digest, disguise, html_tag,
-                                   html_hidden, defect})),
+                                   html_hidden, html_hidden_size, url_posing_as, defect})),
       charset_(context.options.default_charset, context.defects),
       link_finder_([this](std::string_view found) { link(found, true); }) {
   if (wants_any(sink, {body_shown, body_shown_size, url_shown, digest, disguise}))
@@ -109,12 +110,19 @@ void BodyFields::visible_text(std::string_view text) {
   if (links_.are_wanted()) link_finder_.feed(text);
 }
 
-void BodyFields::hidden_text(std::string_view text) { sink_.text(html_hidden, text); }
+void BodyFields::hidden_text(std::string_view text) {
+  hidden_size_ += text.size();
+  sink_.text(html_hidden, text);
+}
 
 void BodyFields::tag(std::string_view name) { sink_.text(html_tag, name); }
 
 void BodyFields::link(std::string_view target, bool is_shown) {
   links_.add(target, is_shown && shown_ ? &*shown_ : nullptr);
+}
+
+void BodyFields::link_text(std::string_view url, std::string_view text) {
+  emit_domain_in_link_text(text, url, sink_);
 }
 
 void BodyFields::finish() {
@@ -123,6 +131,7 @@ void BodyFields::finish() {
   if (context_.disguises.spaced_letters) sink_.text(disguise, kSpacedLetters);
   sink_.number(body_capitals, capitals_.share());
   links_.finish();
+  sink_.number(html_hidden_size, static_cast<double>(hidden_size_));
   sink_.number(attachment_count, static_cast<double>(attachments_));
 }
 

@@ -38,6 +38,8 @@ class BodyFields : private HtmlTextListener {
   void hidden_text(std::string_view text) override;
   void tag(std::string_view name) override;
   void link(std::string_view target, bool is_shown) override;
+  bool wants_link_text() const override { return sink_.wants(FieldKind::url_posing_as); }
+  void link_text(std::string_view url, std::string_view text) override;
   void take_own_charset();
   void decoded(std::string_view text);
   void attachment(const Part& part);
@@ -59,6 +61,7 @@ class BodyFields : private HtmlTextListener {
   bool has_type_ = false;
   bool has_charset_ = false;
   Capitals capitals_;
+  std::size_t hidden_size_ = 0;
   std::size_t attachments_ = 0;
 };
 

@@ -68,6 +68,20 @@ std::string registered_domain(const std::string& ascii_host) {
   return ascii_host.substr(std::min(answer.start, ascii_host.size()));
 }
 
+bool has_known_suffix(std::string_view host) {
+  const std::string last = spellings_of(host.substr(host.rfind('.') + 1)).ascii;
+  return psl_is_public_suffix2(psl_builtin(), last.c_str(), PSL_TYPE_ANY | PSL_TYPE_NO_STAR_RULE) !=
+         0;
+}
+
+bool is_dns_name(std::string_view ascii) {
+  static constexpr ByteSet kInLabel([](char c) { return is_alnum(c) || c == '-' || c == '_'; });
+  return ascii.size() <= 253 && contains(ascii, ".") &&
+         std::ranges::all_of(split(ascii, '.'), [](std::string_view label) {
+           return !label.empty() && label.size() <= 63 && kInLabel.span(label) == label.size();
+         });
+}
+
 void emit_domain(FieldKind kind, std::string_view domain, FieldSink& sink) {
   if (domain.empty() || !sink.wants(kind)) return;
   const auto [ascii, unicode] = spellings_of(domain);

@@ -1,15 +1,21 @@
 #include "mail/fields/header_fields.h"
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/strings.h"
 #include "mail/fields/address.h"
 #include "mail/fields/domain.h"
+#include "mail/fields/impersonation.h"
 #include "mail/fields/received.h"
+#include "mail/own_tags.h"
 
 namespace riddle {
 
 using enum FieldKind;
+
+constexpr std::size_t kMaxReplyAddresses = 100;
 
 void HeaderFields::add(std::string_view name, std::string_view value) {
   if (sink_.wants({raw_header, name})) sink_.text({raw_header, name}, value);
@@ -25,15 +31,9 @@ void HeaderFields::add(std::string_view name, std::string_view value) {
   if (name == "subject") {
     add_subject(value);
   } else if (name == "from") {
-    if (std::exchange(has_from_, true)) {
-      context_.defects.add(Defect::duplicate_header);
-      has_other_from_ = true;
-    }
-    add_addresses({from, from_name, from_domain}, value,
-                  sink_.wants(from_tld) || sink_.wants(auth_dmarc) || sink_.wants(disguise) ||
-                      sink_.wants(digest));
+    add_from(value);
   } else if (name == "reply-to") {
-    add_addresses({reply_to, reply_to_name, reply_to_domain}, value, false);
+    add_addresses({reply_to, reply_to_name, reply_to_domain}, value, sink_.wants(reply_to_other));
   } else if (name == "to") {
     to_count_ += add_addresses({to, to_name, to_domain}, value, sink_.wants(to_count));
   } else if (name == "cc") {
@@ -41,7 +41,27 @@ void HeaderFields::add(std::string_view name, std::string_view value) {
   } else if (name == "received") {
     emit_relays(value, sink_);
   } else if (name == "authentication-results") {
-    auth_results_.add(value);
+    if (wants_auth_fields(sink_)) results_.add(value);
+  } else if (context_.options.has_dns_lists && equals_ignoring_case(name, kListedHeader)) {
+    add_lists(value);
+  }
+}
+
+void HeaderFields::add_from(std::string_view value) {
+  if (from_domain_.has_header()) context_.defects.add(Defect::duplicate_header);
+  from_domain_.begin_header();
+  const auto is_wanted = [&](FieldKind kind) { return sink_.wants(kind); };
+  const std::array derived{from_tld,       from_posing_as, from_look_alike_of,
+                           reply_to_other, disguise,       digest};
+  add_addresses({from, from_name, from_domain}, value,
+                std::ranges::any_of(derived, is_wanted) || wants_auth_fields(sink_));
+}
+
+void HeaderFields::add_lists(std::string_view value) {
+  // The daemon leaves one, at the top.
+  if (std::exchange(has_lists_, true) || value == kNotListed) return;
+  for (const std::string_view list : words_between(value, ", \t")) {
+    if (is_ascii(list)) sink_.text(listed, list);
   }
 }
 
@@ -67,34 +87,42 @@ std::size_t HeaderFields::add_addresses(const AddressKinds& kinds, std::string_v
   HeaderDecoder decoder(context_.options.default_charset, reported_with_the_header);
   std::size_t count = 0;
   for (const Address& mailbox : parse_addresses(value)) {
-    if (!mailbox.name.empty()) {
-      std::string name = decoder.decode(mailbox.name);
-      sink_.text(kinds.name, name);
-      if (kinds.name == from_name && sink_.wants(disguise)) context_.disguises.remove_from(name);
+    const std::string name = mailbox.name.empty() ? "" : decoder.decode(mailbox.name);
+    if (!mailbox.name.empty()) sink_.text(kinds.name, name);
+    if (kinds.name == from_name && sink_.wants(disguise)) {
+      std::string plain = name;
+      context_.disguises.remove_from(plain);
     }
     if (mailbox.address.empty()) continue;
     ++count;
     const std::string address = decoder.convert(mailbox.address);
-    const std::string_view domain = domain_of(address);
     sink_.text(kinds.address, address);
-    emit_domain(kinds.domain, domain, sink_);
-    if (kinds.address == from) add_from_domain(domain);
+    emit_domain(kinds.domain, domain_of(address), sink_);
+    if (kinds.address == from) add_sender(address, name);
+    if (kinds.address == reply_to && reply_addresses_.size() < kMaxReplyAddresses)
+      reply_addresses_.push_back(address);
   }
   return count;
 }
 
-void HeaderFields::add_from_domain(std::string_view domain) {
-  const auto [ascii, unicode] = spellings_of(domain);
-  if (!from_domain_ && !domain.empty()) {
-    from_domain_ = ascii;
+void HeaderFields::add_sender(const std::string& address, std::string_view name) {
+  const std::string_view domain = domain_of(address);
+  if (!from_domain_.first() && !domain.empty()) {
+    const auto [ascii, unicode] = spellings_of(domain);
+    first_from_ = address;
     if (sink_.wants(digest)) context_.digest.add(Digest::Of::from_domain, ascii);
     sink_.text(from_tld, std::string_view(unicode).substr(unicode.rfind('.') + 1));
   }
-  has_other_from_ |= from_domain_ != ascii;
+  from_domain_.add(domain);
+  emit_domains_in_name(name, domain, sink_);
+  emit_look_alikes(from_look_alike_of, domain, sink_);
 }
 
 void HeaderFields::finish() {
-  auth_results_.finish(has_other_from_ ? std::nullopt : from_domain_);
+  results_.emit(from_domain_.sole(), sink_);
+  for (const std::string& address : reply_addresses_) {
+    if (!equals_ignoring_case(address, first_from_)) sink_.text(reply_to_other, address);
+  }
   sink_.number(subject_capitals, subject_capitals_.share());
   sink_.number(subject_length, static_cast<double>(subject_length_));
   sink_.number(to_count, static_cast<double>(to_count_));

@@ -2,13 +2,14 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "mail/context.h"
 #include "mail/field.h"
 #include "mail/fields/auth_results.h"
+#include "mail/fields/from_domain.h"
 #include "mail/text/capitals.h"
 
 namespace riddle {
@@ -17,7 +18,9 @@ namespace riddle {
 class HeaderFields {
  public:
   HeaderFields(ParseContext& context, FieldSink& sink)
-      : context_(context), sink_(sink), auth_results_(context.options.trusted_authserv_ids, sink) {}
+      : context_(context), sink_(sink), results_(context.options) {}
+
+  void leave_out_results(const AuthMethods& methods) { results_.leave_out(methods); }
 
   /// `name` is in lower case, and `value` is unfolded.
   void add(std::string_view name, std::string_view value);
@@ -31,18 +34,21 @@ class HeaderFields {
   };
 
   void add_subject(std::string_view value);
-  void add_from_domain(std::string_view domain);
+  void add_from(std::string_view value);
+  void add_sender(const std::string& address, std::string_view name);
+  void add_lists(std::string_view value);
   /// Returns how many addresses there are.
   std::size_t add_addresses(const AddressKinds& kinds, std::string_view value, bool needed);
 
   ParseContext& context_;
   FieldSink& sink_;
-  AuthResults auth_results_;
+  TrustedResults results_;
   bool has_subject_ = false;
-  bool has_from_ = false;
-  /// In ASCII, of the first address in From.
-  std::optional<std::string> from_domain_;
-  bool has_other_from_ = false;
+  bool has_lists_ = false;
+  FromDomain from_domain_;
+  /// For reply_to.other.
+  std::string first_from_;
+  std::vector<std::string> reply_addresses_;
   Capitals subject_capitals_;
   std::size_t subject_length_ = 0;
   std::size_t to_count_ = 0;

@@ -4,6 +4,7 @@
 
 #include "base/strings.h"
 #include "mail/fields/domain.h"
+#include "mail/fields/impersonation.h"
 #include "mail/text/url.h"
 
 namespace riddle {
@@ -16,7 +17,8 @@ constexpr std::size_t kMaxUrlValue = 8192;
 LinkFields::LinkFields(FieldSink& sink)
     : sink_(sink),
       wanted_(sink.wants(FieldKind::url) || sink.wants(FieldKind::url_shown) ||
-              sink.wants(FieldKind::url_domain) || sink.wants(FieldKind::url_count)) {}
+              sink.wants(FieldKind::url_domain) || sink.wants(FieldKind::url_count) ||
+              sink.wants(FieldKind::url_look_alike_of)) {}
 
 void LinkFields::add(std::string_view link, ShownText* shown) {
   if (!wanted_ || !emit(link, shown)) return;
@@ -36,6 +38,7 @@ bool LinkFields::emit(std::string_view link, ShownText* shown) {
   if (shown != nullptr) shown->link(truncate(link, kMaxUrlValue));
   if (host == last_host_) return true;
   last_host_ = std::move(host);
+  emit_look_alikes(FieldKind::url_look_alike_of, last_host_, sink_);
   if (!sink_.wants_part_of(FieldKind::url_domain, last_host_)) return true;
   const std::string ascii = spellings_of(last_host_).ascii;
   const std::string registered = registered_domain(ascii);

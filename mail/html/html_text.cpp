@@ -1,6 +1,7 @@
 #include "mail/html/html_text.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/strings.h"
 #include "mail/html/html_head.h"
@@ -10,6 +11,7 @@ namespace riddle {
 namespace {
 
 constexpr std::size_t kMaxHiddenValue = 1 << 14;
+constexpr std::size_t kMaxLinkText = 300;
 
 }  // namespace
 
@@ -21,7 +23,9 @@ HtmlText::HtmlText(HtmlTextListener& listener, Defects& defects)
         // Keeps links in the order of the document, wherever the pieces were cut.
         flush_visible();
         listener_.link(url, elements_->look().sight() == Sight::shown);
-      }) {}
+        if (in_anchors_href_ && next_target_.empty()) next_target_ = url;
+      }),
+      wants_link_text_(listener.wants_link_text()) {}
 
 void HtmlText::feed(std::string_view html) {
   if (!elements_) {
@@ -47,6 +51,7 @@ void HtmlText::finish() {
   if (!elements_) read_start();
   if (!tokenizer_.finish()) defects_.add(Defect::unclosed_html);
   if (elements_->has_given_up()) defects_.add(Defect::intricate_html);
+  end_anchor();
   flush_visible();
   flush_hidden();
 }
@@ -64,6 +69,12 @@ void HtmlText::characters(std::string_view text) {
     return add_hidden(text, look);
   }
   visible_ += text;
+  for (std::size_t i = 0; !target_.empty() && i < text.size() && link_text_.size() < kMaxLinkText;
+       ++i) {
+    // White space that a browser collapses must not use up the room.
+    if (!is_space(text[i]) || (!link_text_.empty() && !is_space(link_text_.back())))
+      link_text_ += text[i];
+  }
   at_line_start_ = text.empty() ? at_line_start_ : text.back() == '\n';
 }
 
@@ -88,12 +99,18 @@ void HtmlText::add_hidden(std::string_view text, const Look& look) {
 }
 
 void HtmlText::attribute(std::string_view tag, std::string_view name, std::string_view value) {
+  in_anchors_href_ = wants_link_text_ && tag == "a" && name == "href";
   links_.attribute(tag, name, value);
+  in_anchors_href_ = false;
   attributes_.add(tag, name, value);
 }
 
 bool HtmlText::start_tag(std::string_view name, bool closes_itself) {
   listener_.tag(name);
+  if (name == "a") {
+    end_anchor();
+    target_ = std::exchange(next_target_, {});
+  }
   const Element element = element_named(name);
   // Only XML lets a slash close an element.
   const bool is_empty =
@@ -111,7 +128,15 @@ bool HtmlText::start_tag(std::string_view name, bool closes_itself) {
 }
 
 void HtmlText::end_tag(std::string_view name) {
+  if (name == "a") end_anchor();
   after_tag(elements_->end(name, element_named(name)));
+}
+
+void HtmlText::end_anchor() {
+  link_text_.resize(utf8_prefix(link_text_));
+  if (!link_text_.empty()) listener_.link_text(target_, link_text_);
+  target_.clear();
+  link_text_.clear();
 }
 
 void HtmlText::raw_text(std::string_view piece) {

@@ -23,6 +23,9 @@ class HtmlTextListener {
   virtual void tag(std::string_view name) = 0;
   /// It is not shown if text in its place would not be.
   virtual void link(std::string_view url, bool is_shown) = 0;
+  virtual bool wants_link_text() const { return false; }
+  /// The start of what an `a` element shows, once that has ended.
+  virtual void link_text(std::string_view /*url*/, std::string_view /*text*/) {}
 };
 
 /// Reads one document. A style sheet also counts for the text before it, so the start of the
@@ -48,6 +51,7 @@ class HtmlText : private HtmlListener {
   void read_start();
   void add_hidden(std::string_view text, const Look& look);
   void after_tag(OpenElements::LineEnd line_end);
+  void end_anchor();
   void flush_visible();
   void flush_hidden();
 
@@ -67,6 +71,13 @@ class HtmlText : private HtmlListener {
   std::string visible_;
   bool at_line_start_ = true;
   std::string hidden_;
+
+  bool wants_link_text_;
+  bool in_anchors_href_ = false;
+  /// Of the `a` whose attributes are being read, and of the one that is open.
+  std::string next_target_;
+  std::string target_;
+  std::string link_text_;
 };
 
 }  // namespace riddle

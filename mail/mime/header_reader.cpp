@@ -28,6 +28,17 @@ std::string_view header_name_in(std::string_view line) {
   return line.substr(0, end);
 }
 
+std::string_view take_raw_header(std::string_view& message) {
+  if (message.empty() || message.starts_with('\n') || message.starts_with("\r\n")) return {};
+  std::size_t end = 0;
+  do {
+    end = std::min(message.find('\n', end), message.size() - 1) + 1;
+  } while (end < message.size() && is_blank(message[end]));
+  const std::string_view header = message.substr(0, end);
+  message.remove_prefix(header.size());
+  return header;
+}
+
 void HeaderReader::begin(Block block) {
   bytes_ = 0;
   from_line_allowed_ = block != Block::part;

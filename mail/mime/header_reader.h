@@ -14,6 +14,13 @@ namespace riddle {
 /// The name of the header that `line` starts, or nothing if it starts none.
 std::string_view header_name_in(std::string_view line);
 
+/// Removes the first header of `message`, with its folds and its line end. Empty at the end of the
+/// headers, and of the message.
+std::string_view take_raw_header(std::string_view& message);
+inline std::string_view raw_value_in(std::string_view header) {
+  return header.substr(header.find(':') + 1);
+}
+
 class HeaderReader {
  public:
   /// Receives a name in lower case, and its value unfolded and trimmed.

@@ -66,6 +66,17 @@ class Twins {
     return found == native_.end() ? 0 : found->second;
   }
 
+  /// The small ASCII letter that any character passes for, accents aside, or 0.
+  char base_of(int character) const {
+    const ForeignLetter* letter = foreign(character);
+    if (letter != nullptr && letter->near_twin != 0) return to_lower(letter->near_twin);
+    icu::UnicodeString base = skeleton_of(character);
+    while (base.length() > 1 && (U_GET_GC_MASK(base[base.length() - 1]) & U_GC_M_MASK) != 0)
+      base.truncate(base.length() - 1);
+    const auto found = by_skeleton_.find(base);
+    return found == by_skeleton_.end() ? '\0' : to_lower(found->second.back());
+  }
+
  private:
   icu::UnicodeString skeleton_of(int character) const {
     UErrorCode status = U_ZERO_ERROR;
@@ -197,6 +208,17 @@ bool replace_look_alikes(std::string& text) {
   }
   if (copied > 0) text = out.append(text, copied);
   return mixes_scripts;
+}
+
+std::string as_ascii_letters(std::string_view text) {
+  std::string out;
+  for (std::size_t next = 0; next < text.size();) {
+    const int character = next_character(text, next);
+    if (character < 0) continue;
+    const char base = character < 0x80 ? '\0' : twins().base_of(character);
+    append_character(out, base != 0 ? base : character);
+  }
+  return out;
 }
 
 }  // namespace riddle

@@ -23,7 +23,8 @@ FieldValues read_fields(std::string_view message, const Reading& reading) {
 
 Judged judge_message(const Matcher& matcher, std::string_view message, const Reading& reading) {
   Senders senders;
-  Scan scan = scan_message(matcher, message, reading, reading.lists.empty() ? nullptr : &senders);
+  Scan scan =
+      scan_message(matcher, message, reading, reading.lists.owners.empty() ? nullptr : &senders);
   Verdict verdict = scan.final_verdict(
       {.thresholds = reading.thresholds, .listing = look_up(reading.lists, senders, true)});
   return {scan.with({}), std::move(verdict)};

@@ -1,5 +1,7 @@
 #include "rules/match/truths.h"
 
+#include <algorithm>
+
 namespace riddle {
 namespace {
 
@@ -40,7 +42,8 @@ Truth Truths::truth_of(NodeId node) const {
       node,
       [this](const Matcher::Node& condition) {
         if (true_conditions_.has(condition.first)) return Truth::yes;
-        return closed_.has(condition.field) ? Truth::no : Truth::unknown;
+        if (!closed_.has(condition.field)) return Truth::unknown;
+        return std::ranges::binary_search(awaited_, condition.first) ? Truth::unknown : Truth::no;
       },
       now_);
 }
@@ -48,7 +51,9 @@ Truth Truths::truth_of(NodeId node) const {
 Truth Truths::truth_of_rule(RuleId id) const {
   const Matcher::CompiledRule& compiled = matcher_->rules()[id];
   const Truth truth = truth_of(compiled.root);
-  return truth == Truth::no || has_expired(*compiled.rule) ? Truth::no : truth;
+  if (truth == Truth::no || has_expired(*compiled.rule)) return Truth::no;
+  if (truth == Truth::yes || assumption_ == nullptr) return truth;
+  return (*assumption_)(*compiled.rule, *compiled.set) ? Truth::yes : Truth::no;
 }
 
 std::size_t Truths::occurrences(ConditionId condition) const {
@@ -66,10 +71,12 @@ std::size_t Truths::closed_stages() const {
 
 Bits Truths::candidates(std::size_t closed_stages) const {
   Bits rules = matcher_->open_without_hits(closed_stages);
-  true_conditions_.for_each([&](std::size_t condition) {
+  const auto add_users = [&](std::size_t condition) {
     for (const RuleId rule : matcher_->rules_using(static_cast<ConditionId>(condition)))
       rules.add(rule);
-  });
+  };
+  true_conditions_.for_each(add_users);
+  std::ranges::for_each(awaited_, add_users);
   return rules;
 }
 
@@ -152,6 +159,12 @@ std::optional<Verdict> Truths::early_verdict(const Criteria& criteria) const {
 
 Verdict Truths::final_verdict(const Criteria& criteria) const {
   return decide(criteria, false).value_or(Verdict{});
+}
+
+Verdict Truths::verdict_assuming(const RuleTest& triggers, const Criteria& criteria) const {
+  Truths assumed = *this;
+  assumed.assumption_ = &triggers;
+  return assumed.final_verdict(criteria);
 }
 
 bool Truths::has_more_to_report(std::size_t order) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ctime>
+#include <functional>
 #include <map>
 #include <optional>
 #include <vector>
@@ -20,8 +21,8 @@ struct Criteria {
   Listing listing;
 };
 
-/// A condition is true once a value satisfies it, false once its field is closed, and unknown
-/// until then. The matcher must outlive the truths and their verdicts.
+/// A condition is true once a value satisfies it, false once its field is closed and it is not
+/// awaited, and unknown until then. The matcher must outlive the truths and their verdicts.
 class Truths {
  public:
   Truths(const Matcher& matcher, std::time_t now)
@@ -31,6 +32,9 @@ class Truths {
   Hits true_conditions() const;
   /// A copy in which `conditions` are true as well.
   Truths with(const Hits& conditions) const;
+  /// These, in rising order, stay unknown though their fields are closed: an answer from DNS may
+  /// yet satisfy them. They replace any earlier ones.
+  void await(Hits conditions) { awaited_ = std::move(conditions); }
   bool is_closed(FieldKind kind) const { return closed_.has(kind); }
   bool has_expired(const Rule& rule) const { return rule.has_expired(now_); }
 
@@ -39,6 +43,10 @@ class Truths {
   std::optional<Verdict> early_verdict(const Criteria& criteria = {}) const;
   /// The verdict if nothing more comes. A rule that is still unknown does not trigger.
   Verdict final_verdict(const Criteria& criteria = {}) const;
+
+  using RuleTest = std::function<bool(const Rule&, const RuleSet&)>;
+  /// The verdict if, of the rules that are still unknown, just those trigger that pass `triggers`.
+  Verdict verdict_assuming(const RuleTest& triggers, const Criteria& criteria) const;
 
   /// Whether a shadow or point rule is still unknown. A verdict may be fixed without them.
   bool has_more_to_report(std::size_t order) const;
@@ -73,6 +81,9 @@ class Truths {
   std::optional<Verdict> decide(const Criteria& criteria, bool wait) const;
 
   std::time_t now_;
+  Hits awaited_;
+  /// Set only within `verdict_assuming`.
+  const RuleTest* assumption_ = nullptr;
 };
 
 }  // namespace riddle

@@ -4,6 +4,7 @@ set(source ${PROJECT_SOURCE_DIR})
 install(TARGETS riddle)
 install(FILES ${source}/config/rules.schema.json ${source}/config/settings.schema.json
               ${source}/systemd/read-mail.conf ${source}/systemd/any-host.conf
+              ${source}/systemd/loopback-only.conf
               ${source}/dovecot/junk.sieve ${source}/dovecot/mark.sieve
         DESTINATION ${CMAKE_INSTALL_DATADIR}/riddle)
 install(PROGRAMS ${source}/dovecot/export-mail DESTINATION ${CMAKE_INSTALL_DATADIR}/riddle)

@@ -11,6 +11,8 @@ MANUAL = {
     "riddle-rules.5": ("rules.md", "rule files of the riddle mail filter"),
     "riddle-policies.7": ("policies.md", "points, policies and sender lists of the riddle filter"),
     "riddle-mta.7": ("mta.md", "the riddle mail filter with Postfix, Sendmail and Dovecot"),
+    "riddle-dns.7": ("dns.md", "SPF, DKIM, DMARC and DNS lists in the riddle mail filter"),
+    "riddle-cookbook.7": ("cookbook.md", "rules and settings to copy for the riddle mail filter"),
     "riddle-retraining.7": ("retraining.md", "keeping the riddle mail filter trained"),
     "riddle-help-desk.7": ("help-desk.md", "finding, releasing and correcting mail with riddle"),
     "riddle-web-console.7": ("console.md", "the riddle mail filter in a browser"),

@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "mail/dns_check.h"
+
 namespace riddle {
 
 /// The microsecond at which the message ended, so ids are in the order of time.
@@ -90,6 +92,10 @@ struct JournalEntry {
   /// Whether the copy still waits for somebody.
   bool is_held = false;
   std::vector<Release> releases;
+
+  std::vector<DnsCheck> checks;
+  /// Whole lines, which go before the copy. They were not known yet when that was begun.
+  std::string result_headers;
 
   std::time_t time() const { return id / kIdsPerSecond; }
   /// The address in From, or else the envelope's.

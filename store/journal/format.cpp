@@ -67,7 +67,12 @@ CREATE TRIGGER message_removed AFTER DELETE ON messages BEGIN
 END;
 )";
 
-constexpr std::array kMigrations{kVersion1};
+constexpr std::string_view kVersion2 = R"(
+ALTER TABLE messages ADD COLUMN checks BLOB;
+ALTER TABLE messages ADD COLUMN result_headers TEXT;
+)";
+
+constexpr std::array kMigrations{kVersion1, kVersion2};
 
 std::size_t version_of(Database& database, std::size_t latest) {
   const auto version = static_cast<std::size_t>(database.integer("PRAGMA user_version"));
@@ -167,6 +172,26 @@ std::vector<std::string> unpack_texts(std::string_view& packed) {
     packed.remove_prefix(texts.emplace_back(packed.substr(0, size)).size());
   }
   return texts;
+}
+
+std::string pack_checks(std::span<const DnsCheck> checks) {
+  std::string packed;
+  for (const DnsCheck& one : checks) {
+    pack_texts(std::array{one.check, one.subject, one.result, one.detail}, packed);
+    pack_number(one.milliseconds, packed);
+  }
+  return packed;
+}
+
+std::vector<DnsCheck> unpack_checks(std::string_view packed) {
+  std::vector<DnsCheck> checks;
+  while (!packed.empty()) {
+    std::vector<std::string> texts = unpack_texts(packed);
+    texts.resize(4);
+    checks.push_back(
+        {texts[0], texts[1], texts[2], texts[3], static_cast<std::int64_t>(unpack_number(packed))});
+  }
+  return checks;
 }
 
 void pack_rule(std::int64_t number, const std::vector<std::string>* matched, std::string& packed) {

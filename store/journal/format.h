@@ -54,6 +54,9 @@ void pack_rule(std::int64_t number, const std::vector<std::string>* matched, std
 /// Takes the first off, and returns its number. `matched` is filled in if the column has it.
 std::int64_t unpack_rule(std::string_view& packed, std::vector<std::string>& matched);
 
+std::string pack_checks(std::span<const DnsCheck> checks);
+std::vector<DnsCheck> unpack_checks(std::string_view packed);
+
 /// For columns that hold several texts.
 void pack_texts(std::span<const std::string> texts, std::string& packed);
 std::vector<std::string> unpack_texts(std::string_view& packed);

@@ -50,19 +50,22 @@ void JournalBatch::add(const JournalEntry& entry, std::span<const std::string> p
                   verdict.stage, verdict.points, verdict.scale, verdict.note,
                   Blob{packed_rules[place]});
   }
+  const std::string checks = pack_checks(entry.checks);
   const auto found = bundled_.find(entry.id);
   const auto [bundle, place] =
       found == bundled_.end() ? std::pair(EntryId{0}, PlaceInBundle{}) : found->second;
   database_.run(
       "INSERT INTO messages (id, queue_id, message_id, senders_key, recipients_key, subject_key, "
       "label, action, client_ip, client_name, helo, login, mail_from, from_address, from_name, "
-      "subject, dry_run, trouble, first_verdict, last_verdict, bundle, copy_start, copy_size) "
+      "subject, dry_run, trouble, first_verdict, last_verdict, bundle, copy_start, copy_size, "
+      "checks, result_headers) "
       "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-      "last_insert_rowid() + 1 - ?, last_insert_rowid(), ?, ?, ?)",
+      "last_insert_rowid() + 1 - ?, last_insert_rowid(), ?, ?, ?, ?, ?)",
       entry.id, entry.queue_id, entry.message_id, senders, recipients, search_key(entry.subject),
       entry.verdicts.front().label, entry.action, entry.client_ip, entry.client_name, entry.helo,
       entry.login, entry.mail_from, entry.from, entry.from_name, entry.subject, entry.dry_run,
-      entry.trouble, entry.verdicts.size(), bundle, place.start, place.size);
+      entry.trouble, entry.verdicts.size(), bundle, place.start, place.size, Blob{checks},
+      entry.result_headers);
 }
 
 void JournalBatch::add_bundle(const Bundle& bundle, std::unique_ptr<CopyFile> file) {

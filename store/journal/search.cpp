@@ -178,7 +178,7 @@ std::optional<JournalEntry> read_entry(Database& database, EntryId id) {
   Rows row = database.query(
       "SELECT queue_id, message_id, client_ip, client_name, helo, login, mail_from, from_address, "
       "from_name, subject, action, dry_run, trouble, "
-      "bundle OR size IS NOT NULL, held, first_verdict, last_verdict "
+      "bundle OR size IS NOT NULL, held, first_verdict, last_verdict, checks, result_headers "
       "FROM messages LEFT JOIN files USING (id) WHERE id = ?",
       id);
   if (!row.next()) return std::nullopt;
@@ -200,6 +200,8 @@ std::optional<JournalEntry> read_entry(Database& database, EntryId id) {
                      read_verdicts(database, row.integer(15), row.integer(16)),
                      row.integer(13) != 0,
                      row.integer(14) != 0};
+  entry.checks = unpack_checks(row.text(17));
+  entry.result_headers = text(18);
   if (entry.verdicts.empty()) entry.verdicts.emplace_back();
   for (Rows release = database.query("SELECT recipient, time, done FROM releases WHERE id = ?", id);
        release.next();) {
@@ -243,7 +245,7 @@ std::string read_copy(Database& database, const JournalPaths& paths, const Journ
   }
   std::optional<std::string> bytes = read_from_bundle(database, paths, entry.id);
   if (!bytes) bytes = read_file(paths.copy(entry.id), kMaxCopyMegabytes);
-  return received_header(entry).append(LineEnds().feed(*bytes));
+  return (entry.result_headers + received_header(entry)).append(LineEnds().feed(*bytes));
 }
 
 std::string read_as_delivered(Database& database, const JournalPaths& paths,
