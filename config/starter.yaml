@@ -19,6 +19,7 @@ rules:
           - header.from: {has: mailer-daemon}
           - all:
               - not: {body.type: {is: text/html}}
+              - not: {html.tag: {in: [center, area]}}
               - any:
                   - header.from:
                       has: [postmaster, post master, mail delivery, mail administrator, mailadmin, system administrator]
@@ -42,6 +43,9 @@ rules:
           - rule: delivery-report
           - content_type: {is: message/rfc822}
           - all:
+              - not: {header.to: {has: undisclosed}}
+              - any: [{not: {body.type: {is: text/html}}}, {html.tag: {is: blockquote}}, {body.shown: {has: [wrote,
+                  from, ticket]}}]
               - any: [{header.in-reply-to: {exists: true}}, {header.references: {exists: true}}]
               - any:
                   - subject: {has: [re, aw, sv, antw, res, fw, fwd, wg, tr, 回复]}
@@ -58,31 +62,75 @@ rules:
           - header.list-post: {contains: mailto}
           - header.mailing-list: {exists: true}
           - header.x-mailman-version: {exists: true}
+      - any: [{body.shown.size: {gt: 1000}}, {not: {html.tag: {in: [center, area]}}}]
     points: 0
     examples:
       match: [{header.list-post: "<mailto:dev@lists.example>"}]
       no_match: [{header.list-unsubscribe: "<https://shop.example/leave>"}]
 
-  - id: newsletter
-    description: Bulk mail with an unsubscribe header and some text, from a sender that looks ordinary
+  - id: designed-html
+    description: Laid out with tables and a style sheet, as the templates of shops and services are
     when:
-      - header.list-unsubscribe: {exists: true}
-      - body.shown.size: {gt: 300}
-      - not:
-          rule: [brand-in-sender-name, advert-as-sender-name, throwaway-sender-domain, borrowed-sender-domain,
-            random-sender-address]
+      - html.tag: {is: table}
+      - html.tag: {is: style}
+      - html.tag: {is: head}
+      - not: {html.tag: {is: area}}
     points: 0
     examples:
-      match:
-        - from: news@shop.example
-          header.list-unsubscribe: "<https://shop.example/leave>"
-          body: "This month we have new beans from three farms, and the roastery is open on Saturdays again. Come and
-            taste them between ten and four. The autumn courses start in the second week of October, and there are
-            still places in the one on espresso. We send this letter once a month to customers who asked for it at the
-            till or on our site. You can leave the list at any time with the link below."
-      no_match: [{from: news@shop.example, header.list-unsubscribe: "<https://shop.example/leave>", body: Click}]
+      match: [{header.content-type: text/html, raw.body: "<head><style></style></head><table></table>"}]
+      no_match: [{header.content-type: text/html, raw.body: <p>Hello</p>}]
 
-  # Failed authentication. These need trusted_authserv_ids in the settings.
+  - id: offers-to-leave
+    description: Has the small print of bulk mail, such as how to get no more of it
+    when:
+      - body.shown:
+          has: [unsubscribe, can't see the images, can't see images, cannot see the images, unsubscribed, unsub,
+            opt out, optout, no longer wish, no longer want, stop receiving, stop these, do not want these,
+            do not want more, don't want to receive, stop future, future emails, future messages, future mailings,
+            to be removed, remove me, remove yourself, prefer not to receive, not wish to receive, not want to receive,
+            abmelden, désinscrire, désabonner, darse de baja, afmelden]
+    points: 0
+    examples:
+      match: [{body: Opt out here.}]
+      no_match: [{body: See you at noon}]
+
+  - id: newsletter
+    description: Bulk mail that can be left, from a campaign, a charity or a sender that looks ordinary
+    when:
+      - any:
+          - all: [{rule: offers-to-leave}, {body.shown: {has: [paid for by, tax deductible, registered charity]}}]
+          - all:
+              - header.list-unsubscribe: {exists: true}
+              - body.shown:
+                  has: &appeal [paid for by, donate, contribute, chip in, petition, take action, add your name]
+          - all:
+              - header.list-unsubscribe: {contains: [<, "https:"]}
+              - any: [{body.shown.size: {gt: 300}}, {all: [{rule: designed-html}, {url.count: {gt: 4}}]}]
+              - any: [{url: {contains: "https://"}}, {url.count: {gt: 12}}, {url: {exists: false}}]
+              - not:
+                  rule: [brand-in-sender-name, advert-as-sender-name, throwaway-sender-domain, borrowed-sender-domain,
+                    random-sender-address, bare-html]
+              - not: {defect: {in: [duplicate-header, missing-boundary, unknown-encoding, bad-content-type]}}
+              - any: [{url.count: {gt: 12}}, {not: {url.shown: {contains: storage.googleapis.com}}}]
+    points: 0
+    examples:
+      match: [{header.list-unsubscribe: "<https://shop.example/leave>", body.shown.size: 900}]
+      no_match: [{header.list-unsubscribe: "<https://shop.example/leave>", body: Click}]
+
+  - id: addresses-a-group
+    description: Speaks to friends or colleagues, or names a day, as honest mail to hidden recipients does
+    when:
+      - body.shown:
+          has: [hi all, hello all, dear all, hey all, everyone, everybody, can anyone, does anyone, folks, guys,
+            dear friends, dear parents, dear members, dear colleagues, rsvp, monday, tuesday, wednesday, thursday,
+            friday, saturday, sunday, zusammen, à tous, a todos]
+      - body.shown.size: {lt: 1000}
+    points: 0
+    examples:
+      match: [{body: "Hi all, we have moved."}]
+      no_match: [{body: Hello dear}]
+
+  # Failed authentication. These need `verify` (or `trusted_authserv_ids`) in the settings.
 
   - id: dmarc-fail
     description: DMARC failed, so nothing shows that the mail is from the domain in From
@@ -145,6 +193,7 @@ rules:
     description: The display name is an address at another domain than the real one
     when:
       - from.posing_as: {exists: true}
+      - not: {from: {has: [ticket, reply, bounce]}}
       - not: {from.name: {has: [via, on behalf of]}}
       - not: {rule: [discussion-list, newsletter, delivery-report]}
     points: 2.5
@@ -165,10 +214,11 @@ rules:
                 chronopost, wells fargo, bank of america, chase bank, chase online, citibank, capital one,
                 american express, navy federal, usaa, hsbc, barclays, bradesco, mastercard, western union, moneygram,
                 venmo, zelle, cash app, cashapp, coinbase, binance, metamask, trust wallet, trezor, ledger live,
-                walmart, costco, home depot, lowe's, kohl's, walgreens, cvs, sam's club, best buy, ace hardware,
-                harbor freight, tractor supply, dick's sporting, omaha steaks, marriott, southwest airlines,
-                delta airlines, state farm, xfinity, t-mobile, verizon, lidl, temu, shein, dewalt, makita, ray-ban,
-                oral-b, aldi, postbank, commerzbank, pfizer, rolex, hmrc, internal revenue service, アマゾン]
+                walmart, costco, home depot, lowe's, kohl's, walgreens, cvs, sam's club, sams club, best buy,
+                ace hardware, harbor freight, tractor supply, dick's sporting, omaha steaks, marriott,
+                southwest airlines, delta airlines, state farm, xfinity, t-mobile, verizon, lidl, temu, shein, dewalt,
+                makita, ray-ban, oral-b, aldi, postbank, commerzbank, pfizer, rolex, hmrc, internal revenue service,
+                アマゾン]
           - from.name:
               in: [apple, google, gmail, outlook, yahoo, norton, chase, ups, irs, fbi, ledger, target, lowes, kohls,
                 aaa, aarp, disney+, paramount+]
@@ -206,7 +256,6 @@ rules:
     when:
       - subject.shown: {has: *brands}
       - not: {any: *real-brand}
-      - not: {rule: newsletter}
     points: 0
     examples:
       match: [{from: help@evil.example, subject: Your Netflix membership}]
@@ -239,6 +288,7 @@ rules:
               - from.tld:
                   in: [work, fun, site, website, space, online, store, shop, club, live, life, best, vip, today, guru]
               - from.verified: {exists: false}
+              - not: {all: [{from.tld: {in: [shop, store]}}, {rule: designed-html}, {body.shown.size: {gt: 200}}]}
     points: 1.5
     examples:
       match: [{from: offers@example.click}]
@@ -261,15 +311,17 @@ rules:
     when:
       - any:
           # Three pairs of letters that words and names seldom have.
-          - from: {matches: '((q[b-hj-tv-z]|[vx][bdfgjkqvwxz]|[bcdfgjkpwz][qx]|[cfgpw][jv]|[fp][kz]|j[fgjwz]).*){3}'}
-          - from.domain:
-              matches: ['[bcdfghjklmnpqrstvwxz]{8}', '[qjx][bcdfgjkqvwxz]{3}', '[a-z][0-9]+[a-z]+[0-9]+[a-z]+[0-9]']
-          - from:
-              matches:
-                - '^[a-z._-]*[qjx][bcdfgjkqvwxz]{3}[a-z0-9]*@'
-                - '^[a-z0-9]*[g-z][0-9]+[a-z]+[0-9]+[g-z][a-z0-9]*@'
+          - all:
+              - header.from: {contains: &rare-pairs [bq, bx, cj, cq, cv, cx, dq, dx, fj, fk, fq, fv, fx, fz, gj, gq, gv,
+                  gx, jf, jg, jj, jq, jw, jx, jz, kq, kx, pj, pk, pq, pv, px, pz, qb, qc, qd, qf, qg, qh, qj, qk, ql,
+                  qm, qn, qp, qq, qr, qs, qt, qv, qw, qx, qy, qz, vb, vd, vf, vg, vj, vk, vq, vv, vw, vz, wj, wq, wv,
+                  wx, xb, xd, xf, xg, xj, xk, xq, xv, xw, xz, zq, zx], at_least: 3}
+              - from: {contains: *rare-pairs}
+          - from.domain: {matches: ['[bcdfghjklmnpqrstvwxz]{8}', '[a-z][0-9]+[a-z]+[0-9]+[a-z]+[0-9]']}
+          - from: {matches: ['[qjx][bcdfgjkqvwxz]{3}', '^[a-z0-9]*[g-z][0-9]+[a-z]+[0-9]+[g-z][a-z0-9]*@']}
       # Help desks and relays put long tokens in their addresses.
-      - not: {from: {matches: '^[^@]{32}|[+=]|xn--|^mailer-daemon@|^postmaster@'}}
+      - not: {from: {matches: '^[^@]{32}'}}
+      - not: {from: {contains: [+, "=", xn--, mailer-daemon@, postmaster@]}}
       - not: {rule: discussion-list}
     points: 1.5
     examples:
@@ -303,6 +355,7 @@ rules:
           - from.verified: {exists: false}
           - rule: [free-mail-sender, undisclosed-recipients]
       - not: {rule: [discussion-list, newsletter, quotes-other-mail]}
+      - not: {subject: {has: &web-form [form, submission, new enquiry, new inquiry, message from, message via]}}
     points: 1.5
     examples:
       match: [{from: director@bank.example, reply_to: example@gmail.com}]
@@ -313,7 +366,8 @@ rules:
     when:
       - rule: free-mail-sender
       - from.name:
-          has: [billing, invoice, payment, payments, order, orders, receipt, subscription, renewal, support, helpdesk,
+          has: [billing, world bank, fbi, interpol, western union, claims, compensation, atm, courier, no reply,
+            noreply, invoice, payment, payments, order, orders, receipt, subscription, renewal, support, helpdesk,
             help desk, customer service, customer care, security, account, admin, administrator, department, dept,
             notification, confirmation, alert, bank, united nations, imf, federal, lottery, rewards, barrister,
             diplomat, loan, loans, funds]
@@ -327,29 +381,43 @@ rules:
     when:
       - any:
           - from.name:
-              has: [congratulations, congrats, you have won, prize, bonus, special offer, exclusive offer,
-                payment failed, payment attempt, account suspended, cloud support, cloud security, cloud team,
-                cloud account, cloud alert, storage full, storage team, security alert, protection expired,
-                tracking update, delivery update, express delivery, parcel, trick, breakthrough, remedy, belly, fungus,
-                prostate, pain relief, erection, erectile, flirt, horny, milf, dating, partner offer, associate offer,
-                roofing offer, solar savings, you won, you've won, winner, claim your, free spins, casino, jackpot,
-                payout, giveaway, gift card, reward, payment declined, cloud storage, storage alert, antivirus,
-                virus alert, mail server, email server, email admin, mail admin, email administrator, email support,
-                email security, webmail, mailbox, cpanel, package delivery, delivery notice, pending package, shipment,
-                unclaimed, weight loss, fat burner, keto, cbd, gummies, tinnitus, neuropathy, blood sugar, miracle,
-                cialis, levitra, pills, meds, penis, enlargement, enhancement, replica, hookup, sexy, singles,
-                affiliate, ad partner, auto insurance, car insurance, life insurance, home warranty, auto warranty,
-                debt relief, timeshare, gutter, gutters, walk-in, insurance quotes, insurance rates, loan offer,
-                loan approval, fast cash, credit repair, anti-aging, skin tag, hair growth, hearing aids, nerve pain,
-                joint pain, knee pain, diet, detox, brides, hot singles, survey reward, gewinnspiel, paketdienst]
+              has: [congratulations, congrats, thank you, final notice, last notice, order confirmation,
+                shipping confirmation, you received, eligibility, free sample, free trial, free quote, survey panel,
+                savings program, lawsuit, naughty, fuck, sex, spins, prize, bonus, special offer, exclusive offer,
+                payment failed, account suspended, cloud support, cloud security, cloud account, storage full,
+                security alert, protection expired, tracking update, delivery update, express delivery, parcel, trick,
+                breakthrough, remedy, belly, fungus, prostate, pain relief, erection, erectile, flirt, horny, milf,
+                dating, partner offer, solar savings, you won, you've won, winner, claim your, free spins, casino,
+                jackpot, payout, giveaway, gift card, reward, payment declined, cloud storage, storage alert, antivirus,
+                virus alert, mail server, email server, email admin, mail admin, email support, email security, webmail,
+                mailbox, cpanel, package delivery, delivery notice, pending package, shipment, unclaimed, weight loss,
+                fat burner, keto, cbd, gummies, tinnitus, neuropathy, blood sugar, miracle, cialis, levitra, pills,
+                meds, penis, enlargement, enhancement, replica, hookup, sexy, singles, affiliate, ad partner,
+                auto insurance, car insurance, life insurance, home warranty, debt relief, timeshare, gutter, gutters,
+                walk-in, insurance quotes, loan offer, loan approval, fast cash, credit repair, anti-aging, hair growth,
+                hearing aids, nerve pain, joint pain, diet, detox, brides, gewinnspiel, paketdienst]
           - from.name: {in: [cloud, storage, delivery, package, rewards, confirmation, thank you, notice, offer]}
-          - from.name: {matches: '\$\$|__|[a-z]\.[a-z]\.[a-z]\.[a-z]\.[a-z]|[a-z]_[a-z]+_[a-z]'}
-          - from.name: {contains: viagra}
+          - from.name: {contains: [viagra, $$, __]}
+          - from.name: {contains: _, at_least: 2}
+          - from.name: {matches: '([a-z]\.){4}[a-z]'}
+      - not: {rule: discussion-list}
       - not: {from: {has: [mailer-daemon, postmaster]}}
     points: 1.5
     examples:
       match: [{from: Cloud Storage <a@evil.example>}]
       no_match: [{from: Jo Bloggs <jo@example.org>}]
+
+  - id: shared-through-a-service
+    description: A form, a shared file or an invitation, whose words any user of the service can choose
+    when:
+      - any:
+          - all: [{from: {has: [shares, comments, forms, calendar, groups, photos, sharing]}}, {from: {has: [noreply,
+              no reply, notification]}}]
+          - content_type: {is: text/calendar}
+    points: 0
+    examples:
+      match: [{from: forms-noreply@service.example}]
+      no_match: [{from: jo@example.org}]
 
   - id: stock-sender
     description: The name starts with a courtesy title, or the address looks mass-produced
@@ -357,10 +425,9 @@ rules:
       - any:
           - from.name: {matches: '^(mr|mrs|miss|ms|madam|sir|barr|barrister|sgt|capt|engr|hon)\b'}
           - all: [{rule: free-mail-sender}, {from: {matches: '[a-z]([0-9]{5}|[03-9][0-9]{3})[0-9a-z]*@'}}]
-          - from:
-              matches: '((q[b-hj-tv-z]|[vx][bdfgjkqvwxz]|[bcdfgjkpwz][qx]|[cfgpw][jv]|[fp][kz]|j[fgjwz])[a-z@.]*){2}'
-          - from.tld: {in: [info, biz, pro]}
-      - not: {rule: newsletter}
+          - header.from: {contains: *rare-pairs, at_least: 2}
+          - from.name: {contains: _}
+          - from.tld: {in: [info, biz, pro, us, cc, su, world, link, email, digital, one, ltd]}
     points: 0
     examples:
       match: [{from: Mrs. Grace Example <grace@example.org>}]
@@ -427,29 +494,21 @@ rules:
       - any:
           - all: [{html.hidden.size: {gt: 500}}, {body.shown.size: {lt: 1500}}, {not: {rule: newsletter}}]
           - all: [{html.hidden.size: {gt: 4000}}, {body.shown.size: {lt: 2000}}]
-      - html.hidden: {matches: '[a-z]{4}', at_least: 70}
+      - html.hidden: {contains: [a, e, i, o, u], at_least: 90}
       - not: {rule: delivery-report}
     points: 2
     examples:
       match:
-        - header.content-type: text/html
-          raw.body: "<p>Claim it</p><p hidden>weather garden morning history kitchen weather garden morning history
-            kitchen weather garden morning history kitchen weather garden morning history kitchen weather garden
-            morning history kitchen weather garden morning history kitchen weather garden morning history kitchen
-            weather garden morning history kitchen weather garden morning history kitchen weather garden morning
-            history kitchen weather garden morning history kitchen weather garden morning history kitchen weather
-            garden morning history kitchen weather garden morning history kitchen weather garden morning history
-            kitchen weather garden morning history kitchen weather garden morning history kitchen weather garden
-            morning history kitchen weather garden morning history kitchen weather garden morning history kitchen
-            weather garden morning history kitchen weather garden morning history kitchen weather garden morning
-            history kitchen weather garden morning history kitchen weather garden morning history kitchen weather
-            garden morning history kitchen weather garden morning history kitchen</p>"
+        - html.hidden.size: 600
+          html.hidden: "aeiouaeiouaeiouaeiouaeiouaeiouaeiouaeiouaeiouaeiouaeiouaeiouaeiouaeiouaeiouaeiouaeiouaeiou"
       no_match: [{header.content-type: text/html, raw.body: "<p hidden>This week's news</p><p>Hello</p>"}]
 
   - id: padded-html
     description: Blank lines push filler out of sight, or a great deal of HTML shows next to nothing
     when:
       - any:
+          - all: [{rule: bare-html}, {body.size: {gt: 6KB}}, {body.shown.size: {lt: 600}}, {attachment.count: {is: 0}}]
+          - all: [{html.tag: {in: [applet, textarea, xmp, noembed]}}, {body.shown.size: {lt: 1000}}]
           - raw.body: {contains: <br><br><br><br><br><br><br><br><br><br><br><br>}
           - all: [{body.size: {gt: 30KB}}, {body.shown.size: {lt: 300}}, {attachment.count: {is: 0}},
               {url: {exists: true}}]
@@ -459,6 +518,16 @@ rules:
     examples:
       match: [{header.content-type: text/html, raw.body: Win<br><br><br><br><br><br><br><br><br><br><br><br>oak}]
       no_match: [{header.content-type: text/html, raw.body: Hello<br><br>Jo}]
+
+  - id: needless-encoding
+    description: Plain letters of the subject are written as codes, which no mail program does
+    when:
+      - raw.header.subject: {matches: '[?][Qq][?].*=6[1-9A-F]=[67][0-9]'}
+      - not: {raw.header.subject: {contains: ["=1B", "=1b", "?Big5", "?big5", "?BIG5", "_JIS", "_jis"]}}
+    points: 2
+    examples:
+      match: [{header.subject: "=?utf-8?Q?=57=69=6E=6E=65=72?="}]
+      no_match: [{header.subject: "=?utf-8?Q?Caf=C3=A9?="}]
 
   - id: random-tag-in-subject
     description: The subject ends in a tag set far apart, which makes each copy different
@@ -475,8 +544,8 @@ rules:
     when:
       - any:
           - subject:
-              matches: &placeholder '[\[{%#](e-?mail|user(name)?|domain|rand[a-z_0-9]*|rnd[a-z_0-9]*|-email-)[\]}%#]{1,2}([ ,!]|$)'
-          - header.from: {matches: *placeholder}
+              matches: '[\[{%#](e-?mail|user(name)?|domain|rand[a-z_0-9]*|rnd[a-z_0-9]*|-email-)[\]}%#]{1,2}([ ,!]|$)'
+          - header.from: {contains: ["{rand", "[rand", "%rand", "{email}", "[email]"]}
       - not: {rule: [quotes-other-mail, discussion-list]}
     points: 2
     examples:
@@ -489,7 +558,7 @@ rules:
     description: A link's text names one host and leads to another, as click tracking also does
     when:
       - url.posing_as: {exists: true}
-      - not: {rule: newsletter}
+      - not: {url.domain: {under: [sendgrid.net, mandrillapp.com, awstrack.me, pstmrk.it, list-manage.com]}}
     points: 0
     examples:
       match: [{header.content-type: text/html, raw.body: '<a href="https://evil.example/">www.bank.example</a>'}]
@@ -528,7 +597,7 @@ rules:
     when:
       - url.domain: {matches: '^[0-9]+\.[0-9]+\.[0-9]+\.[0-9]+$|^\[?[0-9a-f]*:[0-9a-f:.]+\]?$'}
       - not: {url.domain: {matches: '^(0|10|127|192\.168|169\.254|172\.(1[6-9]|2[0-9]|3[01]))\.[0-9.]+$'}}
-      - any: [{body.shown.size: {lt: 4000}}, {url.count: {lt: 15}}]
+      - any: [{body.shown.size: {lt: 1500}}, {url.count: {lt: 15}}]
       - not: {rule: quotes-other-mail}
     points: 2
     examples:
@@ -605,12 +674,12 @@ rules:
     when:
       - any:
           - url.domain:
-              in: [bit.ly, bit.do, tinyurl.com, t.co, goo.gl, ow.ly, is.gd, v.gd, cutt.ly, rb.gy, rebrand.ly, t.ly,
-                s.id, shorturl.at, tiny.cc, clck.ru, u.to, x.co, qrco.de, lnkd.in, imgur.com, ibb.co, postimg.cc,
-                zupimages.net, imgbox.com, pbs.twimg.com, sites.google.com, storage.googleapis.com,
-                firebasestorage.googleapis.com]
+              in: [bit.ly, j.mp, buff.ly, soo.gd, tiny.one, urlz.fr, vk.cc, shorturl.asia, linktr.ee, blogspot.com,
+                forms.gle, imageshack.com, servimg.com, casimages.com, bit.do, tinyurl.com, t.co, goo.gl, ow.ly, is.gd,
+                v.gd, cutt.ly, rb.gy, rebrand.ly, t.ly, s.id, shorturl.at, tiny.cc, clck.ru, u.to, x.co, qrco.de,
+                lnkd.in, imgur.com, ibb.co, postimg.cc, zupimages.net, imgbox.com, pbs.twimg.com, sites.google.com,
+                storage.googleapis.com, firebasestorage.googleapis.com]
           - url: {contains: ["google.com/url?", google.com/amp/, bing.com/ck/, docs.google.com/drawings/]}
-      - not: {rule: newsletter}
     points: 0
     examples:
       match: [{body: "https://bit.ly/example"}]
@@ -623,7 +692,7 @@ rules:
           matches:
             - '[/#](cl|un|oop)/[0-9]+_[a-z]{2}/[0-9]+/'
             - '[?&]act=(cl|un|oop)&pid=[0-9]'
-            - '[/#?][0-9][a-z]{5,6}[0-9]+[a-z]{4}[0-9]+[a-z]{10}[0-9]+[a-z]{15}[0-9]'
+            - '[0-9][a-z]{4}[0-9]+[a-z]{10}[0-9]+[a-z]{15}[0-9]'
       - not: {rule: quotes-other-mail}
     points: 2.5
     examples:
@@ -640,6 +709,27 @@ rules:
     examples:
       match: [{body: "https://blog.example/wp-includes/bank/login.php"}]
       no_match: [{body: "https://blog.example/wp-content/uploads/menu.pdf"}]
+
+  - id: link-from-hacked-mailbox
+    description: A line or two bring one unencrypted or shortened link, with a greeting or nothing for a subject
+    when:
+      - body.shown.size: {lt: 300}
+      - url.count: {lt: 4}
+      - attachment.count: {is: 0}
+      - not: {url: {contains: [app.goo.gl, goo.gl/maps, forms.gle]}}
+      - any:
+          - all: [{url: {matches: '^http://[^./]+\.[^./]+[./].'}}, {not: {url: {contains: ["http://www.",
+              "https://"]}}}]
+          - all: [{url: {contains: "http://"}}, {url: {contains: .php}}]
+          - rule: [anonymous-link, link-into-hacked-site, link-to-throwaway-domain]
+      - any:
+          - rule: empty-subject
+          - subject: {matches: '^((re|fwd?): ?)?(from|for|hi|hey|hello)[ ,:]'}
+      - not: {rule: [quotes-other-mail, discussion-list]}
+    points: 2.5
+    examples:
+      match: [{subject: Hey Jo, body: "http://evil.example/oak.php?a=1"}]
+      no_match: [{subject: Hey, body: "https://video.example/watch?v=1"}]
 
   - id: link-carries-an-address
     description: 'A link ends in # and a mail address, with which a false sign-in page fills in its form'
@@ -678,8 +768,13 @@ rules:
   - id: attachment-hides-its-type
     description: A file name shows a harmless type before its real one
     when:
-      - attachment.name:
-          matches_verbatim: '(?i)[._](pdf|docx?|xlsx?|jpe?g)[ _]*\.(exe|scr|com|bat|js|jar|vbs|lnk|iso|img|s?html?|svg|rar|ace)$|\x{202E}'
+      - any:
+          - all:
+              - attachment.name: {contains: [.pdf., _pdf., ".pdf .", .pdf_, .doc., .docx., _doc., .xls., .xlsx., _xls.,
+                  .jpg., .jpeg.]}
+              - attachment.extension:
+                  in: [exe, scr, com, bat, js, jar, vbs, lnk, iso, img, htm, html, shtml, svg, rar, ace]
+          - attachment.name: {matches_verbatim: '\x{202E}'}
       - not: {rule: delivery-report}
     points: 3
     examples:
@@ -756,9 +851,10 @@ rules:
       no_match: [{header.date: "Mon, 5 May 2025 10:00:00 GMT", header.message-id: <1@example.org>}]
 
   - id: malformed-sender
-    description: From has several addresses, or no address at a real domain in mail that has HTML
+    description: From or Reply-To is a list of addresses, or From has no address at a real domain in mail that has HTML
     when:
       - any:
+          - header.reply-to: {contains: "@", at_least: 5}
           - raw.header.from: {matches: ['> *,.*<', '^[^"<(]*,[^"<]*@.*,', '^ *"[^"]*" *,']}
           - all:
               - header.from: {exists: true}
@@ -823,11 +919,62 @@ rules:
       - content_type: {is: text/html}
       - not: {content_type: {is: text/plain}}
       - not: {from.verified: {exists: true}}
-      - not: {rule: newsletter}
     points: 0
     examples:
       match: [{header.content-type: text/html, raw.body: <p>Hello</p>}]
       no_match: [{body: Hello}]
+
+  - id: bare-html
+    description: A few centred or headline links, or a picture map, with none of the frame that templates have
+    when:
+      - html.tag: {in: [a, area]}
+      - any:
+          - all: [{html.tag: {is: area}}, {body.shown.size: {lt: 1000}}]
+          - all:
+              - any: [{html.tag: {is: center}}, {all: [{html.tag: {in: [h2, h3]}}, {html.tag: {is: img}},
+                  {body.type: {is: text/html}}]}]
+              - any: [{not: {html.tag: {is: table}}}, {not: {html.tag: {in: [head, meta]}}}]
+              - url.count: {lt: 15}
+              - any: [{body.shown.size: {lt: 800}}, {url.count: {lt: 4}}, {not: {url.shown: {contains: ["https://",
+                  "http://www."]}}}]
+              - not: {html.tag: {is: blockquote}}
+    points: 0
+    examples:
+      match: [{header.content-type: text/html, raw.body: '<center><a href="http://evil.example/">Yours</a></center>'}]
+      no_match: [{header.content-type: text/html, raw.body: <p>Hello</p>}]
+
+  - id: thrown-together-advert
+    description: Bulk mail in bare HTML, with no encrypted link, or of a few lines with a picture or an anonymous link
+    when:
+      - any:
+          - all: [{header.list-unsubscribe: {exists: true}}, {body.shown.size: {lt: 30}}, {html.tag: {is: img}},
+              {not: {rule: designed-html}}]
+          - all:
+              - rule: bare-html
+              - any: [{rule: [offers-to-leave, anonymous-link, free-mail-sender]}, {html.tag: {is: area}},
+                  {header.list-unsubscribe: {exists: true}}]
+          - all:
+              - rule: offers-to-leave
+              - url.shown: {exists: true}
+              - url.count: {lt: 13}
+              - any:
+                  - all:
+                      - not: {url: {contains: ["https://", "http://www."]}}
+                      - any: [{html.tag: {is: img}}, {header.list-unsubscribe: {exists: true}},
+                          {all: [{html.tag: {is: a}}, {body.shown.size: {gt: 300}}]}]
+                  - all: [{body.shown.size: {lt: 700}}, {rule: anonymous-link}]
+                  - all:
+                      - body.shown.size: {lt: 500}
+                      - html.tag: {is: a}
+                      - not: {rule: designed-html}
+                      - any: [{rule: free-mail-sender}, {all: [{rule: html-only}, {html.tag: {in: [img, h2, h3,
+                          font]}}]}]
+      - not: {rule: [quotes-other-mail, discussion-list, newsletter]}
+      - not: {attachment.extension: {is: ics}}
+    points: 2
+    examples:
+      match: [{body: "Sleep well https://bit.ly/a Unsubscribe https://bit.ly/b"}]
+      no_match: [{body: "Unsubscribe at https://shop.example/leave"}]
 
   - id: little-but-a-link
     description: Hardly any text stands beside a link or a picture from the web
@@ -837,6 +984,7 @@ rules:
           - body.shown.size: {lt: 200}
           - all: [{html.tag: {is: img}}, {body.shown.size: {lt: 500}}]
       - not: {rule: discussion-list}
+      - any: [{not: {rule: designed-html}}, {rule: anonymous-link}]
     points: 0
     examples:
       match: [{body: "Look http://evil.example/a"}]
@@ -847,6 +995,7 @@ rules:
     when:
       - from.verified: {exists: false}
       - html.tag: {is: img}
+      - any: [{not: {rule: designed-html}}, {rule: anonymous-link}, {not: {url.shown: {contains: "https://"}}}]
       - html.tag: {in: [a, area]}
       - url.shown: {exists: true}
       - any:
@@ -874,13 +1023,29 @@ rules:
       match: [{header.to: "undisclosed-recipients:;"}]
       no_match: [{to: jo@example.org}]
 
+  - id: empty-subject
+    description: The subject is blank, or only a greeting or a call for attention
+    when:
+      - any:
+          - subject.length: {lt: 2}
+          - subject.shown:
+              in: [hi, "hi,", hi!, hello, "hello,", hello!, hello., hey, hey!, hi there, hi dear, hello dear, dear,
+                my dear, dear friend, greetings, greeting, good day, good morning, good news, how are you,
+                "how are you?", attention, attn, urgent, please, reply, re, "re:", "fw:", "fwd:", "re: hi", "re: hello",
+                hallo, guten tag, bonjour, hola, olá, ciao]
+      - header.message-id: {exists: true}
+    points: 0
+    examples:
+      match: [{subject: Greetings, header.message-id: <1@example.org>}]
+      no_match: [{subject: Lunch, header.message-id: <1@example.org>}]
+
   - id: false-reply
     description: The subject says "Re:", and the message answers nothing
     when:
       - subject: {matches: '^re ?:'}
       - header.in-reply-to: {exists: false}
       - header.references: {exists: false}
-      - not: {rule: [discussion-list, newsletter]}
+      - not: {rule: discussion-list}
     points: 0
     examples:
       match: [{subject: "Re: your payment"}]
@@ -895,11 +1060,11 @@ rules:
           - all: [{subject.capitals: {gt: 75%}}, {subject.length: {gt: 10}}]
           - all: [{body.capitals: {gt: 40%}}, {body.shown.size: {gt: 300}}]
           - subject: {contains: "!", at_least: 2}
+          - subject: {contains: [__, "**", $$]}
           - from.name: {contains: ["!", "**", "%"]}
           - header.x-priority: {has: "1"}
           - subject: {matches_verbatim: &emoji '[\x{1F300}-\x{1FAFF}\x{2600}-\x{27BF}\x{23F0}\x{23F3}\x{2B50}]'}
           - from.name: {matches_verbatim: *emoji}
-      - not: {rule: newsletter}
     points: 0
     examples:
       match: [{subject: OPEN THIS AT ONCE}, {subject: 🎁 For you}]
@@ -910,14 +1075,15 @@ rules:
     when:
       - any:
           - body.shown:
-              has: [dear friend, dear manager, dear sir, dear sirs, dear madam, dear customer, dear valued, dear user,
-                dear email user, dear account holder, dear client, dear beneficiary, dear beloved, dearest one,
-                dear winner, dear homeowner, hello dear, hi dear, hello my dear, my dear friend, hello friend, good day,
+              has: [dear friend, dear member, dear cardholder, dear email owner, hello customer, valued customer,
+                dear good friend, my dearest, dear in christ, mon cher, lieber freund, querido amigo, dear manager,
+                dear sir, dear sirs, dear madam, dear customer, dear valued, dear user, dear email user,
+                dear account holder, dear client, dear beneficiary, dear beloved, dearest one, dear winner,
+                dear homeowner, hello dear, hi dear, hello my dear, my dear friend, hello friend, good day,
                 greetings to you, compliments of the season, compliment of the day, attention beneficiary,
                 attn beneficiary, sehr geehrter kunde, cher client, estimado cliente, prezado cliente, gentile cliente,
                 beste klant]
           - subject: {matches: '[a-z0-9]@[a-z0-9-]+\.[a-z]'}
-      - not: {rule: newsletter}
     points: 0
     examples:
       match: [{body: "Dear Sir or Madam,"}]
@@ -928,17 +1094,18 @@ rules:
     when:
       - any:
           - body.shown:
-              has: [click here, click below, click the link below, act now, order now, order today, buy now, call now,
-                apply now, claim now, claim your, limited time, don't delay, don't miss out, while supplies last,
-                special offer, exclusive offer, risk free, 100% free, absolutely free, 100% guaranteed,
-                money back guarantee, no obligation, free quote, lowest price, lowest prices, our price, as seen on,
-                save up to, no cost, hurry, what are you waiting for]
+              has: [click here, confirm here, confirm now, claim here, get it now, get yours, grab yours,
+                get started now, start survey, join now, play now, watch now, pay now, update now, renew now,
+                verify now, before midnight, before it's too late, click below, click the link below, act now,
+                order now, order today, buy now, call now, apply now, claim now, claim your, limited time, don't delay,
+                don't miss out, while supplies last, special offer, exclusive offer, risk free, 100% free,
+                absolutely free, 100% guaranteed, money back guarantee, no obligation, free quote, lowest price,
+                lowest prices, our price, as seen on, save up to, no cost, hurry, what are you waiting for]
               at_least: 2
           - subject.shown:
               has: [act now, claim now, claim your, last chance, limited time, don't miss, today only, expires today,
                 expires soon, open immediately, do not ignore, see if you qualify, "% off", "% discount", "% discounts",
                 "% cheaper"]
-      - not: {rule: newsletter}
     points: 0
     examples:
       match: [{body: "Act now, while supplies last."}]
@@ -953,15 +1120,13 @@ rules:
           - subject.shown:
               has: &account-bait [billing information, payment information, payment details, update your details,
                 unable to renew, failed to renew, storage limit, storage is full, password expires, verify your account,
-                verify your identity, verify your information, confirm your identity, confirm your information,
-                validate your account, update your account, update your payment, update your billing, update payment,
-                restore your account, restore access, unlock your account, reactivate your account, account suspended,
-                account locked, account has been suspended, account has been locked, account has been limited,
-                account has been restricted, account has been blocked, account has been disabled,
-                account will be suspended, account will be closed, account will be locked, account will be deleted,
-                account is on hold, account on hold, blocked your account, temporarily suspended, temporarily locked,
-                permanently suspended, avoid suspension, unusual activity, suspicious activity, unusual sign-in,
-                payment declined, payment was declined, payment failed, payment method has expired,
+                verify your identity, confirm your identity, validate your account, update your account,
+                update your payment, update your billing, update payment, restore your account, restore access,
+                unlock your account, account suspended, account locked, account has been suspended,
+                account has been locked, account has been limited, account has been restricted,
+                account has been blocked, account will be suspended, account will be closed, account will be deleted,
+                account on hold, blocked your account, temporarily suspended, avoid suspension, unusual activity,
+                suspicious activity, unusual sign-in, payment declined, payment failed, payment method has expired,
                 membership has expired, subscription has expired, subscription expired, tax refund, unpaid toll,
                 konto wurde gesperrt, konto gesperrt, bestätigen sie ihre, aktualisieren sie ihre,
                 compte a été suspendu, compte suspendu, cuenta ha sido suspendida, cuenta bloqueada,
@@ -983,10 +1148,10 @@ rules:
     when:
       - any:
           - subject.shown:
-              has: &parcel-bait [package is waiting, parcel is waiting, package is pending, pending package,
-                pending delivery, package pending, package delivery, delivery attempt, missed delivery, failed delivery,
-                delivery suspended, package is on hold, parcel is on hold, shipment on hold, unable to deliver your,
-                could not deliver your, couldn't deliver your, schedule your delivery, reschedule delivery,
+              has: &parcel-bait [package is waiting, at our depot, at our warehouse, distribution center, shipping fee,
+                delivery fee, parcel is waiting, pending package, pending delivery, package pending, package delivery,
+                delivery attempt, missed delivery, failed delivery, delivery suspended, package is on hold,
+                parcel is on hold, unable to deliver your, could not deliver your, schedule your delivery,
                 reschedule your delivery, confirm your shipping, confirm your delivery, incomplete address,
                 incorrect address, customs fee, customs duty, redelivery, unpaid postage, track your package,
                 shipping documents, ihr paket, ihre sendung, zollgebühren, votre colis, su paquete, tu paquete,
@@ -1023,18 +1188,24 @@ rules:
       - any:
           - subject.shown:
               has: &prize-bait [you have won, you've won, you won a, you are a winner, you're a winner,
-                you have been selected, you've been selected, you have been chosen, you've been chosen,
-                you are selected, chance to win, win a brand new, gift card, giftcard, free gift, exclusive reward,
-                exclusive rewards, your reward, your prize, your bonus, claim your, claim it now, claim now,
-                short survey, loyalty program, mystery box, surprise for you, sie haben gewonnen, sie wurden ausgewählt,
-                gutschein, gewinner, herzlichen glückwunsch, félicitations, felicidades, parabéns, congratulazioni,
-                gefeliciteerd, du har vunnit, du har vundet, du har vunnet, vous avez gagné, vous avez été sélectionné,
-                has ganado, has sido seleccionado, você ganhou, hai vinto, je hebt gewonnen, u bent geselecteerd, 当選]
+                you have been selected, you've been selected, you have been chosen, you've been chosen, chance to win,
+                win a brand new, gift card, giftcard, free gift, exclusive reward, your reward, your prize, your bonus,
+                claim your, claim now, short survey, loyalty program, mystery box, surprise for you, sie haben gewonnen,
+                sie wurden ausgewählt, gutschein, gewinner, herzlichen glückwunsch, félicitations, felicidades,
+                parabéns, congratulazioni, gefeliciteerd, du har vunnit, du har vundet, du har vunnet, vous avez gagné,
+                vous avez été sélectionné, has ganado, has sido seleccionado, você ganhou, hai vinto, je hebt gewonnen,
+                u bent geselecteerd, 当選]
           - body.shown: {has: *prize-bait}
+          - all:
+              - rule: offers-to-leave
+              - body.shown:
+                  has: ["% off", for free, discount, guarantee, guaranteed, instant access, qualify, quote, "€", "$"]
+              - url.count: {lt: 13}
           - subject.shown:
-              has: [congratulations, congrats, winner, win, won, claim, gift, surprise, offer, survey, savings, save,
-                sale, qualify, approved, reward, rewards, prize, bonus, free, voucher, giveaway, "% off", discount,
-                discounts]
+              has: [congratulations, congrats, lucky, eligible, exclusive, you received, you have received, payout,
+                cash, grant, unclaimed, "$", "€", "£", winner, win, won, claim, gift, surprise, offer, survey, savings,
+                save, sale, qualify, approved, reward, rewards, prize, bonus, free, voucher, giveaway, "% off",
+                discount, discounts]
     points: 0
     examples:
       match: [{subject: You have been chosen}]
@@ -1045,18 +1216,19 @@ rules:
     when:
       - any:
           - subject.shown:
-              has: &product-bait [abnehmen, potenz, kredit, minceur, diabetes, dementia, eyesight, your vision,
-                hearing loss, arthritis, snoring, testosterone, slimming, diet, cannabis, sex, lonely, flirt, hookup,
-                private message, my profile, lottery, jackpot, trading, loan, loans, mortgage, insurance, settlement,
-                survival, drone, smartwatch, watches, sunglasses, pfizer, drugs, weight loss, lose weight, belly fat,
-                keto, cbd, gummies, blood sugar, blood pressure, tinnitus, neuropathy, nerve pain, joint pain,
-                knee pain, back pain, prostate, fungus, wrinkles, anti-aging, hair loss, hearing aids, memory loss,
-                ozempic, viagra, cialis, pills, meds, pharmacy, erection, erections, libido, penis, in bed, casino,
-                bitcoin, crypto, forex, refinance, credit score, debt relief, medicare plans, home warranty,
-                auto warranty, extended warranty, solar panels, gutter, replacement windows, metal roofing, walk-in tub,
-                timeshare, gold ira, electric bill, power bill, flashlight, portable heater, portable ac,
-                ink cartridges, toner, rolex, replica, ray-ban, oakley, louis vuitton, antivirus, work from home,
-                make money, dating, singles, porn]
+              has: &product-bait [abnehmen, lbs, women, sweetie, airdrop, gold kit, coverage, warranty, repairs, roof,
+                roofing, solar, energy bill, energy costs, mattress, medicare, burial, seniors, homeowners, debt,
+                lawsuit, concealed carry, tactical, survey, gadget, air fryer, tool set, cooler, fat, pounds, cure,
+                remedy, naughty, sexy, girls, ladies, spins, btc, nft, potenz, kredit, minceur, diabetes, dementia,
+                eyesight, your vision, hearing loss, arthritis, snoring, testosterone, slimming, diet, cannabis, sex,
+                lonely, flirt, hookup, private message, my profile, lottery, jackpot, trading, loan, loans, mortgage,
+                insurance, settlement, survival, drone, smartwatch, watches, sunglasses, pfizer, drugs, weight loss,
+                lose weight, keto, cbd, gummies, blood sugar, blood pressure, tinnitus, neuropathy, nerve pain,
+                joint pain, knee pain, back pain, prostate, fungus, wrinkles, anti-aging, hair loss, hearing aids,
+                memory loss, ozempic, viagra, cialis, pills, meds, pharmacy, erection, erections, libido, penis, in bed,
+                casino, bitcoin, crypto, forex, refinance, credit score, gutter, replacement windows, walk-in tub,
+                timeshare, gold ira, electric bill, power bill, flashlight, portable heater, toner, rolex, replica,
+                ray-ban, oakley, louis vuitton, antivirus, work from home, make money, dating, singles, porn]
           - from.name: {has: *product-bait}
           - all: [{body.shown: {has: *product-bait, at_least: 2}}, {body.shown.size: {lt: 4000}}]
     points: 0
@@ -1066,77 +1238,127 @@ rules:
 
   # The common scams. Most rules ask for two parts of the story.
 
-  - id: fortune-on-offer
-    description: A stranger has a fortune, an inheritance or a lottery win to hand over
+  - id: tells-of-a-windfall
+    description: Speaks of a death, a gift, a win or a payment long owed
     when:
-      - at_least: 3
-        of: &fortune
-          - body.shown:
-              has: [next of kin, late husband, late father, late client, deceased client, deceased customer, died in a,
-                plane crash, inheritance, unclaimed fund, unclaimed funds, dormant account, abandoned fund,
-                same surname, same last name, consignment, trunk box, gold bars, i am a widow, dying widow,
-                cancer of the, months to live, over invoiced, contract payment, overdue payment, compensation fund,
-                compensation payment, scam victims, scammed victims, lottery, lotto, powerball, mega millions,
-                donation of, donate the sum, donate to you, charity project, charity work, less privileged, orphanages,
-                investment project, funds for investment, erbschaft, spende von, spende in höhe, héritage, herencia,
-                donación de]
-          - body.shown:
-              has: [million united states dollars, million us dollars, million u.s. dollars, million usd,
-                million dollars, million euros, million euro, million pounds, united states dollars, hundred thousand,
-                the sum of, total sum, 000.00, 000 usd, millionen, millions d'euros, millones de]
-          - body.shown:
-              has: [your fund, your funds, this fund, the said fund, this money, this transaction, transfer the fund,
-                transfer the funds, into your account, into your bank account, your bank account details,
-                foreign partner, foreign account, atm card, atm visa card, atm master card, bank draft, your share,
-                for your assistance, your winning, your winnings, claims agent, winning number, winning numbers,
-                beneficiary, diplomatic agent, barrister, security company]
-          - body.shown:
-              has: [strictly confidential, utmost confidentiality, absolute confidentiality, top secret, 100% risk free,
-                come to you as a surprise, as a surprise to you, i got your contact, i got your email,
-                seek your assistance, need your assistance, your urgent response, your urgent reply, urgent assistance,
-                your full name, your full names, direct telephone number, private email, private phone,
-                copy of your passport, copy of your id, your occupation, marital status, trustworthy person,
-                honest person, god fearing, remain blessed, business proposal, get back to me, for more details contact,
-                kindly reply, kindly contact]
-      - not: {rule: [quotes-other-mail, newsletter]}
-    points: 3
+      - body.shown:
+          has: [next of kin, gifted, long awaited, your surname, late husband, late father, late client, late mr,
+            deceased, passed away, died in, died of, plane crash, heir, inheritance, unclaimed, dormant, abandoned,
+            same surname, same last name, consignment, trunk box, gold bars, gold dust, widow, orphan, orphans,
+            orphanage, orphanages, cancer, months to live, refugee camp, contract payment, overdue payment,
+            compensation, compensate, compensated, scam victims, scammed, lottery, lotto, jackpot, powerball, winnings,
+            your winning, award, awarded, donation, donate, donated, a grant, cash grant, charity, humanitarian,
+            less privileged, atm card, atm visa, atm master, your atm, bank draft, cashier's check, beneficiary,
+            beneficiaries, in your country, crude oil, erbschaft, spende, spenden, stiftung, gewonnen, witwe, héritage,
+            veuve, orphelins, un don, herencia, donación, viuda, herança, doação, donazione, eredità, donatie,
+            darowizna]
+    points: 0
     examples:
-      match: [{body: "My late client left the sum of 9 million dollars. Send your full name to be next of kin."}]
-      no_match: [{body: The project will cost the sum of two million dollars.}]
+      match: [{body: I am a widow.}]
+      no_match: [{body: See you at noon}]
+
+  - id: names-a-fortune
+    description: Names a very large sum
+    when:
+      - any:
+          - body.shown:
+              has: &large-sum [million, millions, billion, hundred thousand, the sum of, total sum, huge sum,
+                huge amount, united states dollars, us$, usd$, "000,000", 000.00 usd, 000.00 euro, "500,000", "800,000",
+                "850,000", "750,000", "950,000", 000 usd, 000 euro, 000 euros, 000 dollars, 000 pounds, 1m, 2m, 3m, 4m,
+                5m, 6m, 7m, 8m, 9m, 5million, millionen, mio, millones, milhões, milioni, miljoen, milionów]
+          - subject.shown: {has: *large-sum}
+    points: 0
+    examples:
+      match: [{body: It is worth $4.5M.}]
+      no_match: [{body: It costs $45.}]
+
+  - id: asks-for-an-answer
+    description: Begs for a reply or for the reader's particulars
+    when:
+      - body.shown:
+          has: [get back to me, contact dr, nearest airport, reply me, reply back, reply to me, reply for, reply to my,
+            kindly reply, kindly contact, kindly respond, kindly send, kindly get, please reply, please respond,
+            write me, write back, contact me, contact him, contact her, contact my, contact mr, contact us via,
+            email me, urgent response, urgent reply, your response, your reply, hear from you, if interested,
+            if you are interested, more details, further details, full name, full names, your name, your address,
+            home address, your country, your age, occupation, marital status, direct phone, telephone number,
+            your passport, your id, reconfirm, private email, personal email, whatsapp, antworten sie, kontaktieren sie,
+            weitere informationen, répondez, contactez, contácteme, responda, contattami]
+    points: 0
+    examples:
+      match: [{body: Kindly reply.}]
+      no_match: [{body: See you at noon}]
 
   - id: fortune-hinted
-    description: Has two parts of the story of a fortune on offer
+    description: Has two of the six parts of a letter that offers a fortune, one of them about money
     when:
       - at_least: 2
-        of: *fortune
-      - body.shown.size: {lt: 6000}
-      - not: {rule: newsletter}
+        of: &fortune
+          - rule: tells-of-a-windfall
+          - rule: names-a-fortune
+          - rule: asks-for-an-answer
+          - &dealings {body.shown: {has: [fund, funds, funding, capital, commission, this money, the money,
+              this transaction, transfer, into your account, your bank account, foreign partner, partnership,
+              your share, your payment, your card, deposited, investment, invest, business deal, proposal, loan, loans,
+              western union, moneygram, money gram, fonds, geld, fondos]}}
+          - any:
+              - rule: greets-a-stranger
+              - body.shown:
+                  has: [my name is, i am mr, i am mrs, i am miss, i am ms, i am dr, i'm mr, i'm mrs, introduce myself,
+                    greetings, attn, as a surprise, your contact, your email address was, your email was, chosen you,
+                    selected you, picked you, been selected, been chosen, this is to inform, wish to inform,
+                    mein name ist, ausgewählt, je suis, mi nombre es, meu nome]
+          - body.shown:
+              has: [confidential, confidentiality, top secret, risk free, legitimate, trustworthy, honest,
+                your assistance, god, almighty, allah, blessed, barrister, diplomat, diplomatic, rev, pastor, auditor,
+                united nations, imf, world bank, central bank, fbi, federal ministry, security company, claims agent,
+                army, vertraulich, gott, dieu, dios]
+      - any: [{rule: [tells-of-a-windfall, names-a-fortune]}, *dealings]
+      - body.shown.size: {lt: 8000}
+      - url.count: {lt: 5}
+      - not: {rule: [quotes-other-mail, discussion-list, newsletter, addresses-a-group]}
     points: 0
     examples:
       match: [{body: I have an inheritance for you. Kindly reply.}]
       no_match: [{body: Inheritance makes this class hard to read.}]
+
+  - id: fortune-on-offer
+    description: Has five parts of such a letter, or fewer beside a large sum or a doubtful mailbox
+    when:
+      - rule: fortune-hinted
+      - any:
+          - {at_least: 5, of: *fortune}
+          - all:
+              - {at_least: 4, of: *fortune}
+              - any:
+                  - all: [{rule: names-a-fortune}, {rule: [tells-of-a-windfall, free-mail-sender, stock-sender]}]
+                  - all: [{rule: tells-of-a-windfall}, {rule: [undisclosed-recipients, answers-go-to-free-mail]}]
+          - all: [{at_least: 3, of: *fortune}, {rule: names-a-fortune}, {any: [{rule: answers-go-to-free-mail},
+              {all: [{rule: free-mail-sender}, {rule: tells-of-a-windfall}]}]}]
+      - any: [{body.shown.size: {lt: 2500}}, {rule: asks-for-an-answer}]
+    points: 3
+    examples:
+      match: [{body: "My late client left funds of 9 million dollars. Send your full name to be next of kin."}]
+      no_match: [{body: The project will cost the sum of two million dollars.}]
 
   - id: stranger-wants-an-answer
     description: A few lines hint at a deal or a friendship, only to get a reply
     when:
       - any:
           - body.shown:
-              has: &opener [looking for a serious relationship, looking for serious relationship, i will send my photo,
-                i will send you my photo, i saw your profile, i am a single woman, i am a lonely, looking for a man,
-                your email address was selected, your email was selected, your email has won, financial offer,
-                project funding, project financing, business proposal, business proposition, proposal for you,
-                i have a proposal, i have a business, lucrative, mutual benefit, benefit both of us,
-                profitable business, donation for you, donation to you, donated to you, you have a donation,
-                did you receive my previous, did you get my previous, did you receive my last, is this email still,
-                is your email still, this email is still active, something important to discuss,
-                important to discuss with you, important to tell you, important message for you,
-                important information for you, reply for more details, reply for details, contact me for more details,
-                get back to me for more, write me back, tell you more about myself, send you my pictures,
-                send you my photos, be your friend, dear beloved, dear beneficiary, dearest one, hello dear,
-                hello my dear, geschäftsvorschlag, spende für sie, propuesta de negocio]
+              has: &opener [looking for a serious relationship, i will send you my photo, i saw your profile,
+                i am a single woman, looking for a man, your email has won, financial offer, project funding,
+                project financing, business proposal, business proposition, proposal for you, i have a proposal,
+                i have a business, lucrative, mutual benefit, benefit both of us, profitable business,
+                you have a donation, did you receive my previous, did you receive my last, is this email still,
+                this email is still active, something important to discuss, important to discuss with you,
+                important to tell you, important message for you, reply for more details, write me back,
+                tell you more about myself, send you my pictures, be your friend, dear beloved, dearest one,
+                know you better, know more about you, know each other, true friendship, never married, search a man,
+                looking for love, urgent matter to discuss, geschäftsvorschlag, spende für sie, propuesta de negocio]
           - subject.shown: {has: *opener}
       - body.shown.size: {lt: 1500}
-      - not: {rule: [quotes-other-mail, discussion-list, newsletter]}
+      - not: {rule: [quotes-other-mail, discussion-list, newsletter, addresses-a-group]}
     points: 2.5
     examples:
       match: [{body: "Hello dear, I have a business proposal for you."}]
@@ -1148,40 +1370,50 @@ rules:
       - at_least: 2
         of:
           - rule: free-mail-sender
-          - rule: answers-go-to-free-mail
+          - any: [{rule: answers-go-to-free-mail}, {all: [{reply_to.other: {exists: true}},
+              {rule: undisclosed-recipients}]}]
+          - all: [{rule: names-a-fortune}, {rule: [tells-of-a-windfall, empty-subject]}, {body.shown.size: {lt: 500}},
+              {any: [{rule: asks-for-an-answer}, {not: {rule: free-mail-sender}}]}]
+          - all: [{reply_to.other: {under: *free-mail}}, {rule: [greets-a-stranger, loud, false-reply]},
+              {url: {exists: false}}]
           - all:
-              - body.shown: {contains: ["@gmail.com", "@yahoo.com", "@hotmail.com", "@outlook.com", "@aol.com",
-                  "@yandex.com"]}
-              - not: {rule: [free-mail-sender, answers-go-to-free-mail]}
+              - body.shown: {contains: ["@gmail.com", "@yahoo.", "@hotmail.", "@outlook.", "@aol.com", "@yandex.",
+                  "@mail.", "@gmx.", "@proton", "@163.com", "@qq.com"]}
+              - not: {rule: free-mail-sender}
+              - any: [{rule: [names-a-fortune, tells-of-a-windfall]}, {reply_to.other: {exists: false}}]
           - header.to: {has: [undisclosed, recipients]}
-      - not: {rule: [quotes-other-mail, newsletter]}
+      - url.count: {lt: 8}
+      - not: {rule: [quotes-other-mail, discussion-list, newsletter, addresses-a-group]}
+      - not: {subject: {has: *web-form}}
     points: 1
     examples:
       match: [{from: example@gmail.com, header.to: "undisclosed-recipients:;"}]
       no_match: [{from: example@gmail.com, to: jo@example.org}]
 
   - id: stranger-talks-of-money
-    description: Such a letter speaks of money, a deal or a bill, or only begs for an answer
+    description: Such a letter speaks of money or a bill, or is a few lines that only fish for an answer
     when:
       - rule: mass-mail-from-a-person
       - any:
-          - rule: fortune-hinted
-          - body.shown:
-              has: [million, usd, us$, 000.00, funds, fund transfer, beneficiary, inheritance, compensation,
-                donation of, atm card, western union, money gram, moneygram, barrister, diplomat, consignment,
-                investment, investor, loan, business deal, confidential, bitcoin, btc, your full name, whatsapp number,
-                dear friend, my dear]
+          - rule: [fortune-hinted, names-a-fortune]
+          - all: [{rule: answers-go-to-free-mail}, {header.to: {has: [undisclosed, recipients]}}]
           - all:
-              - body.shown.size: {lt: 400}
+              - body.shown.size: {lt: 600}
+              - any: [{url: {exists: false}}, {rule: [anonymous-link, answers-go-to-free-mail]}]
+              - rule: [free-mail-sender, answers-go-to-free-mail]
+              - rule: [undisclosed-recipients, stock-sender, greets-a-stranger, loud, false-reply]
               - any:
+                  - rule: [asks-for-an-answer, empty-subject, greets-a-stranger, false-reply, tells-of-a-windfall,
+                      attachment-without-words]
+                  - *dealings
                   - body.shown:
-                      has: [get back to me, talk to you, talk with you, speak with you, discuss with you, reply me,
-                        reply back, my previous, my last email, my message, proposal, urgent, good news]
+                      has: [reply, respond, important, opportunity, interested, favor, favour, can we talk, nachricht,
+                        mensaje, mensagem, messaggio, wiadomość, mon message, talk to you, discuss, my previous,
+                        my last, my message, my mail, my email, my letter, urgent, good news, bitcoin, btc]
                   - subject.shown:
                       has: [invoice, order, payment, receipt, purchase, subscription, renewal, transaction, billing,
-                        attention, attn, urgent, greetings, good day, good news]
-                  - subject.shown: {in: [hi, hello, hey, "re:", dear]}
-      - not: {rule: scam-wording}
+                        attn, urgent, greetings, good day, good news, proposal, business, donation, fund]
+      - not: {rule: [fortune-on-offer, stranger-wants-an-answer]}
     points: 4
     examples:
       match: [{from: example@gmail.com, header.to: "undisclosed-recipients:;", body: I hold 4 million for you.}]
@@ -1192,41 +1424,60 @@ rules:
     when:
       - any: [{url: {exists: true}}, {reply_to.other: {exists: true}}]
       - body.shown:
-          has: [mailbox, webmail, password for, password expires, your mail box, your email account,
-            your e-mail account, your mail account, your email password, your password, mailbox quota, mail quota,
-            email quota, incoming messages, incoming mails, incoming emails, pending messages, undelivered messages,
-            ihr postfach, votre boîte, su buzón, 邮箱]
+          has: [mailbox, webmail, password for, password expires, your email account, your e-mail account,
+            your mail account, your email password, your password, mailbox quota, mail quota, email quota,
+            incoming messages, incoming mails, incoming emails, pending messages, undelivered messages, ihr postfach,
+            votre boîte, su buzón, 邮箱]
       - body.shown:
-          has: [keep same password, keep the same password, keep current password, keep my password,
-            keep your current password, use same password, password expires today, password will expire today,
+          has: [keep same password, keep current password, keep my password, use same password, password expires today,
             re-validate, revalidate, validate your mailbox, validate your email account, verify your mailbox,
             upgrade your mailbox, update your mailbox, upgrade your email, increase your quota, exceeded its storage,
-            exceeded the storage, exceeded its quota, avoid deactivation, cancel deactivation, will be deactivated,
-            will be de-activated, will be shut down, avoid losing your, release messages, release pending,
-            retrieve messages, recover messages, deliver messages, receive new messages, not be able to send or receive,
-            unable to send or receive, 邮箱升级, 邮箱备案]
+            exceeded its quota, avoid deactivation, cancel deactivation, will be deactivated, will be shut down,
+            avoid losing your, release messages, release pending, retrieve messages, recover messages,
+            receive new messages, not be able to send or receive, unable to send or receive, 邮箱升级, 邮箱备案]
       - not: {rule: [quotes-other-mail, discussion-list]}
     points: 3
     examples:
       match: [{body: "Your mailbox will be deactivated. See https://evil.example/"}]
       no_match: [{body: Your mailbox has moved to the new server.}]
 
+  - id: threat-to-an-account
+    description: A short notice to nobody by name, or with a deadline, says that only a link saves an account
+    when:
+      - body.shown:
+          has: [account, access, your card, mailbox, password, your page, membership, your item, package, parcel,
+            wallet, konto, compte, cuenta, conta]
+      - body.shown:
+          has: [suspended, suspension, locked, blocked, disabled, deactivated, terminated, restricted, been limited,
+            banned, a hold, on hold, irregular, unusual, lose access, be closed, be deleted, be returned, sent back,
+            gesperrt, suspendu, suspendida, bloqueada]
+      - any:
+          - rule: [greets-a-stranger, undisclosed-recipients]
+          - body.shown: {has: [24 hours, 48 hours, 72 hours, 24hrs, 48hrs, failure to, stunden, heures, horas]}
+      - body.shown.size: {lt: 600}
+      - url.count: {gt: 0}
+      - url.count: {lt: 6}
+      - not: {rule: [quotes-other-mail, discussion-list, newsletter, designed-html, mailbox-phishing, sextortion]}
+      - not: {body.shown: {has: [did not request, didn't request, safely ignore]}}
+    points: 2
+    examples:
+      match: [{body: "Your account will be locked in 24 hours. https://evil.example/"}]
+      no_match: [{body: "Your account is ready. https://shop.example/"}]
+
   - id: storage-or-antivirus-scare
     description: Threatens that photos will be deleted, or that a device is open to viruses
     when:
       - any:
           - body.shown:
-              has: &scare [your cloud is, cloud space is full, out of cloud storage, storage limit reached,
-                renew your storage, renew your cloud, your cloud storage, your cloud account, your cloud data,
-                photos and videos are at risk, photos are at risk, may be permanently removed, have been infected,
-                has been infected with, photos and videos will be deleted, photos and videos will be removed,
-                photos will be deleted, files will be lost, data will be lost forever, cloud storage is full,
-                cloud storage full, cloud account has been locked, cloud subscription, failed to renew your cloud,
-                not backing up, device is infected, computer is infected, device may be infected, device is at risk,
-                device is unprotected, devices are unprotected, device is no longer protected,
-                devices are no longer protected, viruses found, viruses detected, virus protection has expired,
-                your protection has expired, antivirus has expired, antivirus expired,
-                antivirus subscription has expired, norton subscription, mcafee subscription,
+              has: &scare [your cloud is, out of cloud storage, storage limit reached, renew your storage,
+                renew your cloud, your cloud storage, your cloud account, your cloud data, photos are at risk,
+                may be permanently removed, have been infected, has been infected with,
+                photos and videos will be deleted, photos and videos will be removed, photos will be deleted,
+                files will be lost, data will be lost forever, cloud storage is full, cloud storage full,
+                cloud account has been locked, cloud subscription, not backing up, device is infected,
+                computer is infected, device is at risk, device is unprotected, device is no longer protected,
+                viruses found, viruses detected, virus protection has expired, your protection has expired,
+                antivirus has expired, antivirus expired, norton subscription, mcafee subscription,
                 fotos und videos werden gelöscht]
           - subject.shown: {has: *scare}
       - not:
@@ -1247,15 +1498,14 @@ rules:
                 coinbase, total protection, firewall protection, network protection, iphone, macbook]
           - subject.shown: {has: *charged-for}
       - body.shown:
-          has: [is renewed, renewed today, is debited, amount paid, total amount, auto renewal, auto renewed,
-            auto-debit, has been renewed, successfully renewed, will be renewed, renewal date, has been charged,
-            have been charged, will be charged, has been debited, will be debited, will be deducted, invoice number,
-            invoice no, invoice id, order id, transaction id]
+          has: [renewed today, amount paid, total amount, auto renewal, auto renewed, auto-debit, has been renewed,
+            successfully renewed, will be renewed, renewal date, has been charged, have been charged, will be charged,
+            has been debited, will be debited, will be deducted, invoice number, invoice id, order id, transaction id]
       - body.shown:
           has: [billing team, billing department, cancellation department, unauthorized, to dispute, did not authorize,
-            didn't authorize, not authorized this, did not make this, didn't make this, not made by you,
-            do not recognize this, don't recognize this, wish to cancel, want to cancel, to cancel this, to cancel the,
-            to cancel or, for cancellation, claim a refund, for a refund, refund department]
+            didn't authorize, did not make this, didn't make this, not made by you, do not recognize this,
+            wish to cancel, want to cancel, to cancel this, to cancel the, for cancellation, claim a refund,
+            for a refund, refund department]
       - body.shown: {has: [call, contact, helpline, toll free, reach us, reach out]}
       - not: {from.domain: {under: [paypal.com, apple.com, norton.com, mcafee.com, bestbuy.com, coinbase.com]}}
       - url.count: {lt: 4}
@@ -1265,20 +1515,53 @@ rules:
       match: [{body: "Your Geek Squad plan has been renewed for $399. If you wish to cancel, call 555-0100."}]
       no_match: [{body: "Your plan has been renewed. If you wish to cancel, see your settings."}]
 
+  - id: bill-from-free-mail
+    description: A free mailbox speaks as a shop, with the bill in a file or a phone number for refunds
+    when:
+      - rule: free-mail-sender
+      - any:
+          - all:
+              - attachment.count: {gt: 0}
+              - body.shown.size: {lt: 300}
+              - subject.shown:
+                  has: [order, purchase, payment, subscription, renewal, membership, plan, transaction, billing,
+                    receipt, invoice]
+              - any:
+                  - body.shown: {has: [e-receipt, your order, your purchase, your subscription]}
+                  - subject.shown:
+                      has: [thank, thanks, your, confirmed, confirmation, processed, successful, successfully,
+                        completed, placed, renewed, activated, approved]
+              - any: [{subject: {matches: '[0-9]{5}|[a-z][0-9]+[a-z]+[0-9]'}}, {rule: [stock-sender,
+                  undisclosed-recipients]}]
+          - all:
+              - body.shown:
+                  has: [renews, renewed, renewal, extended, debited, deducted, auto debit, your statement,
+                    your purchase, your subscription]
+              - body.shown: {has: [refund, to stop, cancel, cancellation, dispute, unauthorized]}
+              - body.shown:
+                  has: [helpline, 1 888, 1 877, 1 866, 1 855, 1 844, 1 833, toll free, help desk, support team,
+                    customer support, customer care, dear customer, hello customer, dear user]
+              - not: {body.shown: {has: [my account, my order, my card, my subscription, i was, i have]}}
+      - not: {subject: {has: [re, fw, fwd, my, damaged, wrong, missing, problem, question]}}
+    points: 2.5
+    examples:
+      match: [{from: example@gmail.com, subject: Your order 8837261 is confirmed, attachment.name: a.pdf}]
+      no_match: [{from: example@gmail.com, subject: Invoice 17, attachment.name: a.pdf}]
+
   - id: sextortion
     description: Claims to have filmed or hacked the reader, and wants cryptocurrency
     when:
       - body.shown: {has: [bitcoin, bitcoins, btc, litecoin, ltc, monero, usdt, crypto wallet, ビットコイン]}
       - body.shown:
-          has: [your webcam, your web camera, your camera, your cam, masturbating, masturbate, masturbation,
-            pleasuring yourself, satisfying yourself, jerking off, adult sites, adult websites, adult website,
-            porn site, porn sites, porn websites, recorded you, satisfy yourself, i made a video, a hacker,
-            your operating system, i have bad news, infected your, my spyware, my software, bitcoin address,
-            btc address, your screen, compromising, intimate, video of you, all your contacts, all of your contacts,
-            to your contacts, your friends colleagues, your relatives, access to your device, access to your devices,
-            hacked your, i am a hacker, i am a professional hacker, my malware, my trojan, my virus, trojan virus,
-            pegasus, my wallet, my bitcoin wallet, my btc, your dirty, ihre kontakte, masturbieren, vos contacts,
-            tus contactos]
+          has: [your webcam, the camera, remote access, browsing history, the videos, to your friends, keylogger,
+            filmed you, xxx, is your password, btc wallet, your devices, watched you, watching you, dirty, clips, porn,
+            pornographic, malware, spyware, everyone you know, your reputation, your secret, your camera, your cam,
+            masturbating, masturbate, pleasuring yourself, satisfying yourself, jerking off, adult sites,
+            adult websites, recorded you, satisfy yourself, i made a video, a hacker, your operating system,
+            i have bad news, infected your, my software, bitcoin address, btc address, your screen, compromising,
+            intimate, video of you, all your contacts, all of your contacts, to your contacts, your friends colleagues,
+            your relatives, access to your device, hacked your, i am a professional hacker, trojan, recording of you,
+            my virus, pegasus, my wallet, my btc, ihre kontakte, masturbieren, vos contacts, tus contactos]
           at_least: 2
       - not: {rule: [quotes-other-mail, discussion-list, newsletter]}
     points: 4
@@ -1290,7 +1573,7 @@ rules:
     description: The same threat, with a deadline or a warning not to tell
     when:
       - rule: sextortion
-      - body.shown: {has: [hours, days, stunden, heures, horas, police, do not reply, don't reply]}
+      - body.shown: {has: [hours, day, days, stunden, heures, horas, police, do not reply, don't reply]}
     points: 1.5
     examples:
       match: [{body: I recorded you through your webcam. Pay in bitcoin within 48 hours.}]
@@ -1299,12 +1582,20 @@ rules:
   - id: wallet-phishing
     description: Asks the reader to verify a crypto wallet, or to collect free coins
     when:
-      - body.shown:
-          has: [verify your wallet, validate your wallet, update your wallet, connect your wallet, secure your wallet,
-            wallet will be suspended, wallet has been suspended, wallet verification, enter your recovery phrase,
-            verify your recovery phrase, enter your seed phrase, claim your tokens, claim tokens, claim airdrop,
-            claim your airdrop, token allocation, free bitcoin, bitcoin balance, btc balance, mined bitcoin,
-            cloud mining, withdraw your bitcoin, bitcoin code, bitcoin profit]
+      - any:
+          - all:
+              - any: [{body.shown: {has: &coins [bitcoin, bitcoins, btc, eth, usdt, nft, crypto, cryptocurrency]}},
+                  {subject.shown: {has: *coins}}]
+              - body.shown:
+                  has: [mining, mined, payout, airdrop, giveaway, give away, unclaimed, you have earned, you earned,
+                    compensation, per day, daily profits, get rich, claim now]
+              - body.shown.size: {lt: 1500}
+              - not: {rule: newsletter}
+          - body.shown:
+              has: [verify your wallet, update your wallet, connect your wallet, secure your wallet,
+                wallet will be suspended, wallet verification, enter your recovery phrase, verify your recovery phrase,
+                enter your seed phrase, claim your tokens, claim tokens, claim airdrop, token allocation, free bitcoin,
+                bitcoin balance, btc balance, withdraw your bitcoin, bitcoin code, bitcoin profit]
       - not: {rule: [quotes-other-mail, discussion-list]}
     points: 2.5
     examples:
@@ -1316,24 +1607,36 @@ rules:
     when:
       - any:
           - body.shown:
-              has: &prize [complete our survey to claim, complete this survey to claim, complete a short survey to,
-                as part of our loyalty program, chance to receive a, chance to get a, chance to win a brand new,
-                claim your prize, claim your reward, claim reward, claim your gift card, claim your winnings,
-                you are our winner, you are the lucky, you are one of the lucky, lucky winner is you, you have won a,
-                you've won a, selected to receive a, chosen to receive a, chosen to participate in our loyalty,
-                get a brand new, receive a brand new, answer and win, answer & win, only pay shipping,
-                just pay shipping, only pay for shipping, second survey, offer expires today, reward is waiting,
-                your name came up, extend for free, free spins, no deposit bonus, no deposit required, welcome bonus,
-                payout verification, you received a payment of, you have received a direct deposit, unclaimed assets,
-                unclaimed money]
+              has: &prize [complete our survey to claim, complete a short survey to, as part of our loyalty program,
+                chance to receive a, chance to get a, chance to win a brand new, claim your prize, claim your reward,
+                claim reward, claim your winnings, you are our winner, you are the lucky, you have won a, you've won a,
+                selected to receive a, chosen to receive a, get a brand new, receive a brand new, answer and win,
+                answer & win, only pay shipping, just pay shipping, offer expires today, reward is waiting,
+                your name came up, extend for free, payout verification, you received a payment of,
+                you have received a direct deposit, unclaimed assets, unclaimed money]
           - subject.shown: {has: *prize}
           - subject.shown: {has: [surprise for you, you have won, you've won, you are a winner]}
       - url: {exists: true}
+      - body.shown.size: {lt: 2000}
       - not: {rule: [quotes-other-mail, newsletter]}
     points: 2.5
     examples:
       match: [{body: "You are our winner! https://evil.example/"}]
       no_match: [{body: The prize went to Jo.}]
+
+  - id: casino-offer
+    description: Lures to an online casino
+    when:
+      - any: [{body.shown: {has: &casino [casino, casinos, online slots, best slots, slot games, spins, jackpot,
+          jackpots, roulette, freispiele]}}, {subject.shown: {has: *casino}}, {from.name: {has: *casino}}]
+      - any: [{body.shown: {has: &stake [bonus, no deposit, first deposit, free spins, free chip, payout, cash out,
+          use code, bonuscode]}}, {subject.shown: {has: *stake}}]
+      - body.shown.size: {lt: 2500}
+      - not: {rule: [quotes-other-mail, discussion-list]}
+    points: 2.5
+    examples:
+      match: [{body: Play roulette with a welcome bonus.}]
+      no_match: [{body: There are two slots left on Monday.}]
 
   - id: potency-pills
     description: Sells potency or prescription drugs
@@ -1359,18 +1662,27 @@ rules:
     description: Promises health or slimness by a trick
     when:
       - any:
+          - all:
+              - body.shown:
+                  has: [fat, weight, diabetes, blood sugar, blood pressure, memory, brain, vision, eyesight, hearing,
+                    tinnitus, prostate, fungus, nerve, joint, wrinkles, gums, bowels, metabolism, erection]
+              - body.shown:
+                  has: [big pharma, trick, ritual, shocking, bizarre, weird, breakthrough, miracle, ancient, banned,
+                    taken down, natural formula, just revealed, harvard, overnight, short video, this video,
+                    watch it now, reverses, melts]
+                  at_least: 3
+              - body.shown.size: {lt: 2500}
+              - not: {body.shown: {has: *appeal}}
           - body.shown:
-              has: &miracle [root cause of, second method, at-home method, home remedy, eat this, drink this,
-                while you sleep, free presentation, shocking discovery, hidden cause, flushes out, 20/20 vision,
-                ringing in your ears, pounds of fat, toenail fungus, enlarged prostate, without dieting,
-                without diet or exercise, no diet or exercise, no dieting, melts fat, melt fat, melts belly fat,
-                melt away, burns fat, burn fat, fat burning, stubborn fat, stubborn belly fat, lose weight while,
-                lose up to, lbs in, pounds in just, weird trick, odd trick, simple trick, strange trick, second trick,
+              has: &miracle [root cause of, at-home method, home remedy, eat this, drink this, while you sleep,
+                free presentation, shocking discovery, hidden cause, flushes out, 20/20 vision, ringing in your ears,
+                pounds of fat, toenail fungus, enlarged prostate, without dieting, without diet or exercise, no dieting,
+                melts fat, melts belly, melt fat, melt away, burns fat, burn fat, fat burning, stubborn fat,
+                lose weight while, lose up to, lbs in, weird trick, odd trick, simple trick, second trick,
                 second ritual, morning ritual, bedtime ritual, ancient remedy, doctors are stunned, doctors are shocked,
-                doctors are speechless, doctors hate, reverses diabetes, reverse diabetes, reverse aging,
-                restores vision, restore your vision, regrow hair, keto gummies, cbd gummies, miracle pill,
-                human growth hormone, hgh, clinically proven, all natural, watch this video before,
-                before it's taken down, before it is taken down, do this before bed]
+                doctors hate, reverses diabetes, reverse diabetes, reverse aging, restores vision, restore your vision,
+                regrow hair, keto gummies, cbd gummies, miracle pill, human growth hormone, hgh, clinically proven,
+                all natural, watch this video before, before it's taken down, do this before bed]
               at_least: 2
           - subject.shown: {has: *miracle}
       - not: {rule: [quotes-other-mail, discussion-list]}
@@ -1383,15 +1695,24 @@ rules:
     description: Offers sex, pornography or a bride
     when:
       - any:
+          - all:
+              - any: [{body.shown: {has: &flirt [naughty, naked, nude, nudes, sexy, horny, sex, fuck, flirt, erotic,
+                  lonely, home alone, her bed, my bed, we matched, one night, discreet affair, boobs, tits, pussy,
+                  hot girl, geile, ficken, coquine]}}, {subject.shown: {has: *flirt}}]
+              - any: [{body.shown: {has: &meet [my profile, add me, see me, her profile, view profile, pics, my photos,
+                  my pictures, to chat, chat with, meet me, meet her, near you, nearby, miles away, your area,
+                  your city, wants you, sent you, dating, webcam]}}, {subject.shown: {has: *meet}}]
+              - body.shown.size: {lt: 1000}
+              - not: {body.shown: {has: *appeal}}
+              - any: [{url: {exists: true}}, {reply_to.other: {exists: true}}]
           - body.shown:
-              has: &adult [lonely tonight, see my pics, see my photos, my hot photos, my sexy, naughty photos,
-                looking for sex, want sex, sex partner, meet singles, single ladies, hot singles, local singles,
-                singles in your area, women in your area, girls in your area, hot girls, hot women, hot babes,
-                sexy girls, sexy singles, lonely wives, lonely women, lonely housewives, cheating wives, russian women,
-                russian brides, ukrainian women, ukrainian girls, ukrainian beauties, asian beauties, asian women,
-                adult dating, casual sex, sex tonight, hookup, fuck buddy, wanna fuck, horny, milf, milfs, sluts, pussy,
-                cumshots, blowjob, blowjobs, my nudes, my naked photos, my private photos, nude photos, live sex,
-                free porn, hardcore porn, xxx movies, xxx videos, barely legal, wants to meet you]
+              has: &adult [get laid, lonely tonight, see my pics, see my photos, my sexy, looking for sex, want sex,
+                sex partner, meet singles, single ladies, hot singles, local singles, singles in your area,
+                women in your area, girls in your area, hot girls, hot women, hot babes, sexy girls, lonely wives,
+                lonely women, cheating wives, russian women, russian brides, ukrainian women, ukrainian girls,
+                asian beauties, asian women, adult dating, casual sex, sex tonight, hookup, fuck buddy, wanna fuck,
+                horny, milf, milfs, sluts, pussy, cumshots, blowjob, my nudes, my private photos, nude photos, live sex,
+                free porn, hardcore porn, xxx videos, barely legal, wants to meet you]
               at_least: 2
           - subject.shown: {has: *adult}
       - not: {rule: [quotes-other-mail, discussion-list]}
@@ -1420,16 +1741,18 @@ rules:
     description: Offers loans, insurance or relief from debt to all comers
     when:
       - body.shown:
-          has: [bad credit, poor credit, no credit check, regardless of credit, less than perfect credit,
-            guaranteed approval, you are pre-approved, you're pre-approved, do you need a loan, need an urgent loan,
-            we offer loans, we offer loan, loan offer, loan amount needed, loan duration, payday loan,
-            debt consolidation, consolidate your debt, eliminate your debt, get out of debt, debt free,
-            repair your credit, lenders compete, hundreds of lenders, lowest rates, second mortgage, refinance your,
-            free mortgage, free quote, free quotes, no obligation, term life, no medical exam, dear homeowner,
-            merchant cash advance]
+          has: [bad credit, pre-qualified, working capital, in funding, business loans, personal loans, business loan,
+            personal loan, 2% interest, 3% interest, low interest rate, loan amount, amount needed, no collateral,
+            we give out, do you need funding, private lender, kreditangebot, darlehen, offre de prêt, poor credit,
+            no credit check, regardless of credit, less than perfect credit, guaranteed approval, you are pre-approved,
+            you're pre-approved, do you need a loan, need an urgent loan, we offer loans, we offer loan, loan offer,
+            loan amount needed, loan duration, payday loan, debt consolidation, consolidate your debt,
+            eliminate your debt, get out of debt, debt free, repair your credit, lenders compete, hundreds of lenders,
+            lowest rates, second mortgage, refinance your, free mortgage, free quote, free quotes, no obligation,
+            term life, no medical exam, dear homeowner, merchant cash advance]
           at_least: 2
       - not: {rule: [quotes-other-mail, newsletter]}
-    points: 2
+    points: 2.5
     examples:
       match: [{body: "Bad credit? We offer loans with no credit check."}]
       no_match: [{body: Your loan statement is ready.}]
@@ -1439,12 +1762,11 @@ rules:
     when:
       - body.shown:
           has: &riches [make money online, on autopilot, thousands a day, minimum deposit, start earning,
-            trading platform, crypto trading, financially free, work from home and, part time job, daily salary,
-            make money from home, make money fast, making money on the internet, earn money online, earn extra,
-            extra income, residual income, passive income, financial freedom, financial independence, be your own boss,
-            quit your job, home based business, home business, no experience necessary, no experience required,
-            no experience needed, get rich, become a millionaire, earn up to, per day from home, money making,
-            multi level marketing, mlm, downline, business opportunity, ground floor, not a scam, guaranteed income,
+            trading platform, crypto trading, part time job, daily salary, make money from home, make money fast,
+            earn money online, earn extra, extra income, residual income, passive income, financial freedom,
+            financial independence, be your own boss, quit your job, home based business, home business,
+            no experience necessary, no experience needed, get rich, become a millionaire, earn up to, money making,
+            multi level marketing, mlm, downline, business opportunity, not a scam, guaranteed income,
             guaranteed profit, guaranteed returns, double your money, daily profit, trading robot, binary options,
             mystery shopper, secret shopper, penny stock, strong buy, stock alert, huge profits]
           at_least: 2
@@ -1459,21 +1781,28 @@ rules:
   - id: marketing-cold-mail
     description: Sells search rankings, web work, address lists or bulk mailing
     when:
-      - body.shown:
-          has: [first page of google, google 1st page, google first page, errors on your site, issues on your website,
-            your website ranking, rank your website, more traffic, organic traffic, may i send, can i send you,
-            send a screenshot, send you a screenshot, seo report, if you are interested i can, 1st page of google,
-            top of google, google's first page, google ranking, seo services, seo company, seo packages, seo audit,
-            seo expert, search engine optimization, errors on your website, going through your website,
-            checking your website, came across your website, visited your website, noticed your website,
-            redesign your website, website redesign, web design and development, app development, guest post,
-            guest posts, backlinks, do-follow, send you a quote, send you a proposal, send you the proposal,
-            send you our price, price list, our portfolio, attendees list, attendee list, users list, email lists,
-            email database, b2b leads, verified contacts, decision makers, target industry, target geography,
-            counts and pricing, million email addresses, million addresses, bulk email, bulk e-mail, targeted email,
-            opt-in email, photo editing services, clipping path]
-          at_least: 2
+      - any:
+          - all:
+              - rule: free-mail-sender
+              - body.shown: {has: [your website, your site, your business]}
+              - body.shown: {has: [seo, ranking, rankings, keywords, redesign, revamp, more traffic]}
+          - body.shown:
+              has: [first page of google, android apps, google 1st page, errors on your site, 1st page of google,
+                app for your, your requirements, send the cost, mobile apps, affordable cost, affordable price,
+                our past work, samples and pricing, would you be interested, your competitors, lead generation,
+                virtual assistant, dedicated developers, sponsored post, link insertion, your youtube channel,
+                paid integration, issues on your website, rank your website, more traffic, organic traffic, may i send,
+                can i send you, send you a screenshot, seo report, if you are interested i can, top of google,
+                google's first page, google ranking, seo services, seo company, seo audit, search engine optimization,
+                errors on your website, going through your website, came across your website, noticed your website,
+                redesign your website, website redesign, web design and development, app development, guest post,
+                guest posts, backlinks, do-follow, send you a quote, send you a proposal, send you our price,
+                our portfolio, attendees list, attendee list, users list, email lists, email database, b2b leads,
+                verified contacts, decision makers, target industry, counts and pricing, million email addresses,
+                bulk email, bulk e-mail, targeted email, photo editing services, clipping path]
+              at_least: 2
       - not: {rule: [quotes-other-mail, discussion-list, newsletter]}
+      - not: {body.shown: {has: [my cv, my resume, my application]}}
     points: 2.5
     examples:
       match: [{body: I was going through your website and can put it on the first page of Google.}]
@@ -1483,9 +1812,10 @@ rules:
     description: A factory introduces itself to a stranger, or sells tax receipts
     when:
       - body.shown:
-          has: [we are a professional, professional manufacturer, leading manufacturer, we are manufacturer,
-            we are a manufacturer, manufacturer in china, supplier in china, factory in china, our factory,
-            factory price, competitive price, competitive prices, our main products, we specialize in,
+          has: [we are a professional, we are factory, send catalog, we produce, we supply, low moq, best price,
+            good quality, hot sale, wechat, pls contact, professional manufacturer, leading manufacturer,
+            we are manufacturer, we are a manufacturer, manufacturer in china, supplier in china, factory in china,
+            our factory, factory price, competitive price, competitive prices, our main products, we specialize in,
             we are specialized in, oem odm, oem and odm, free samples, our catalog, our catalogue, dear purchasing,
             long-term cooperation, long term business relationship, your inquiry, 代开, 开发票, 加微信]
           at_least: 2
@@ -1514,13 +1844,20 @@ rules:
   - id: affiliate-footer
     description: Has the small print of those who mail other firms' offers for a commission
     when:
-      - body.shown:
-          has: [advertiser does not manage, sent by an affiliate, sent to you by an affiliate, third party advertiser,
-            third party marketer, this advertisement was sent, this is an advertisement, this is an ad,
-            this email is an advertisement, this message is an advertisement, our affiliate partners,
-            unsubscribe from this advertiser, opt out from this advertiser, opt out of this advertiser,
-            clicking here or by writing to, click here or write to, go here or write to, to stop these please,
-            stop receiving these ads, unsubscribe from future offers, opt out of future offers]
+      - any:
+          - all:
+              - rule: offers-to-leave
+              - body.shown:
+                  has: [or write to, or write us, by writing to, or send a letter, or send mail, or send post,
+                    or mail us, or mail to, or by mail, or mail your request, pmb, this advertisement,
+                    these advertisements, the advertiser, this advertiser, these ads]
+              - body.shown.size: {lt: 1500}
+              - not: {all: [{rule: designed-html}, {url: {contains: "https://"}}]}
+          - body.shown:
+              has: [clicking here or by writing to, advertiser does not manage, sent by an affiliate,
+                sent to you by an affiliate, third party advertiser, third party marketer, this advertisement was sent,
+                this is an advertisement, this is an ad, our affiliate partners, click here or write to,
+                to stop these please, unsubscribe from future offers, opt out of future offers]
       - not: {rule: quotes-other-mail}
     points: 1.5
     examples:
@@ -1532,13 +1869,12 @@ rules:
     when:
       - any:
           - body.shown:
-              has: [this is not spam, this is not a spam, this email is not spam, this message is not spam,
-                not unsolicited, cannot be considered spam, sent in compliance with, one time mailing, one time email,
-                remove in the subject, remove as the subject, removal instructions, to be removed from our,
-                to be removed from future, to be removed from this mailing, to be removed from further,
-                to be removed click, to be removed please, to be excluded from, hours for removal, from future mailings,
-                further mailings, our marketing partners, your address was obtained, email address was obtained,
-                you have opted in to receive, reply with remove, reply remove, reply no thanks, reply with stop]
+              has: [this is not spam, this is not a spam, not unsolicited, cannot be considered spam,
+                sent in compliance with, one time mailing, one time email, remove in the subject, remove as the subject,
+                removal instructions, to be removed from our, to be removed from future,
+                to be removed from this mailing, to be removed click, to be removed please, hours for removal,
+                from future mailings, further mailings, our marketing partners, your address was obtained,
+                you have opted in to receive, reply with remove, reply no thanks, reply with stop]
           - subject: {matches: '^adv ?[:-]'}
           - url: {matches: '/remove(me)?(\.html?|/?$)'}
       - body.shown.size: {lt: 6000}
@@ -1555,7 +1891,8 @@ rules:
     when:
       - rule: [fortune-on-offer, stranger-wants-an-answer, mailbox-phishing, storage-or-antivirus-scare,
           call-back-invoice, sextortion, wallet-phishing, prize-scam, potency-pills, miracle-cure, adult-or-dating,
-          replica-goods, easy-credit, get-rich, marketing-cold-mail, supplier-cold-mail, favour-from-the-boss]
+          replica-goods, easy-credit, get-rich, marketing-cold-mail, supplier-cold-mail, favour-from-the-boss,
+          threat-to-an-account, bill-from-free-mail, casino-offer, link-from-hacked-mailbox]
     points: 0
     examples:
       match: [{subject: Hot singles near you}]
@@ -1580,11 +1917,11 @@ rules:
               misspelled-on-purpose, random-tag-in-subject, unfilled-template, link-poses-as-brand, look-alike-link,
               link-to-ip-address, link-hides-its-host, link-to-free-hosting, link-to-throwaway-domain,
               link-to-random-host, link-of-spam-software, link-into-hacked-site, link-carries-an-address,
-              affiliate-footer, program-attached, risky-file-attached, attachment-hides-its-type, web-page-attached,
-              impossible-date, malformed-sender, forged-mail-program]
+              program-attached, risky-file-attached, attachment-hides-its-type, web-page-attached, impossible-date,
+              malformed-sender, forged-mail-program, needless-encoding, thrown-together-advert]
           - all:
               - rule: [advert-as-sender-name, styled-letters, hidden-filler, padded-html, page-in-cloud-storage,
-                  malformed-date, broken-mime, picture-for-text]
+                  malformed-date, broken-mime, picture-for-text, affiliate-footer]
               - not: {rule: newsletter}
     points: 0
     examples:
@@ -1601,25 +1938,44 @@ rules:
       match: [{from: offers@example.click, subject: Your package is on hold}]
       no_match: [{from: parcels@post.example, subject: Your package is on hold}]
 
+  - id: doubtful-twice
+    description: Two of the sender, the lettering, the links, the headers and the layout are doubtful
+    when:
+      - at_least: 2
+        of:
+          - rule: [brand-in-sender-name, throwaway-sender-domain, borrowed-sender-domain, random-sender-address,
+              advert-as-sender-name, office-at-free-mail]
+          - rule: [styled-letters, mixed-alphabets, invisible-characters, misspelled-on-purpose, needless-encoding,
+              hidden-filler, padded-html]
+          - rule: [page-in-cloud-storage, link-to-ip-address, link-hides-its-host, link-of-spam-software,
+              link-into-hacked-site]
+          - rule: [malformed-date, malformed-sender, broken-mime]
+          - rule: [picture-for-text, thrown-together-advert, affiliate-footer]
+      - not: {rule: [quotes-other-mail, newsletter, bait]}
+    points: 1.5
+    examples:
+      match: [{from: offers@example.click, body: "http://203.0.113.9/"}]
+      no_match: [{from: offers@example.click, body: "http://example.click/"}]
+
   - id: two-weak-signs
     description: Shows two of the weak signs
     when:
       - at_least: 2
         of: &weak-signs
-          - rule: [free-mail-sender, undisclosed-recipients]
+          - all: [{rule: [free-mail-sender, undisclosed-recipients]}, {not: {rule: addresses-a-group}}]
           - rule: answers-go-to-free-mail
           - rule: stock-sender
           - rule: brand-in-subject
-          - rule: link-text-names-other-host
-          - rule: anonymous-link
+          - rule: [link-text-names-other-host, anonymous-link]
+          - rule: bare-html
           - rule: [attachment-without-words, little-but-a-link]
-          - rule: [missing-header, carelessly-built]
+          - rule: [missing-header, carelessly-built, malformed-message-id]
           - rule: html-only
-          - rule: false-reply
+          - rule: [false-reply, empty-subject]
           - rule: loud
           - rule: greets-a-stranger
           - rule: hard-sell
-      - not: {rule: quotes-other-mail}
+      - not: {rule: [quotes-other-mail, newsletter]}
     points: 0
     examples:
       match: [{subject: OPEN THIS AT ONCE, body: "Dear friend,"}]
@@ -1630,7 +1986,7 @@ rules:
     when:
       - at_least: 3
         of: *weak-signs
-      - not: {rule: quotes-other-mail}
+      - not: {rule: [quotes-other-mail, newsletter]}
     points: 1
     examples:
       match: [{subject: OPEN THIS AT ONCE, header.to: "undisclosed-recipients:;", body: "Dear friend,"}]
@@ -1641,7 +1997,7 @@ rules:
     when:
       - at_least: 4
         of: *weak-signs
-      - not: {rule: quotes-other-mail}
+      - not: {rule: [quotes-other-mail, newsletter]}
     points: 1.5
     examples:
       match:
@@ -1651,17 +2007,34 @@ rules:
           body: "Dear friend,"
       no_match: [{subject: OPEN THIS AT ONCE, body: "Dear friend,"}]
 
-  - id: bait-with-weak-signs
-    description: A scam comes with one telling weak sign or any two, or bait with three
+  - id: scam-with-weak-signs
+    description: A scam comes with one telling weak sign or any two
     when:
+      - rule: scam-wording
       - any:
-          - all: [{rule: scam-wording}, {rule: [two-weak-signs, free-mail-sender, answers-go-to-free-mail,
-              undisclosed-recipients, greets-a-stranger, little-but-a-link, excuses-for-spam]}]
-          - all: [{rule: bait}, {rule: three-weak-signs}]
+          - rule: two-weak-signs
+          - all:
+              - rule: [free-mail-sender, answers-go-to-free-mail, undisclosed-recipients, greets-a-stranger,
+                  little-but-a-link, excuses-for-spam, shared-through-a-service]
+              - not: {rule: newsletter}
+          - all: [{rule: offers-to-leave}, {url.count: {lt: 8}}, {not: {rule: [designed-html, discussion-list]}},
+              {not: {body.shown: {has: *appeal}}}]
+          - all: [{reply_to.other: {exists: true}}, {url: {exists: false}}]
       - not: {rule: doubtful-origin}
     points: 2.5
     examples:
       match: [{from: example@gmail.com, subject: Hot singles near you}]
+      no_match: [{from: example@gmail.com, subject: Your package is on hold}]
+
+  - id: bait-with-weak-signs
+    description: Bait that tells no whole scam comes with three weak signs
+    when:
+      - rule: [account-bait, parcel-bait, document-bait, prize-bait, product-bait, fortune-hinted]
+      - rule: three-weak-signs
+      - not: {rule: [scam-wording, doubtful-origin]}
+    points: 2.5
+    examples:
+      match: [{from: example@gmail.com, subject: YOUR PACKAGE IS ON HOLD, body: "Dear customer,"}]
       no_match: [{from: example@gmail.com, subject: Your package is on hold}]
 
   - id: doubtful-with-weak-signs
@@ -1674,6 +2047,7 @@ rules:
               - rule: [bait, brand-in-sender-name]
               - rule: [html-only, loud, greets-a-stranger, hard-sell, stock-sender, brand-in-subject, anonymous-link,
                   free-mail-sender, answers-go-to-free-mail]
+      - not: {rule: newsletter}
     points: 1.5
     examples:
       match: [{from: offers@example.click, subject: OPEN THIS AT ONCE, body: "Dear friend,"}]
