@@ -43,9 +43,14 @@ SettingValue as_choices(std::string_view noun, Names names,
 
 SocketAddress parse_server(const std::string& text) {
   SocketAddress server{.host = text, .port = kDnsPort};
-  if (!parse_network(text) && contains(text, ":")) server = parse_socket_address(text);
+  if (const std::size_t colon = text.rfind(':');
+      !parse_network(text) && colon != std::string::npos) {
+    const double port = parse_number(text.substr(colon + 1)).value_or(0);
+    server = {.host = text.substr(0, colon),
+              .port = static_cast<std::uint16_t>(port < 1 || port > UINT16_MAX ? 0 : port)};
+  }
   if (server.host.starts_with('[')) server.host = server.host.substr(1, server.host.size() - 2);
-  if (server.is_unix() || server.port == 0 || contains(text, "/") || !parse_network(server.host)) {
+  if (server.port == 0 || contains(text, "/") || !parse_network(server.host)) {
     fail("{} is not the address of a DNS server; write 127.0.0.1, 127.0.0.1:53 or \"[::1]:53\"",
          in_quotes(text));
   }

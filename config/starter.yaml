@@ -951,6 +951,7 @@ rules:
               {not: {rule: designed-html}}]
           - all:
               - rule: bare-html
+              - url.count: {lt: 20}
               - any: [{rule: [offers-to-leave, anonymous-link, free-mail-sender]}, {html.tag: {is: area}},
                   {header.list-unsubscribe: {exists: true}}]
           - all:
@@ -1879,7 +1880,7 @@ rules:
           - url: {matches: '/remove(me)?(\.html?|/?$)'}
       - body.shown.size: {lt: 6000}
       - not: {rule: [quotes-other-mail, newsletter]}
-    points: 2
+    points: 0
     examples:
       match: [{body: This is not spam. Reply with REMOVE to leave.}]
       no_match: [{body: You can unsubscribe at any time.}]
@@ -2006,6 +2007,18 @@ rules:
           header.to: "undisclosed-recipients:;"
           body: "Dear friend,"
       no_match: [{subject: OPEN THIS AT ONCE, body: "Dear friend,"}]
+
+  - id: excuses-with-other-signs
+    description: Such excuses come with a scam, three weak signs, or a doubtful origin and one sign more
+    when:
+      - rule: excuses-for-spam
+      - any:
+          - rule: [scam-wording, three-weak-signs]
+          - all: [{rule: doubtful-origin}, {rule: [hard-sell, loud, html-only, free-mail-sender, stock-sender]}]
+    points: 2
+    examples:
+      match: [{subject: Hot singles near you, body: This is not spam.}]
+      no_match: [{subject: Our spring letter, body: This is not spam.}]
 
   - id: scam-with-weak-signs
     description: A scam comes with one telling weak sign or any two

@@ -14,9 +14,9 @@ class YamlReader;
 struct YamlNode;
 
 enum class Action : std::uint8_t {
-#define ACTION(name, ...) name,
+#define RIDDLE_ACTION(name, ...) name,
 #include "rules/action_table.def"
-#undef ACTION
+#undef RIDDLE_ACTION
 };
 
 /// What the MTA is told to do. Only a message that it takes to deliver can be changed. One that is
@@ -40,10 +40,10 @@ struct ActionInfo {
 };
 
 inline constexpr auto kActions = std::to_array<ActionInfo>({
-#define ACTION(name, fate, tags, fallback, summary) \
+#define RIDDLE_ACTION(name, fate, tags, fallback, summary) \
   {Action::name, #name, Fate::fate, tags, Fallback::fallback, summary},
 #include "rules/action_table.def"
-#undef ACTION
+#undef RIDDLE_ACTION
 });
 
 constexpr const ActionInfo& info(Action action) {

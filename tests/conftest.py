@@ -1,3 +1,4 @@
+import ctypes
 import fcntl
 import os
 import shutil
@@ -18,6 +19,8 @@ from made_up_mail import write_mailboxes
 from mail_host import MailHost
 from rig.common import BUILD
 from rig.mta import Postfix, Sendmail
+from rig.name_server import NameServer, Relay
+from signed_mail import LISTED, PARTNER, STRANGER, usual_zone
 
 pytest_plugins = ["whole_run"]
 
@@ -102,6 +105,41 @@ def postfix(root, folder, servers):
 @pytest.fixture(params=[Postfix, Sendmail])
 def either_mta(root, folder, servers, request):
     return starter(request.param, folder, servers)
+
+
+@pytest.fixture
+def name_server(folder, servers):
+    def start(records=None, **options):
+        zone = usual_zone() if records is None else records
+        servers.append(NameServer(folder / f"nsd{len(servers)}", zone, **options))
+        return servers[-1]
+
+    return start
+
+
+@pytest.fixture
+def relay(name_server, servers):
+    def start(records=None, delay=lambda name: 0, **options):
+        servers.append(Relay(name_server(records, **options), delay))
+        return servers[-1]
+
+    return start
+
+
+@pytest.fixture
+def own_network(root):
+    """The test, and all that it starts, has only loopback, with a few more addresses on it."""
+    new_network = 0x40000000
+    libc = ctypes.CDLL(None)
+    with open("/proc/thread-self/ns/net") as before:
+        assert libc.unshare(new_network) == 0
+        try:
+            subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
+            for address in (PARTNER, LISTED, STRANGER):
+                subprocess.run(["ip", "address", "add", address, "dev", "lo"], check=True)
+            yield
+        finally:
+            assert libc.setns(before.fileno(), new_network) == 0
 
 
 def made_once(name, *command):

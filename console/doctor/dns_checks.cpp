@@ -14,6 +14,8 @@ namespace {
 struct TestEntries {
   std::string listed;
   std::string unlisted;
+  /// Counts in place of `listed`.
+  std::string or_listed;
 };
 
 std::string key_of_entry(const std::string& entry) {
@@ -23,9 +25,15 @@ std::string key_of_entry(const std::string& entry) {
 
 void check_list(DnsList list, const TestEntries& entries, WaitingResolver& resolver,
                 const CheckReport& report) {
-  const std::vector<Answer> answers =
-      resolver.ask(std::array{list_question(list, key_of_entry(entries.listed)),
-                              list_question(list, key_of_entry(entries.unlisted))});
+  const auto question = [&](const std::string& entry) {
+    return list_question(list, key_of_entry(entry));
+  };
+  std::vector<Answer> answers =
+      resolver.ask(std::array{question(entries.listed), question(entries.unlisted)});
+  if (!answers.front().failed() && answers.front().records.empty() && !entries.or_listed.empty()) {
+    const Answer other = resolver.ask(std::array{question(entries.or_listed)}).front();
+    if (!other.records.empty()) answers.front() = other;
+  }
   const ListReply stray = read_list_answer(list, answers.back());
   // The test entry need not have the code that the site asks for.
   if (read_list_answer(list, answers.front()).result != kIsListed) list.answers.clear();
@@ -87,7 +95,9 @@ void check_dns(const Settings& settings, const CheckReport& report) {
     const auto addresses =
         static_cast<std::size_t>(std::ranges::count(list.of, FieldKind::client_ip));
     if (addresses > 0) check_list(list, {"127.0.0.2", "127.0.0.1"}, resolver, report);
-    if (addresses < list.of.size()) check_list(list, {"test", "invalid"}, resolver, report);
+    // SURBL and URIBL list addresses as well as names, and may have only that entry.
+    if (addresses < list.of.size())
+      check_list(list, {"test", "invalid", "127.0.0.2"}, resolver, report);
   }
   check_list_is_used(settings, report);
 }

@@ -31,6 +31,7 @@ class LiveChecks : public FieldSink {
              Senders& senders);
 
   MessageChecks& input() { return *checks_; }
+  bool wants_links() const { return wants_links_; }
   bool needs_body() const { return checks_->needs_body(); }
 
   /// Whether to wait for `wake`, or else until `deadline`, and then ask again. `stage` is mail or

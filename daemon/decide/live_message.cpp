@@ -364,7 +364,8 @@ Stage LiveMessage::stage_of_verdict() const {
 
 bool LiveMessage::needs_content() const {
   if (!recipients_.all_decided()) return true;
-  return !trouble_ && recipients_.has_more_to_report(scan_);
+  return !trouble_ &&
+         ((checks_ && checks_->wants_links()) || recipients_.has_more_to_report(scan_));
 }
 
 Settlement LiveMessage::settlement() const {

@@ -13,7 +13,9 @@ bool loses_message(Action action) {
 bool is_mild(const Rule& rule, const RuleSet& set, const Policy& policy) {
   if (rule.points) return *rule.points < 0;
   if (set.mode == Mode::vote && rule.label == kSpam) return false;
-  return !loses_message(disposition_of(decide_by_rule(set, rule), policy).action);
+  Verdict alone = decide_by_rule(set, rule);
+  apply_points(alone, {}, policy.thresholds);
+  return !loses_message(disposition_of(alone, policy).action);
 }
 
 }  // namespace

@@ -84,11 +84,14 @@ class SpfEvaluation {
     });
   }
 
-  // Each term that has a target causes a look-up.
-  std::string target_of(std::string_view named, const std::string& domain) {
+  void count_term() {
     if (++terms_ > kMaxTermsWithLookups)
       throw SpfError(kPermError,
                      fmt::format("more than {} terms need look-ups", kMaxTermsWithLookups));
+  }
+
+  std::string target_of(std::string_view named, const std::string& domain) {
+    count_term();
     if (named.empty()) return domain;
     return expand_spf_domain(named, [&](char letter) { return value_of(letter, domain); });
   }
@@ -101,6 +104,7 @@ class SpfEvaluation {
     if (letter == 'h') return request_.helo;
     if (letter == 'v') return is_ip4_ ? "in-addr" : "ip6";
     if (letter == 'p') {
+      count_term();
       std::string name = validated_name(domain);
       if (name.empty()) name = validated_name("");
       return name.empty() ? "unknown" : name;

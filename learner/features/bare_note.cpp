@@ -77,9 +77,12 @@ BareNoteWeights bare_note_weights(const Model& vote, const Dataset& data, const 
   std::vector<double> by_word(mail.aspects.size());
   for (const LearnedRule& rule : vote.rules) {
     const AttributeId flag = rule.tests.front().attribute;
-    if (rule.label != spam || rule.tests.size() > 1 || mail.aspects[flag] == Aspect::links)
+    const Aspect aspect = mail.aspects[flag];
+    // A link, a failed check or a listing is no matter of form.
+    if (rule.label != spam || rule.tests.size() > 1 || aspect == Aspect::links ||
+        aspect == Aspect::checks)
       continue;
-    (is_text(mail.aspects[flag]) ? by_word : by_form)[flag] = rule.weight;
+    (is_text(aspect) ? by_word : by_form)[flag] = rule.weight;
   }
   // HTML draws many more votes, and one weight for both would bury all plain spam of this kind.
   std::vector<Row> plain;

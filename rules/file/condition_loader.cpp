@@ -31,7 +31,9 @@ std::string suggest_field(const std::string& typed) {
     names.push_back(std::string(field.name) + (field.takes_name() ? lower(rest) : ""));
   }
   const std::vector<std::string_view> choices(names.begin(), names.end());
-  if (!closest(typed, choices).empty()) return suggest(typed, choices);
+  // List-Id is a header.
+  const bool is_like_header = contains(typed, "-") && closest(typed, choices) == "listed";
+  if (!is_like_header && !closest(typed, choices).empty()) return suggest(typed, choices);
   return fmt::format("; for a header write \"header.{}\", and see `riddle inspect` for the rest",
                      lower(truncate(typed, 64)));
 }

@@ -29,7 +29,8 @@ def test_example_passes_check_and_the_schema(text, write, schemas):
     write("bad-domains.txt", "bad.example\n")
     write("points.yaml", NO_RULES)
     write("lists/example.org.block", "bad.example\n")
-    write("local.yaml", (ROOT / "config/local.yaml").read_text())
+    for name in ("local.yaml", "starter.yaml"):
+        write(name, (ROOT / "config" / name).read_text())
     riddle("check", "--strict", write("example.yaml", text))
     schemas["settings" if "listen:" in text else "rules"].validate(yaml.safe_load(text))
 
@@ -130,6 +131,8 @@ def test_reference_names_every_field_key_and_defect(schemas, write):
     assert {*settings["retrain"]["properties"]} <= spelled_in("retraining.md")
     assert {*settings["fleet"]["properties"]} <= spelled_in("fleet.md")
     assert {*settings["journal"]["properties"]} <= spelled_in("help-desk.md")
+    lists = settings["dns_lists"]["items"]["properties"]
+    assert {*settings["dns"]["properties"], *lists} <= spelled_in("dns.md")
     assert {*settings["console"]["properties"]} <= spelled_in("console.md")
     unknown = write("r.yaml", RULE.replace("size: {gt: 1}", "defect: {is: x}") % "shadow: no")
     defects = riddle("check", unknown, status=1).stderr.split("use one of: ")[1].strip().split(", ")
@@ -155,7 +158,7 @@ def test_every_option_and_link_in_the_manual_exists():
             assert not anchor or anchor in headings, (page, target, anchor)
 
 
-def test_starter_rules_let_users_through_and_flag_only_the_test_string():
+def test_shipped_rules_let_users_through_and_flag_only_the_test_string():
     def label(text, *envelope):
         command = [
             BUILD / "riddle",
@@ -172,7 +175,7 @@ def test_starter_rules_let_users_through_and_flag_only_the_test_string():
     assert label(test_string, "--auth-user", "jo") == "ham"
 
 
-def test_starter_rules_flag_no_public_ham(corpus):
+def test_local_rules_flag_no_public_ham(corpus):
     verdicts = riddle_json("classify", "--rules", ROOT / "config/local.yaml", corpus / "*/ham")
     assert {one["label"] for one in verdicts} == {"ham"}
 

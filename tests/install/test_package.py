@@ -80,6 +80,24 @@ def test_package_learns_serves_and_keeps_its_settings(root, package, folder):
     assert labels_from(script, folder, package) == ["ham", "spam", "ham"]
 
 
+def test_upgrade_keeps_unedited_settings_and_a_filter_and_tells_of_starter_rules(
+    root, package, folder
+):
+    drop_ins = "/etc/systemd/system/riddle.service.d"
+    script = f"""
+        settings=/etc/riddle/riddle.yaml
+        dpkg-deb -R {package.name} old && rm old/etc/riddle/starter.yaml
+        sed -i /starter/d old$settings old/DEBIAN/conffiles && dpkg-deb -b old old.deb
+        dpkg -i old.deb
+        mkdir -p {drop_ins} && printf '[Service]\\nIPAddressAllow=10.0.0.5\\n' >{drop_ins}/mta.conf
+        dpkg -i {package.name} | grep 'add starter.yaml to "rules"'
+        cmp old$settings $settings && test -f /etc/riddle/starter.yaml
+        grep -x IPAddressDeny=any {drop_ins}/*.conf
+        dpkg --purge riddle && dpkg -i {package.name} && grep '^  - starter.yaml' $settings
+    """
+    assert labels_from(script, folder, package) == []
+
+
 def test_upgrade_leaves_the_timer_and_socket_running_and_removal_stops_them(root, package, folder):
     # This stands in for a running systemd, and notes what it is told.
     script = f"""

@@ -83,5 +83,48 @@ TEST(Dmarc, FailureIsNotHiddenByASecondFrom) {
   EXPECT_THAT(results_of("dmarc", failure, "From: b@other.example\n"), IsEmpty());
 }
 
+TEST(Dmarc, PolicyIsReadAsTheMiltersWriteIt) {
+  for (const char* rest : {"(p=reject dis=none) header.from=partner.example",
+                           "reason=\"No valid SPF\" header.from=partner.example (policy=reject)",
+                           "header.from=partner.example policy.dmarc=REJECT"}) {
+    EXPECT_THAT(results_of("dmarc.policy", std::string("mx.example.org; dmarc=fail ") + rest),
+                ElementsAre("reject"))
+        << rest;
+  }
+}
+
+TEST(From, IsVerifiedByAnAlignedPassOfATrustedServer) {
+  const auto verified = [](const std::string& results) {
+    return values_of("Authentication-Results: mx.example.org; " + results +
+                         "\nFrom: jo@news.partner.example\n\n",
+                     "from.verified", kTrusting);
+  };
+  for (const char* results :
+       {"dkim=pass header.d=partner.example", "dkim=pass header.i=@a.partner.example",
+        "spf=pass smtp.mailfrom=a@partner.example; dmarc=none",
+        "dmarc=pass header.from=partner.example"}) {
+    EXPECT_THAT(verified(results), ElementsAre("news.partner.example")) << results;
+  }
+  for (const char* results :
+       {"dkim=pass", "spf=pass", "dkim=pass header.d=evil.example header.i=@partner.example",
+        "dkim=pass header.d=example", "dkim=fail header.d=partner.example",
+        "spf=pass smtp.helo=partner.example", "dkim=pass header.d=partner.example; dmarc=fail"}) {
+    EXPECT_THAT(verified(results), IsEmpty()) << results;
+  }
+}
+
+TEST(StoredResults, AreTheDaemonsTopmostOnesAndOnlyWithItsSettings) {
+  const std::string message =
+      "Authentication-Results: own; spf=fail\nX-Riddle-Listed: a, b\nAuthentication-Results: own; "
+      "spf=pass\nX-Riddle-Listed: c\n"
+      "Authentication-Results: mx.example.org; spf=pass; dkim=pass\n\n";
+  const ParserOptions own{
+      .trusted_authserv_ids = {"mx.example.org"}, .own_authserv_id = "own", .has_dns_lists = true};
+  EXPECT_THAT(values_of(message, "auth.spf", own), ElementsAre("fail"));
+  EXPECT_THAT(values_of(message, "auth.dkim", own), ElementsAre("pass"));
+  EXPECT_THAT(values_of(message, "listed", own), ElementsAre("a", "b"));
+  EXPECT_THAT(values_of(message, "listed"), IsEmpty());
+}
+
 }  // namespace
 }  // namespace riddle

@@ -24,9 +24,9 @@ class Mta(Server):
         self.script = ROOT / f"scripts/private-{self.name}"
         super().__init__(self.script, folder, str(self.port), milter, *settings)
 
-    def connect(self) -> smtplib.SMTP:
+    def connect(self, client: str = "127.0.0.1") -> smtplib.SMTP:
         try:
-            return smtplib.SMTP("127.0.0.1", self.port, "client.example.net", timeout=60)
+            return smtplib.SMTP("127.0.0.1", self.port, "client.example.net", 60, (client, 0))
         except smtplib.SMTPServerDisconnected as error:
             error.add_note(f"while waiting for the greeting of {self.name}\n{end_of(self.log())}")
             raise
@@ -39,8 +39,9 @@ class Mta(Server):
         text: str | bytes,
         sender: str = "a@sender.example",
         to: Sequence[str] = ("b@example.test",),
+        client: str = "127.0.0.1",
     ) -> dict[str, tuple[int, bytes]]:
-        with self.connect() as smtp:
+        with self.connect(client) as smtp:
             return smtp.sendmail(sender, to, on_the_wire(text))
 
     def sendmail_command(self) -> list[str]:

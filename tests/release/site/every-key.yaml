@@ -39,6 +39,12 @@ limits:
   drain_seconds: 10
 default_charset: windows-1252
 trusted_authserv_ids: [mx.example.test, mx2.example.test]
+verify: [spf, dkim, dmarc]
+authserv_id: riddle.example.test
+own_networks: [127.0.0.1, "fd00::/8"]
+allow_only_verified: true
+dns: {servers: ["127.0.0.1:5353"], timeout: 500ms}
+dns_lists: [{name: bad, zone: list.example, of: [client.ip, url.domain], answers: [127.0.0.2/31]}]
 threads: 2
 state: state
 retrain:
