@@ -29,6 +29,14 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "The journal on {{ $labels.instance }} misses mail; see riddle doctor"
+      - alert: RiddleDnsFails
+        expr: |
+          sum without (result) (rate(riddle_dns_checks_total{result="temperror"}[30m]))
+          > 0.5 * sum without (result) (rate(riddle_dns_checks_total[30m]))
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "Most {{ $labels.check }} {{ $labels.list }} checks on {{ $labels.instance }} get no answer; see riddle doctor"
       - alert: RiddleRetrainingFails
         # Each run is "unfinished" at first, so the results count as one.
         expr: max without (result) (riddle_retrain_last_result{result=~"refused|failed|unfinished"}) == 1

@@ -25,7 +25,7 @@ class MessageParser::Stages {
     header_reader_.begin(HeaderReader::Block::message);
   }
 
-  void leave_out_results(const AuthMethods& methods) { header_fields_.leave_out_results(methods); }
+  void take_as_arriving(const AuthMethods& checked) { header_fields_.take_as_arriving(checked); }
 
   void header(std::string_view name, std::string_view value) {
     size_ += name.size() + value.size() - std::ranges::count(value, '\r') + 2;
@@ -106,8 +106,8 @@ MessageParser::MessageParser(const ParserOptions& options, FieldSink& sink, Limi
 
 MessageParser::~MessageParser() = default;
 
-void MessageParser::leave_out_results(const AuthMethods& methods) {
-  stages_->leave_out_results(methods);
+void MessageParser::take_as_arriving(const AuthMethods& checked) {
+  stages_->take_as_arriving(checked);
 }
 
 void MessageParser::header(std::string_view name, std::string_view value) {

@@ -20,8 +20,9 @@ class MessageParser {
                 LimitHandler on_limit = refuse_past_limit);
   ~MessageParser();
 
-  /// The caller checks these itself, so what other servers say of them is passed over.
-  void leave_out_results(const AuthMethods& methods);
+  /// For a message in transit. No header counts as the daemon's own, and what other servers say of
+  /// the methods that the caller checks is passed over.
+  void take_as_arriving(const AuthMethods& checked);
 
   /// For headers that the MTA has cut out; the body then goes to `feed`. `value` is all that
   /// follows the colon.

@@ -1,5 +1,6 @@
 #include "rules/senders.h"
 
+#include "mail/auth_result.h"
 #include "mail/fields/address.h"
 #include "rules/operand.h"
 
@@ -15,7 +16,7 @@ bool Senders::wants(FieldRef field) {
   using enum FieldKind;
   return field.kind == mail_from || field.kind == from || field.kind == auth_dmarc ||
          field.kind == auth_spf_domain || field.kind == from_verified ||
-         (field.kind == raw_header && field.name == "from");
+         field.kind == auth_dmarc_policy || (field.kind == raw_header && field.name == "from");
 }
 
 void Senders::note(FieldRef field, std::string_view value) {
@@ -25,7 +26,10 @@ void Senders::note(FieldRef field, std::string_view value) {
     if (from_.size() < kMaxFromAddresses)
       from_.push_back(comparable_name(FieldType::address, value));
   } else if (field.kind == FieldKind::auth_dmarc) {
-    failed_dmarc_ |= value == "fail";
+    failed_dmarc_ |= value == kFail;
+    lacks_dmarc_ |= value == kTempError;
+  } else if (field.kind == FieldKind::auth_dmarc_policy) {
+    has_strict_policy_ |= value != kDmarcPolicies.front();
   } else if (field.kind == FieldKind::from_verified) {
     is_from_verified_ = true;
   } else if (field.kind == FieldKind::auth_spf_domain) {
@@ -44,7 +48,9 @@ std::vector<std::string_view> Senders::claimed() const {
 
 std::vector<std::string_view> Senders::believed(bool only_verified) const {
   std::vector<std::string_view> addresses;
-  const bool believes_from = is_from_verified_ || (!only_verified && !failed_dmarc_);
+  // A forger can cause the temperror, by naming a subdomain whose DNS is broken.
+  const bool needs_proof = only_verified || (lacks_dmarc_ && has_strict_policy_);
+  const bool believes_from = !failed_dmarc_ && (is_from_verified_ || !needs_proof);
   if (from_headers_ == 1 && from_.size() == 1 && believes_from) addresses.emplace_back(from_[0]);
   if (passed_spf_) addresses.emplace_back(mail_from_);
   return addresses;

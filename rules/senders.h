@@ -20,8 +20,9 @@ class Senders {
 
   /// The envelope sender, and those in From.
   std::vector<std::string_view> claimed() const;
-  /// The envelope sender if it passed SPF, and the one From if it is verified or, unless that is
-  /// demanded, has not failed DMARC.
+  /// The envelope sender if it passed SPF, and the one From unless DMARC failed. From must be
+  /// verified too if that is demanded, or if DMARC could not apply a policy to quarantine or
+  /// reject.
   std::vector<std::string_view> believed(bool only_verified) const;
 
   /// Set while checks are under way that could change `believed`.
@@ -32,6 +33,8 @@ class Senders {
   std::vector<std::string> from_;
   std::size_t from_headers_ = 0;
   bool failed_dmarc_ = false;
+  bool lacks_dmarc_ = false;
+  bool has_strict_policy_ = false;
   bool is_from_verified_ = false;
   bool passed_spf_ = false;
 };

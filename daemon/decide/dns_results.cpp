@@ -48,6 +48,13 @@ void emit_possible(const DnsResults& results, FieldSink& sink) {
   }
 }
 
+void emit_as_if_passed(DnsResults results, FieldSink& sink) {
+  for (AuthResult& one : results.auth) {
+    if (one.result == kTempError) one.result = kPass;
+  }
+  emit_final(results, sink);
+}
+
 void emit_final(const DnsResults& results, FieldSink& sink) {
   emit_auth_results(results.auth, results.from_domain, sink);
   emit_lists(results.listed, sink);

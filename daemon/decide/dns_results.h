@@ -31,6 +31,8 @@ struct DnsResults {
 void emit_certain(const DnsResults& results, bool at_end, FieldSink& sink);
 /// Emits each value that there is or, with any missing answers, could be.
 void emit_possible(const DnsResults& results, FieldSink& sink);
+/// Emits the values if each check that lacks an answer had passed.
+void emit_as_if_passed(DnsResults results, FieldSink& sink);
 /// Emits the values for a message that goes without its missing answers.
 void emit_final(const DnsResults& results, FieldSink& sink);
 

@@ -1,6 +1,7 @@
 #include "daemon/decide/live_checks.h"
 
 #include "mail/field_values.h"
+#include "mail/fields/auth_results.h"
 
 namespace riddle {
 
@@ -44,7 +45,7 @@ bool LiveChecks::must_wait(Stage stage, const Wake& wake) {
 void LiveChecks::update() {
   results_ = checks_->results_so_far();
   tell_scan([&](FieldSink& sink) { emit_certain(results_, false, sink); });
-  awaited_ = possible_conditions(nullptr);
+  awaited_ = conditions_from(emit_possible);
   scan_.await(awaited_);
   scan_.close(own_fields_);
 }
@@ -62,11 +63,26 @@ std::optional<Doubt> LiveChecks::finish() {
   if (!results_.names_unanswered().empty()) {
     tell_scan([&](FieldSink& sink) { emit_certain(results_, true, sink); });
     doubt = {scan_.with({}), senders_};
-    doubt->truths.await(possible_conditions(&doubt->senders));
+    doubt->truths.await(conditions_from(emit_possible));
+    Scan of_senders(config_.matcher, &doubt->senders);
+    emit_as_if_passed(results_, of_senders);
   }
   tell_scan([&](FieldSink& sink) { emit_final(results_, sink); });
   scan_.await({});
   return doubt;
+}
+
+Truths LiveChecks::with_results(const Truths& earlier) const {
+  Truths truths = earlier.with(conditions_from(
+      [](const DnsResults& results, FieldSink& sink) { emit_certain(results, true, sink); }));
+  truths.await(conditions_from(emit_possible));
+  return truths;
+}
+
+bool LiveChecks::could_change_verdict() const {
+  // Before the end of the headers, the values that From could have are not known.
+  return !awaited_.empty() ||
+         (senders_.awaits_results && (config_.sender_lists.size() > 0 || wants_auth_fields(scan_)));
 }
 
 void LiveChecks::text(FieldRef field, std::string_view value) {
@@ -87,10 +103,10 @@ void LiveChecks::tell_scan(const std::function<void(FieldSink&)>& emit) {
   }
 }
 
-Hits LiveChecks::possible_conditions(Senders* senders) const {
-  Scan possible(config_.matcher, senders);
-  emit_possible(results_, possible);
-  return possible.true_conditions();
+Hits LiveChecks::conditions_from(void (*emit)(const DnsResults&, FieldSink&)) const {
+  Scan scan(config_.matcher);
+  emit(results_, scan);
+  return scan.true_conditions();
 }
 
 }  // namespace riddle

@@ -50,6 +50,9 @@ class LiveChecks : public FieldSink {
   void copy_to(Scan& other) const;
   /// At the end, with the scan closed. Nothing if no answer is missing.
   std::optional<Doubt> finish();
+  /// After `finish`: the truths of an earlier moment, had the results been known then.
+  Truths with_results(const Truths& earlier) const;
+  bool could_change_verdict() const;
   /// As of the last `update` or `finish`.
   const DnsResults& results() const { return results_; }
 
@@ -65,7 +68,7 @@ class LiveChecks : public FieldSink {
  private:
   bool is_link(FieldKind kind) const { return kind == FieldKind::url_domain && wants_links_; }
   void tell_scan(const std::function<void(FieldSink&)>& emit);
-  Hits possible_conditions(Senders* senders) const;
+  Hits conditions_from(void (*emit)(const DnsResults&, FieldSink&)) const;
 
   std::unique_ptr<MessageChecks> checks_;
   const LoadedConfig& config_;

@@ -56,16 +56,23 @@ void LiveMessage::attempt(const Step& step) {
 void LiveMessage::exceed_limit(const std::string& limit) {
   if (trouble_) return;
   trouble_ = {Trouble::Kind::limit, limit};
-  const ActionInfo& action = info(settings_.on_limit);
-  Disposition on_limit{.action = action.action};
-  recipients_.reach_limit(scan_, stage_of_verdict(), on_limit);
-  if (action.refuses() && !settings_.dry_run) {
-    const std::string_view codes = action.fate == Fate::reject ? "552 5.3.4" : "452 4.3.4";
-    on_limit.reply =
-        reply_for(action.action, fmt::format("{} Cannot filter this message: {}", codes, limit));
-    recipients_.give_up(on_limit, stage_);
+  if (checks_ && checks_->could_change_verdict()) {
+    at_limit_ = scan_.with({});
+  } else {
+    apply_limit(scan_, settings_.on_limit);
   }
   scan_.text(FieldKind::defect, to_string(Defect::past_limit));
+}
+
+void LiveMessage::apply_limit(const Truths& so_far, Action given) {
+  const ActionInfo& action = info(given);
+  Disposition on_limit{.action = given};
+  recipients_.reach_limit(so_far, stage_of_verdict(), on_limit);
+  if (!action.refuses() || settings_.dry_run || !trouble_) return;
+  const std::string_view codes = action.fate == Fate::reject ? "552 5.3.4" : "452 4.3.4";
+  on_limit.reply =
+      reply_for(given, fmt::format("{} Cannot filter this message: {}", codes, trouble_->text));
+  recipients_.give_up(on_limit, stage_);
 }
 
 void LiveMessage::miss_packet(const std::string& limit) {
@@ -273,6 +280,11 @@ void LiveMessage::read_to_end() {
 
 void LiveMessage::judge_finally() {
   const std::optional<Doubt> doubt = checks_ ? checks_->finish() : std::nullopt;
+  if (at_limit_) {
+    const bool may_be_spared = doubt && settings_.on_limit == Action::reject;
+    apply_limit(checks_->with_results(*at_limit_),
+                may_be_spared ? Action::tempfail : settings_.on_limit);
+  }
   recipients_.judge_finally(scan_);
   const Reply later{"451", "4.4.3", "A DNS look-up failed; try again later"};
   if (doubt && recipients_.put_off_if_in_doubt(*doubt, later))
@@ -330,10 +342,8 @@ void LiveMessage::close_envelope() {
   if (!envelope_.recipients.empty()) scan_.close(Stage::recipients);
   parser_.emplace(settings_.parser, checks_ ? static_cast<FieldSink&>(*checks_) : scan_,
                   [this](const std::string& limit) { exceed_limit(limit); });
-  if (checks_) {
-    parser_->leave_out_results(checks_->input().methods());
-    checks_->update();
-  }
+  parser_->take_as_arriving(checks_ ? checks_->input().methods() : AuthMethods());
+  if (checks_) checks_->update();
   reach(Stage::recipients);
 }
 
@@ -354,7 +364,7 @@ void LiveMessage::close_headers() {
 void LiveMessage::reach(Stage stage) {
   const Stage fixed_at = std::max(stage, stage_of_verdict());
   stage_ = stage;
-  if (!config_->decides_only_at_end) recipients_.judge_early(scan_, fixed_at);
+  if (!config_->decides_only_at_end && !at_limit_) recipients_.judge_early(scan_, fixed_at);
 }
 
 // The log has no stage for within the body.

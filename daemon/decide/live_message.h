@@ -69,6 +69,7 @@ class LiveMessage {
   template <class Step>
   void attempt(const Step& step);
   void exceed_limit(const std::string& limit);
+  void apply_limit(const Truths& so_far, Action given);
   void fail_with(const std::exception& error);
   Response judge_sender(Stage stage);
   void read_to_end();
@@ -122,6 +123,9 @@ class LiveMessage {
 
   Recipients recipients_;
   std::optional<Trouble> trouble_;
+  /// What was known at a limit, if the answers from DNS may yet show that a verdict was fixed by
+  /// then.
+  std::optional<Truths> at_limit_;
   std::optional<OpenHold> hold_;
 };
 

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <list>
 #include <map>
 #include <memory>
 
@@ -15,18 +16,19 @@ class AnswerCache {
  public:
   using Clock = std::chrono::steady_clock;
 
-  /// When it is full, the answers that would expire first make room.
+  /// When it is full, the answers that were used least recently make room.
   explicit AnswerCache(std::size_t max_bytes) : max_bytes_(max_bytes) {}
 
   /// Null if there is none that is still good.
-  std::shared_ptr<const Answer> find(const Question& question, Clock::time_point now) const;
+  std::shared_ptr<const Answer> find(const Question& question, Clock::time_point now);
   void add(const Question& question, std::shared_ptr<const Answer> answer, Clock::time_point now);
 
  private:
-  using Expiries = std::multimap<Clock::time_point, const Question*>;
+  using ByUse = std::list<const Question*>;
   struct Entry {
     std::shared_ptr<const Answer> answer;
-    Expiries::iterator expiry;
+    Clock::time_point expiry;
+    ByUse::iterator place;
   };
   using Entries = std::map<Question, Entry>;
 
@@ -35,7 +37,8 @@ class AnswerCache {
   std::size_t max_bytes_;
   std::size_t bytes_ = 0;
   Entries entries_;
-  Expiries expiries_;
+  /// The latest last.
+  ByUse by_use_;
 };
 
 }  // namespace riddle

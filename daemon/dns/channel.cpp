@@ -42,9 +42,11 @@ std::string failure_of(int status) {
 struct Channel::Query {
   Channel& channel;
   Question question;
+  std::chrono::steady_clock::time_point deadline;
 };
 
-Channel::Channel(const DnsSettings& settings, Receiver receiver) : receiver_(std::move(receiver)) {
+Channel::Channel(const DnsSettings& settings, Receiver receiver)
+    : receiver_(std::move(receiver)), timeout_(settings.timeout) {
   ares_options options{};
   options.flags = ARES_FLAG_EDNS;
   options.ednspsz = kUdpPayloadBytes;
@@ -66,8 +68,14 @@ Channel::~Channel() {
 
 void Channel::send(const Question& question) {
   if (status_ != ARES_SUCCESS) return receiver_(question, {.failure = failure_of(status_)});
+  submit(
+      std::make_unique<Query>(Query{*this, question, std::chrono::steady_clock::now() + timeout_}));
+}
+
+void Channel::submit(std::unique_ptr<Query> query) {
+  const Question question = query->question;
   ::ares_query(channel_, question.name.c_str(), ns_c_in, static_cast<int>(question.type), on_reply,
-               new Query{*this, question});
+               query.release());
 }
 
 void Channel::run_once(int descriptor) {
@@ -96,8 +104,12 @@ void Channel::on_socket(void* channel, int socket, int is_readable, int is_writa
 }
 
 void Channel::on_reply(void* query, int status, int /*timeouts*/, unsigned char* packet, int size) {
-  const std::unique_ptr<Query> own(static_cast<Query*>(query));
+  std::unique_ptr<Query> own(static_cast<Query*>(query));
   if (status == ARES_EDESTRUCTION) return;
+  Channel& channel = own->channel;
+  // Later versions of c-ares shorten their tries once a server has been quick.
+  if (status == ARES_ETIMEOUT && std::chrono::steady_clock::now() < own->deadline)
+    return channel.submit(std::move(own));
   Answer answer;
   if (status != ARES_SUCCESS && status != ARES_ENODATA && status != ARES_ENOTFOUND &&
       status != ARES_EBADNAME) {
@@ -106,7 +118,7 @@ void Channel::on_reply(void* query, int status, int /*timeouts*/, unsigned char*
     answer = read_reply({reinterpret_cast<char*>(packet), static_cast<std::size_t>(size)},
                         own->question.type);
   }
-  own->channel.receiver_(own->question, std::move(answer));
+  channel.receiver_(own->question, std::move(answer));
 }
 
 }  // namespace riddle

@@ -3,6 +3,7 @@
 
 #include <poll.h>
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -33,10 +34,12 @@ class Channel {
  private:
   struct Query;
 
+  void submit(std::unique_ptr<Query> query);
   static void on_socket(void* channel, int socket, int is_readable, int is_writable);
   static void on_reply(void* query, int status, int timeouts, unsigned char* packet, int size);
 
   Receiver receiver_;
+  std::chrono::milliseconds timeout_;
   ares_channeldata* channel_ = nullptr;
   int status_;
   std::vector<pollfd> sockets_;

@@ -77,8 +77,9 @@ DKIM_LIB* library() {
   return kLibrary;
 }
 
+// In lower case, since libopendkim takes any.
 std::string tag_of(DKIM_SIGINFO* signature, std::string name) {
-  return text_of(dkim_sig_gettagvalue(signature, false, bytes_of(name)));
+  return lower(text_of(dkim_sig_gettagvalue(signature, false, bytes_of(name))));
 }
 
 // A name may have other TXT records too, as by a wildcard.

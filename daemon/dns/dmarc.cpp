@@ -81,4 +81,13 @@ AuthResult check_dmarc(const std::string& from_domain, std::span<const AuthResul
   return dmarc;
 }
 
+std::string strictest_policy(std::span<const std::string> domains, const Ask& ask) {
+  if (domains.size() > kMaxFromDomains) return std::string(kDmarcPolicies.back());
+  std::string strictest;
+  // The policies are in the order of the alphabet too.
+  for (const std::string& domain : domains)
+    strictest = std::max(strictest, check_dmarc(domain, {}, ask).policy);
+  return strictest;
+}
+
 }  // namespace riddle

@@ -1,6 +1,7 @@
 #include "daemon/dns/dns_checks.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "base/strings.h"
 #include "daemon/dns/dkim.h"
@@ -128,14 +129,26 @@ class Checks : public MessageChecks {
       if (mailbox.address.empty()) continue;
       const std::string address = decoder.convert(mailbox.address);
       from_.add(domain_of(address));
+      claim(domain_of(address));
       lists_.add(FieldKind::from_domain, domain_of(address));
     }
   }
 
+  // Stray dots, or a second From, must not be a way around a domain's policy.
+  void claim(std::string_view domain) {
+    const std::string name = join(words_between(spellings_of(domain).ascii, "."), ".");
+    if (contains(name, ".") && claimed_.size() <= kMaxFromDomains &&
+        std::ranges::count(claimed_, name) == 0)
+      claimed_.push_back(name);
+  }
+
   std::vector<Question> questions_of_dmarc() const {
-    const std::string domain = from_.sole().value_or("");
-    return methods_.contains(AuthMethod::dmarc) && !domain.empty() ? dmarc_questions(domain)
-                                                                   : std::vector<Question>();
+    std::vector<Question> questions;
+    if (!methods_.contains(AuthMethod::dmarc) || claimed_.size() > kMaxFromDomains)
+      return questions;
+    for (const std::string& domain : claimed_)
+      std::ranges::move(dmarc_questions(domain), std::back_inserter(questions));
+    return questions;
   }
 
   void report(AuthResult result, std::string detail, std::int64_t milliseconds,
@@ -164,17 +177,20 @@ class Checks : public MessageChecks {
   }
 
   void report_dmarc(DnsResults& results) const {
-    const std::optional<std::string> domain = from_.sole();
-    if (stage_ < Stage::end)
-      return report({AuthMethod::dmarc, kTempError, domain.value_or("")}, "", 0, results);
-    // A second From must not be a way around the policy of the first.
-    if (!domain && from_.first())
-      return report({AuthMethod::dmarc, kFail, *from_.first()}, "there is more than one From", 0,
-                    results);
-    if (!domain) return report({AuthMethod::dmarc, kPermError}, "From has no domain", 0, results);
-    AuthResult dmarc = check_dmarc(*domain, results.auth, answers());
-    std::string detail = dmarc.policy.empty() ? "" : "the policy is " + dmarc.policy;
-    report(std::move(dmarc), std::move(detail), lookups_->milliseconds_for(questions_of_dmarc()),
+    const std::string domain = from_.first().value_or("");
+    if (stage_ < Stage::end) return report({AuthMethod::dmarc, kTempError, domain}, "", 0, results);
+    if (claimed_.empty())
+      return report({AuthMethod::dmarc, kPermError}, "From has no domain", 0, results);
+    const bool is_sound = from_.sole() && is_dns_name(domain);
+    AuthResult dmarc = is_sound ? check_dmarc(domain, results.auth, answers())
+                                : AuthResult{AuthMethod::dmarc, kFail, domain, false,
+                                             strictest_policy(claimed_, answers())};
+    std::vector<std::string> details;
+    if (!is_sound)
+      details.emplace_back(from_.sole() ? "the domain is malformed"
+                                        : "there is more than one From");
+    if (!dmarc.policy.empty()) details.push_back("the policy is " + dmarc.policy);
+    report(std::move(dmarc), join(details, "; "), lookups_->milliseconds_for(questions_of_dmarc()),
            results);
   }
 
@@ -188,6 +204,7 @@ class Checks : public MessageChecks {
   /// For as long as the look-ups have none.
   SpfOutcome no_spf_{kTempError, kNoAnswerInTime};
   FromDomain from_;
+  std::vector<std::string> claimed_;
   Stage stage_ = Stage::mail;
 };
 

@@ -34,6 +34,8 @@ class SpfEvaluation {
   SpfEvaluation(const SpfRequest& request, const Ask& ask, const Ask& ask_ahead)
       : request_(request), is_ip4_(request.client.is_ipv4()), ask_(ask), ask_ahead_(ask_ahead) {}
 
+  /// Why a name of the client could not be checked; empty if all could.
+  const std::string& failure_passed_over() const { return failure_passed_over_; }
   /// Once it is set, results are guesses.
   bool lacks_answer() const { return lacks_answer_; }
 
@@ -145,6 +147,8 @@ class SpfEvaluation {
   const Answer* answer_to(const Question& question) {
     const Answer* answer = lacks_answer_ ? ask_ahead_(question) : ask_(question);
     lacks_answer_ |= answer == nullptr;
+    if (answer != nullptr && answer->failed())
+      failure_passed_over_ = question.name + ": " + answer->failure;
     return answer;
   }
 
@@ -168,6 +172,7 @@ class SpfEvaluation {
   const Ask& ask_;
   const Ask& ask_ahead_;
   bool lacks_answer_ = false;
+  std::string failure_passed_over_;
   std::size_t terms_ = 0;
   std::size_t void_lookups_ = 0;
 };
@@ -183,6 +188,9 @@ std::optional<SpfOutcome> check_spf(const SpfRequest& request, const Ask& ask,
   } catch (const SpfError& error) {
     outcome = error.outcome;
   }
+  // The RFC would let it fail, and a rule could then refuse mail for good for want of an answer.
+  if (outcome.result != kPass && !evaluation.failure_passed_over().empty())
+    outcome = {kTempError, evaluation.failure_passed_over()};
   return evaluation.lacks_answer() ? std::nullopt : std::optional(outcome);
 }
 

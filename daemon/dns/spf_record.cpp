@@ -18,6 +18,9 @@ constexpr std::string_view kSpfVersion = "v=spf1";
 constexpr auto kMechanismNames =
     std::to_array<std::string_view>({"all", "include", "a", "mx", "ptr", "ip4", "ip6", "exists"});
 constexpr std::size_t kMaxNameBytes = 253;
+// Far above real ones. A record is read again after each answer, and its macros are expanded.
+constexpr std::size_t kMaxRecordBytes = 8192;
+constexpr std::size_t kMaxDomainSpecBytes = 300;
 constexpr ByteSet kDigits(is_digit);
 constexpr ByteSet kInTermName([](char c) { return is_alnum(c) || is_one_of(c, "-_."); });
 
@@ -67,7 +70,7 @@ std::optional<std::string_view> after_last_macro(std::string_view text) {
 
 bool is_domain_spec(std::string_view text) {
   std::optional<std::string_view> end = after_last_macro(text);
-  if (text.empty() || !end) return false;
+  if (text.empty() || text.size() > kMaxDomainSpecBytes || !end) return false;
   if (end->empty()) return true;
   if (end->ends_with('.')) end->remove_suffix(1);
   const std::string_view top = end->substr(end->rfind('.') + 1);
@@ -156,6 +159,7 @@ bool is_spf_record(std::string_view text) {
 }
 
 std::optional<SpfRecord> parse_spf_record(std::string_view text) {
+  if (text.size() > kMaxRecordBytes) return std::nullopt;
   SpfRecord record;
   std::string_view explanation;
   for (const std::string_view term : words_between(text.substr(kSpfVersion.size()), " ")) {
@@ -184,11 +188,10 @@ std::string expand_spf_domain(std::string_view domain,
     name += domain.substr(0, plain);
     domain.remove_prefix(plain);
     if (const std::optional<Macro> macro = take_macro(domain)) name += expand(*macro, value_of);
-    // Only the end is kept, and a long record must not make it grow.
-    if (name.size() > 4 * kMaxNameBytes) name.erase(0, name.size() - 2 * kMaxNameBytes);
   }
   if (name.ends_with('.')) name.pop_back();
-  while (name.size() > kMaxNameBytes && contains(name, ".")) name.erase(0, name.find('.') + 1);
+  if (name.size() > kMaxNameBytes)
+    name.erase(0, name.find('.', name.size() - kMaxNameBytes - 1) + 1);
   return lower(name);
 }
 

@@ -36,7 +36,7 @@ struct SpfRecord {
 
 bool is_spf_record(std::string_view text);
 
-/// Nothing if any term is malformed.
+/// Nothing if any term is malformed, or the record is too long.
 std::optional<SpfRecord> parse_spf_record(std::string_view text);
 
 /// The name to look up, for a domain in a record that was parsed. `value_of` takes a macro's

@@ -127,6 +127,8 @@ class Metrics::Counts {
     // A series that exists from the start shows its first rise.
     for (const char* kind : kTroubleNames) troubles_.Add({{"kind", kind}});
     for (const char* what : {"connection", "recipient"}) refusals_.Add({{"of", what}});
+    for (const std::string_view method : kAuthMethodNames)
+      dns_checks_.Add({{"check", std::string(method)}, {"list", ""}, {"result", kTempError}});
     for (const char* list : {"allow", "block"}) listed_.Add({{"list", list}});
   }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "base/strings.h"
@@ -238,11 +239,17 @@ bool is_server(std::string_view named, std::string_view id) {
 }
 
 bool claims_server(std::string_view value, std::string_view id) {
-  std::string unfolded(value);
-  std::ranges::replace_if(unfolded, is_space, ' ');
-  const std::string named = AuthHeaderParser(unfolded).server();
-  const std::string_view host = trim(std::string_view(named).substr(0, named.find('/')));
-  return equals_ignoring_case(id, host.substr(0, host.find_last_not_of('.') + 1));
+  // Readers differ on a stray CR: some drop it, and some take it for a space.
+  std::string dropped(value);
+  std::erase_if(dropped, [](char c) { return c == '\r' || c == '\n'; });
+  std::string spaced(value);
+  std::ranges::replace_if(spaced, is_space, ' ');
+  return std::ranges::any_of(
+      std::array{std::string_view(dropped), std::string_view(spaced)}, [&](std::string_view text) {
+        const std::string named = AuthHeaderParser(text).server();
+        const std::string_view host = trim(std::string_view(named).substr(0, named.find('/')));
+        return equals_ignoring_case(id, host.substr(0, host.find_last_not_of('.') + 1));
+      });
 }
 
 std::string write_auth_header(std::string_view id, std::span<const AuthResult> results) {

@@ -73,7 +73,7 @@ void TrustedResults::add(std::string_view value) {
   if (!header) return;
   if (!options_.own_authserv_id.empty() && is_server(header->server, options_.own_authserv_id)) {
     // The daemon leaves one, at the top.
-    if (own_.empty()) own_ = std::move(header->results);
+    if (own_.empty() && !is_arriving_) own_ = std::move(header->results);
     return;
   }
   const auto is_it = [&](const std::string& id) { return is_server(header->server, id); };

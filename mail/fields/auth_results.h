@@ -30,7 +30,11 @@ class TrustedResults {
 
   /// `value` is unfolded.
   void add(std::string_view value);
-  void leave_out(const AuthMethods& methods) { left_out_ = methods; }
+  /// As that of MessageParser.
+  void take_as_arriving(const AuthMethods& checked) {
+    left_out_ = checked;
+    is_arriving_ = true;
+  }
   void emit(const std::optional<std::string>& from_domain, FieldSink& sink);
 
  private:
@@ -38,6 +42,7 @@ class TrustedResults {
   std::vector<AuthResult> own_;
   std::vector<AuthResult> of_others_;
   AuthMethods left_out_;
+  bool is_arriving_ = false;
 };
 
 }  // namespace riddle

@@ -20,7 +20,7 @@ class HeaderFields {
   HeaderFields(ParseContext& context, FieldSink& sink)
       : context_(context), sink_(sink), results_(context.options) {}
 
-  void leave_out_results(const AuthMethods& methods) { results_.leave_out(methods); }
+  void take_as_arriving(const AuthMethods& checked) { results_.take_as_arriving(checked); }
 
   /// `name` is in lower case, and `value` is unfolded.
   void add(std::string_view name, std::string_view value);

@@ -158,7 +158,11 @@ void Matcher::link(const References& references) {
 
 bool Matcher::use_conditions_below(NodeId id, RuleId user) {
   const Node& at = nodes_[id];
-  if (at.kind == Expression::Kind::condition) users_[at.first].push_back(user);
+  if (at.kind == Expression::Kind::condition) {
+    // References may lead a rule to one condition many times.
+    std::vector<RuleId>& users = users_[at.first];
+    if (users.empty() || users.back() != user) users.push_back(user);
+  }
   bool expires = at.kind == Expression::Kind::reference && rules_[at.operand].rule->expires;
   for (NodeId i = 0; i < at.children; ++i) expires |= use_conditions_below(at.first + i, user);
   return expires;

@@ -11,6 +11,7 @@ from fleet_servers import fleet_settings
 from harness import message, parsed, recipients_of, rule_file, tags_of, word_rule
 from made_up_mail import KEYWORDS
 from rig.common import wait_for
+from signed_mail import LISTED, LISTS, VERIFY, asking, deliver, letter, signed
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -134,6 +135,26 @@ def test_message_shows_its_reasons_its_matches_in_place_and_each_fate(root, cons
     assert page.texts(".envelope mark") == ["Straße"]
     assert page.texts(".text mark") == ["CHEAP, ｐills", "x42y"]
     assert page.texts(".elsewhere dt, .elsewhere mark.ham") == ["header.list-id", "Walk"]
+
+
+def test_message_shows_each_check_in_dns_and_how_long_it_took(console_site, relay, page):
+    site = console_site(settings=VERIFY + LISTS + asking(relay(delay=lambda name: 0.1)))
+    deliver(site.daemon, signed(letter()), LISTED)
+    [row] = site.rows(1)
+    page.sign_in(site, role="help-desk", path=f"/messages/{row['id']}")
+    checks = ["SPF of partner.example", "DKIM of partner.example", "DMARC of partner.example"]
+    assert page.texts("#checks dt") == [*checks, "List bad-hosts", "List bad-names"]
+    results = [
+        "fail",
+        "pass",
+        "pass (the policy is reject)",
+        f"listed ({LISTED}: 127.0.0.2)",
+        "not-listed",
+    ]
+    assert page.texts("#checks dd") == [
+        f"{text}, {one['ms']} ms" for text, one in zip(results, row["checks"])
+    ]
+    assert row["checks"][0]["ms"] >= 200
 
 
 def test_bars_of_a_vote_add_up_to_its_points(mail_site, page):

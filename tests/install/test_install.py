@@ -48,12 +48,25 @@ def test_console_may_run_a_setgid_sendmail_and_mail_does_not_depend_on_it(instal
     assert "console" not in (units / "riddle.service").read_text()
 
 
-def test_fleets_drop_in_opens_the_network(installed, write):
-    unit = write("riddle.service", (installed / "lib/systemd/system/riddle.service").read_text())
-    rating = ["systemd-analyze", "security", "--offline=true", unit]
-    assert "does not define an IP address allow list" not in output_of(*rating)
-    write("riddle.service.d/a.conf", (installed / "share/riddle/any-host.conf").read_text())
-    assert "does not define an IP address allow list" in output_of(*rating)
+@pytest.mark.parametrize(
+    "name, drop_in, is_open",
+    [
+        ("riddle.service", "loopback-only.conf", True),
+        ("riddle-retrain.service", "any-host.conf", False),
+    ],
+)
+def test_only_the_daemon_reaches_any_resolver_and_a_drop_in_changes_that(
+    installed, write, name, drop_in, is_open
+):
+    unit = write(name, (installed / "lib/systemd/system" / name).read_text())
+
+    def reaches_any_host():
+        rating = output_of("systemd-analyze", "security", "--offline=true", unit)
+        return "does not define an IP address allow list" in rating
+
+    assert reaches_any_host() == is_open
+    write(f"{name}.d/a.conf", (installed / "share/riddle" / drop_in).read_text())
+    assert reaches_any_host() != is_open
 
 
 def test_user_and_folders_are_made(root, installed, folder):

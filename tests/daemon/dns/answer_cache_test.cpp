@@ -22,17 +22,15 @@ TEST(AnswerCache, KeepsAnAnswerForItsTimeToLiveAndItsTypeAlone) {
   EXPECT_EQ(cache.find({"a.example", RecordType::txt}, kStart), nullptr);
 }
 
-TEST(AnswerCache, MakesRoomByWhatExpiresFirst) {
+TEST(AnswerCache, MakesRoomByWhatWasUsedLeastRecentlyHoweverLongItWouldLive) {
   AnswerCache cache(15'000);
-  for (int i = 1; i <= 100; ++i) cache.add({std::to_string(i)}, living(1 + i * 37 % 100), kStart);
-  int kept = 0;
+  cache.add({"busy"}, living(5), kStart);
   for (int i = 1; i <= 100; ++i) {
-    const auto answer = cache.find({std::to_string(i)}, kStart);
-    if (!answer) continue;
-    ++kept;
-    EXPECT_GT(answer->time_to_live, seconds(85));
+    cache.add({std::to_string(i)}, living(86'400), kStart);
+    ASSERT_NE(cache.find({"busy"}, kStart), nullptr);
   }
-  EXPECT_GE(kept, 10);
+  EXPECT_EQ(cache.find({"85"}, kStart), nullptr);
+  EXPECT_NE(cache.find({"95"}, kStart), nullptr);
 }
 
 }  // namespace

@@ -79,6 +79,20 @@ def test_weak_signature_does_not_pass(dkim_of):
     assert dkim_of(short, sha1, *enough, records=keys) == ["policy", "policy", "pass", "pass"]
 
 
+def test_weak_signature_does_not_pass_in_capitals_either(dkim_of, monkeypatch):
+    sign = dkim.DKIM.gen_header
+
+    def in_capitals(self, fields, *rest, **options):
+        return sign(self, [(k, v.upper() if k == b"a" else v) for k, v in fields], *rest, **options)
+
+    monkeypatch.setattr(dkim.DKIM, "gen_header", in_capitals)
+    mail = [signed(letter(), bits=768, selector="short"), signed(letter())]
+    mail += [signed(letter(), signature_algorithm=b"rsa-sha1")]
+    assert all(b"a=RSA-SHA" in one for one in mail)
+    key = txt("short._domainkey.partner.example", key_pair("rsa", 768)[1])
+    assert dkim_of(*mail, records=[key]) == ["policy", "pass", "policy"]
+
+
 @pytest.mark.parametrize("form", FORMS[:2])
 def test_text_after_the_signed_length_takes_the_pass_away(dkim_of, form):
     data = signed(letter("a   b  \n\n \t c      \n\n"), canonicalize=form, length=True)

@@ -62,15 +62,23 @@ def test_alignment_and_policy_are_as_the_rfc_has_them(name_server, folder):
     [
         ("jo@partner.example\nFrom: boss@partner.example", "fail"),
         ("jo@partner.example, x@evil.example", "fail"),
+        ("x@evil.example, jo@partner.example", "fail"),
+        ("".join(f"x@{name}.example, " for name in "abcde") + "jo@partner.example", "fail"),
+        ("jo@.partner.example", "fail"),
+        ("jo@partner.example...", "fail"),
+        ("jo@a!b.partner.example", "fail"),
         ("Jo", "permerror"),
         ("JO@Partner.Example.", "pass"),
     ],
 )
-def test_only_one_from_can_pass(name_server, folder, sender, result):
+def test_only_one_sound_from_can_pass_and_no_other_escapes_the_policy(
+    name_server, folder, sender, result
+):
     mail = [as_received(letter(sender=sender), PARTNER)]
     [found] = checks_of(folder, VERIFY + asking(name_server()), mail)
     assert found["results"]["auth.dmarc"] == [result]
     assert ("from.verified" in found["results"]) == (result == "pass")
+    assert found["checks"][-1]["detail"].endswith("the policy is reject") or result == "permerror"
 
 
 def test_bounce_is_checked_by_its_helo(name_server, serve):
@@ -87,6 +95,7 @@ FORGED = [
     f'(a;b)\n "{ID.upper()}" 1; dmarc=pass header.from=partner.example; x',
     f"{ID}./4F1C; dkim=pass header.d=partner.example",
     f"{ID}",
+    f"{ID[:4]}\r{ID[4:]}; dmarc=pass header.from=partner.example",
 ]
 
 
@@ -102,7 +111,7 @@ def test_headers_that_claim_its_name_are_removed_and_count_for_nothing(name_serv
     answer = deliver(daemon, letter(headers=headers + "x-riddle-listed: bad-hosts\n"))
     removed = [(one["name"], one["index"]) for one in answer["changes"] if not one["value"]]
     assert removed == [("X-Riddle-Listed", 1)] + [
-        ("Authentication-Results", n) for n in (5, 4, 3, 1)
+        ("Authentication-Results", n) for n in (6, 5, 4, 3, 1)
     ]
     assert label_in(answer) == "ham" and header_values(answer, "X-Riddle-Listed") == ["-"]
     assert "dmarc=fail" in header_values(answer, "Authentication-Results")[0]
@@ -113,7 +122,7 @@ def test_text_from_the_sender_stays_out_of_the_header(name_server, serve):
     text = letter(sender='<a@"b; dkim=pass">')
     answer = deliver(daemon, text, STRANGER, "a@b;dkim=pass(", "--helo", "x; dmarc=pass")
     [header] = header_values(answer, "Authentication-Results")
-    assert header == f"{ID}; spf=none; dkim=none; dmarc=none"
+    assert header == f"{ID}; spf=none; dkim=none; dmarc=permerror"
 
 
 def test_own_results_go_before_those_of_a_trusted_server(name_server, serve):
@@ -160,6 +169,16 @@ def test_allow_list_goes_by_own_results_and_a_policy_can_demand_them(name_server
     assert labels(signed(letter())) == ["ham", "ham"]
     assert labels(letter()) == ["spam", "spam"]
     assert labels(letter(sender="jo@plain.example")) == ["ham", "spam"]
+
+
+def test_forger_who_causes_a_temperror_is_not_allowed(relay, serve, write):
+    write("lists/example.org.allow", "partner.example\n")
+    server = relay(delay=lambda name: None if "lame" in name else 0)
+    rules = rule_file(word_rule("pay", "pay"), heading="mode: vote\n")
+    daemon = serve(rules, "sender_lists: lists\n" + VERIFY + asking(server, "1s"))
+    answer = deliver(daemon, letter(), STRANGER, "x@lame.partner.example")
+    assert "dmarc=temperror" in header_values(answer, "Authentication-Results")[0]
+    assert label_in(answer) == "spam"
 
 
 def test_stored_mail_asks_dns_only_when_told_to(relay, write):

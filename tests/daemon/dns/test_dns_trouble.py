@@ -100,6 +100,18 @@ def test_sender_whom_an_allow_list_could_have_believed_is_put_off(relay, serve, 
     assert deliver(daemon, letter("awful", "x@evil.example"), STRANGER, "")["answer"] == "reject"
 
 
+def test_limit_refuses_for_good_only_what_the_answers_would_not_have_let_through(relay, serve):
+    server = relay(delay=lambda name: 0.05, seconds=0)
+    daemon = serve(
+        rule_file(OWN_RULES[1], AWFUL), VERIFY + "limits: {mime_parts: 2}\n" + asking(server, "2s")
+    )
+    text = letter("--b\n\nhi\n" * 5, headers="Content-Type: multipart/mixed; boundary=b\n")
+    assert label_in(deliver(daemon, signed(text))) == "trusted"
+    assert deliver(daemon, text)["reply"].startswith("552 5.3.4 Cannot filter")
+    server.delay = silent_on("_domainkey")
+    assert deliver(daemon, signed(text))["reply"].startswith("452 4.3.4 Cannot filter")
+
+
 def test_list_that_is_down_leaves_time_for_the_other_checks(relay, serve):
     daemon = serve(RULES, ALL + asking(relay(delay=silent_on("list.example")), "3s"))
     assert label_in(deliver(daemon, signed(letter()))) == "trusted"

@@ -184,6 +184,26 @@ def test_failure_after_the_term_that_matches_does_not_count(relay, folder):
     assert spf_of(folder, server) == ("pass", "")
 
 
+def test_failed_look_up_of_the_clients_name_is_no_fail(name_server, folder):
+    zone = [txt("a.example", "v=spf1 ptr -all"), txt("b.example", "v=spf1 ptr +all")]
+    server = name_server([*zone, "2.0.192.in-addr.arpa NS elsewhere.example"])
+    assert [spf_of(folder, server, one)[0] for one in ("a.example", "b.example")] == [
+        "temperror",
+        "pass",
+    ]
+
+
+@pytest.mark.parametrize("terms", ["a:" + "%{lr}" * 100, "ip4:203.0.113.1 " * 600])
+def test_record_that_would_cost_much_time_is_a_permerror(name_server, folder, terms):
+    assert spf_of(folder, name_server([txt("a.example", f"v=spf1 +all {terms}")]))[0] == "permerror"
+
+
+def test_long_name_loses_labels_from_the_left(relay, folder):
+    server = relay([txt("a.example", "v=spf1 exists:" + "%{h}." * 15 + "b.example")])
+    spf_of(folder, server)
+    assert server.asked[-1] == "mail.sender.example." * 12 + "b.example"
+
+
 def test_truncated_answer_is_fetched_over_tcp(name_server, folder):
     blocks = " ".join(f"ip4:203.0.113.{number}" for number in range(250))
     server = name_server([txt("a.example", f"v=spf1 {blocks} ip4:{CLIENTS[0]} -all")])

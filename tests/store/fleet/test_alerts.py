@@ -17,6 +17,7 @@ CASES = {
     "RiddleInternalErrors": ('riddle_troubles_total{kind="error",', "0+1x200", "5x200"),
     "RiddleCannotHold": ('riddle_troubles_total{kind="hold",', "0+1x200", "5x200"),
     "RiddleJournalLosses": ('riddle_journal_lost_total{kind="row",', "0+1x200", "5x200"),
+    "RiddleDnsFails": ('riddle_dns_checks_total{result="temperror",', "0+1x200", "5x200"),
     "RiddleRetrainingFails": ('riddle_retrain_last_result{result="refused",', "1x200", "0x200"),
     "RiddleRulesOld": ('riddle_rules_age_seconds{file="/a/learned.yaml",', "2e6x200", "9x200"),
     "RiddleNotFollowing": ('riddle_fleet_problem{kind="empty",', "1x200", "0x200"),

@@ -1,5 +1,6 @@
 #include "store/journal/erasure.h"
 #include "store/journal/format.h"
+#include "store/journal/search.h"
 #include "tests/support.h"
 
 namespace riddle {
@@ -37,6 +38,20 @@ TEST_F(JournalFormat, MigrationThatFailsChangesNothing) {
   EXPECT_THAT(error_of([&] { migrate(database_, steps); }), HasSubstr("nowhere"));
   EXPECT_EQ(version(), journal_migrations().size());
   EXPECT_EQ(open_journal(paths_).integer("SELECT count(*) FROM messages"), 1);
+}
+
+TEST(JournalOfTheFirstVersion, OpensWithItsRowsAndNoChecks) {
+  const TempFolder folder;
+  const JournalPaths paths(Settings{.state = folder.path("state")});
+  {
+    Database old(folder.write("state/journal/journal.db", ""), std::chrono::seconds(1));
+    migrate(old, journal_migrations().first(1));
+    old.run("INSERT INTO messages (id, subject) VALUES (1, 'kept')");
+  }
+  Database journal = open_journal(paths);
+  const JournalEntry entry = read_entry(journal, 1).value_or(JournalEntry{});
+  EXPECT_EQ(entry.subject, "kept");
+  EXPECT_TRUE(entry.checks.empty());
 }
 
 TEST(PackedTexts, ComeBackAsTheyWereAndACutColumnIsNotReadPast) {

@@ -119,6 +119,7 @@ def test_nothing_is_kept_unless_it_is_set_and_hold_needs_it(serve, folder, write
 def test_shipped_settings_turn_it_on_with_one_line(write):
     shipped = (ROOT / "config/riddle.yaml").read_text()
     write("local.yaml", RULES)
+    write("starter.yaml", (ROOT / "config/starter.yaml").read_text())
     riddle("check", write("riddle.yaml", shipped), status=1)
     riddle("check", write("riddle.yaml", shipped.replace("# journal:", "journal:")))
 
