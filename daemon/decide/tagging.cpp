@@ -69,8 +69,8 @@ void Tagger::strip(std::vector<Edit>& edits) const {
 
 void Tagger::strip_results(std::vector<Edit>& edits) const {
   remove_all(kListedHeader, edits);
-  for (auto index = forged_.rbegin(); index != forged_.rend(); ++index)
-    edits.push_back({Edit::Kind::remove_header, std::string(kAuthHeader), "", *index});
+  for (std::size_t left = forged_.size(); left > 0; --left)
+    edits.push_back({Edit::Kind::remove_header, std::string(kAuthHeader), "", forged_[left - 1]});
 }
 
 void Tagger::mark(const Judgement& judgement, std::vector<Edit>& edits) const {

@@ -3,7 +3,7 @@
 // C's name for it, which libopendkim's header uses.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
 #define _Bool bool
-#include <dkim.h>
+#include <opendkim/dkim.h>
 
 #include <algorithm>
 #include <cstring>
@@ -165,7 +165,7 @@ void DkimVerifier::end_headers() {
   for (DKIM_SIGINFO* found : std::span(all, count)) {
     const DkimSignature& signature = signatures_.emplace_back(read_signature(found));
     open_.push_back(signature.key ? found : nullptr);
-    if (signature.key && !tag_of(found, "l").empty()) end_of_text_.emplace();
+    if (signature.key && !tag_of(found, "l").empty()) end_of_text_ = EndOfText{};
   }
   if (signatures_.empty())
     signatures_.push_back({"", std::nullopt, kPermError, "the headers are malformed"});

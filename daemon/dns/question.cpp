@@ -105,8 +105,8 @@ std::string reversed_labels(const Network& address) {
   if (address.is_ipv4())
     return fmt::format("{}.{}.{}.{}", bytes[15], bytes[14], bytes[13], bytes[12]);
   std::vector<std::string> pairs;
-  for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte)
-    pairs.push_back(fmt::format("{:x}.{:x}", *byte & 0xf, *byte >> 4));
+  for (const std::uint8_t byte : bytes)
+    pairs.insert(pairs.begin(), fmt::format("{:x}.{:x}", byte & 0xf, byte >> 4));
   return join(pairs, ".");
 }
 

@@ -12,7 +12,7 @@
 
 namespace riddle {
 
-enum class RecordType : std::uint16_t { a = 1, ptr = 12, mx = 15, txt = 16, aaaa = 28 };
+enum class RecordType : std::uint8_t { a = 1, ptr = 12, mx = 15, txt = 16, aaaa = 28 };
 
 struct Question {
   /// In lower case, with no final dot.

@@ -180,6 +180,9 @@ def test_all_expires_and_a_held_message_is_logged(desk):
 @on_both_engines
 def test_locked_database_lets_mail_pass_puts_holds_off_and_is_told_of(desk):
     site = desk()
+    # A lock during the journal's first pruning would use up its one complaint for the moment.
+    site.daemon.send(message())
+    site.rows(1)
     with site.locked():
         assert site.daemon.tag_of(message("buy", "lost")).startswith("spam")
         # The answer came before the journal had given up.
