@@ -2,6 +2,7 @@
 #include "cli/options/options.h"
 #include "cli/output/json.h"
 #include "cli/output/output.h"
+#include "config/list_lint.h"
 #include "config/policies.h"
 #include "config/site_rules.h"
 #include "config/threshold_lint.h"
@@ -111,6 +112,7 @@ class Check : public Command {
       examples_ += run_examples(matcher, settings.parser, diagnostics);
       warn_of_idle_rules(matcher, diagnostics);
       warn_of_idle_thresholds(settings, matcher, diagnostics);
+      warn_of_unknown_lists(settings, matcher, diagnostics);
       for (std::size_t i = 0; i < matcher.sets().size(); ++i) {
         describe(matcher.sets()[i], properties_of(matcher, i));
       }

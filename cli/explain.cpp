@@ -19,8 +19,10 @@ constexpr std::size_t kVotesShown = 10;
 
 std::string points_text(const Verdict& verdict, const Thresholds& thresholds) {
   std::vector<std::vector<std::string>> rows;
-  for (const auto& [what, points] : sources_of_points(verdict))
-    rows.push_back({"  ", fmt::format("{:+}", points), what});
+  for (const auto& [what, points] : sources_of_points(verdict)) {
+    if (points != 0 || !what.starts_with("rule "))
+      rows.push_back({"  ", fmt::format("{:+}", points), what});
+  }
   if (rows.empty()) return {};
   return fmt::format("  points: {}; {}\n{}", verdict.points.total(),
                      verdict.points.are_overruled ? "no threshold applies"
@@ -41,20 +43,30 @@ class Explanation {
         checks_(checks) {}
 
   void add_triggered(bool all) {
+    is_abridged_ = !all;
     for (const Side& side : sides_of(verdict_, all ? SIZE_MAX : kVotesShown)) {
       for (const Rule* rule : side.strongest) add(*rule);
       if (side.weaker_rules == 0) continue;
       text_ += fmt::format("  … and {} weaker; see --all. They vote {} for {}.\n",
                            side.weaker_rules, votes_text(side.weaker_votes), side.label);
     }
-    for (const Rule* rule : verdict_.point_rules) add(*rule);
+    std::vector<std::string_view> without_points;
+    for (const Rule* rule : verdict_.point_rules) {
+      all || rule->points != 0 ? add(*rule) : without_points.push_back(rule->id);
+    }
+    if (!without_points.empty())
+      text_ += fmt::format("  With 0 points: {}; see --all.\n", join(without_points, ", "));
     for (const Rule* rule : verdict_.shadow) add(*rule);
   }
 
   void add(const Rule& rule) {
     const RuleSet& set = set_of(rule, filter_.matcher.sets());
-    const Finding finding = explainer_.explain(rule);
+    Finding finding = explainer_.explain(rule);
     const std::string role = role_of(rule, set, finding);
+    if (is_abridged_) {
+      abridge(finding, explained_);
+      explained_.insert(rule.id);
+    }
     text_ +=
         fmt::format("  rule {} ({}:{}) {}\n", rule.id, printable(set.path), rule.where.line, role);
     if (!rule.description.empty()) text_ += "    # " + printable(trim(rule.description)) + "\n";
@@ -200,6 +212,8 @@ class Explanation {
   std::string tagged_;
   /// Null unless DNS was asked.
   const std::vector<DnsCheck>* checks_;
+  bool is_abridged_ = false;
+  std::set<std::string> explained_;
   std::string text_;
   Json entries_ = Json::array();
 };
@@ -212,7 +226,8 @@ class Explain : public Command {
     arguments.list(
         {"--rule", "ID", "Explain this rule, also if it does not trigger; may be repeated"},
         asked_);
-    arguments.flag("--all", "Show every vote, not only the ten strongest of each side", all_);
+    arguments.flag("--all", "Show every vote and every condition, not only those that matter most",
+                   all_);
     arguments.flag("--json", "Print a line of JSON for each message", json_);
     dns_.declare(arguments);
     declare_envelope(arguments, envelope_);

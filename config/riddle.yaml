@@ -54,11 +54,11 @@ retrain:
 
 # Check SPF, DKIM and DMARC, and write Authentication-Results; see riddle-dns(7).
 # verify: [spf, dkim, dmarc]
+# With it, name your own servers, devices and relays, or their mail fails those checks.
+# own_networks: [127.0.0.1, "::1", 10.0.0.0/8, 172.16.0.0/12, 192.168.0.0/16]
 # Block and allow lists, for rules on `listed`. Each has terms of use; see riddle-cookbook(7).
 # dns_lists:
 #   - {name: bad-hosts, zone: hosts.list.example, of: client.ip, answers: [127.0.0.2/31]}
-# Your own relays and programs, whose mail is not verified.
-# own_networks: [127.0.0.1, "::1"]
 
 # In place of `verify`: the names that your OpenDKIM, OpenDMARC or Rspamd put in Authentication-Results.
 # trusted_authserv_ids: [mx.example.org]

@@ -42,6 +42,8 @@ rules:
       - any:
           - rule: delivery-report
           - content_type: {is: message/rfc822}
+          - all: [{subject: {has: [fw, fwd]}}, {body.shown: {has: [forwarded message, original message]}},
+              {from.verified: {exists: true}}]
           - all:
               - not: {header.to: {has: undisclosed}}
               - any: [{not: {body.type: {is: text/html}}}, {html.tag: {is: blockquote}}, {body.shown: {has: [wrote,
@@ -116,6 +118,16 @@ rules:
     examples:
       match: [{header.list-unsubscribe: "<https://shop.example/leave>", body.shown.size: 900}]
       no_match: [{header.list-unsubscribe: "<https://shop.example/leave>", body: Click}]
+
+  - id: verified-business
+    description: SPF or DKIM shows that it is from its domain, and that is no free mailbox and no sharing service
+    when:
+      - from.verified: {exists: true}
+      - not: {rule: [free-mail-sender, shared-through-a-service]}
+    points: 0
+    examples:
+      match: [{from: jo@shop.example, from.verified: shop.example}]
+      no_match: [{from: example@gmail.com, from.verified: gmail.com}, {from: jo@shop.example}]
 
   - id: addresses-a-group
     description: Speaks to friends or colleagues, or names a day, as honest mail to hidden recipients does
@@ -217,11 +229,11 @@ rules:
                 walmart, costco, home depot, lowe's, kohl's, walgreens, cvs, sam's club, sams club, best buy,
                 ace hardware, harbor freight, tractor supply, dick's sporting, omaha steaks, marriott,
                 southwest airlines, delta airlines, state farm, xfinity, t-mobile, verizon, lidl, temu, shein, dewalt,
-                makita, ray-ban, oral-b, aldi, postbank, commerzbank, pfizer, rolex, hmrc, internal revenue service,
+                makita, ray-ban, oral-b, postbank, commerzbank, pfizer, rolex, hmrc, internal revenue service,
                 アマゾン]
           - from.name:
               in: [apple, google, gmail, outlook, yahoo, norton, chase, ups, irs, fbi, ledger, target, lowes, kohls,
-                aaa, aarp, disney+, paramount+]
+                aaa, aarp, aldi, disney+, paramount+]
       - not:
           any: &real-brand
             # The brand's name under .com or a country's domain.
@@ -1977,6 +1989,8 @@ rules:
           - rule: greets-a-stranger
           - rule: hard-sell
       - not: {rule: [quotes-other-mail, newsletter]}
+      - any: &not-vouched-for [{not: {rule: verified-business}}, {rule: [throwaway-sender-domain, borrowed-sender-domain,
+          random-sender-address, brand-in-sender-name]}]
     points: 0
     examples:
       match: [{subject: OPEN THIS AT ONCE, body: "Dear friend,"}]
@@ -1985,6 +1999,7 @@ rules:
   - id: three-weak-signs
     description: Shows three of the weak signs
     when:
+      - any: *not-vouched-for
       - at_least: 3
         of: *weak-signs
       - not: {rule: [quotes-other-mail, newsletter]}
@@ -1996,6 +2011,7 @@ rules:
   - id: four-weak-signs
     description: Shows four of the weak signs
     when:
+      - any: *not-vouched-for
       - at_least: 4
         of: *weak-signs
       - not: {rule: [quotes-other-mail, newsletter]}
@@ -2033,7 +2049,7 @@ rules:
           - all: [{rule: offers-to-leave}, {url.count: {lt: 8}}, {not: {rule: [designed-html, discussion-list]}},
               {not: {body.shown: {has: *appeal}}}]
           - all: [{reply_to.other: {exists: true}}, {url: {exists: false}}]
-      - not: {rule: doubtful-origin}
+      - not: {rule: [doubtful-origin, verified-business]}
     points: 2.5
     examples:
       match: [{from: example@gmail.com, subject: Hot singles near you}]

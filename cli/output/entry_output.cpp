@@ -33,8 +33,10 @@ std::string effect_of(const TriggeredRule& rule) {
   return rule.role == "shadow" ? "is a shadow" : "decides: " + rule.label;
 }
 
-std::string rule_text(const TriggeredRule& rule) {
-  std::string text = fmt::format("    {} {}: {}", rule.id, effect_of(rule), rule.conditions);
+std::string rule_text(const TriggeredRule& rule, bool in_full) {
+  std::string text =
+      fmt::format("    {} {}: {}", rule.id, effect_of(rule),
+                  in_full ? rule.conditions : rule_in_a_line(rule.conditions, rule.description));
   std::vector<std::string> quotes;
   for (const std::string& matched : rule.matched) quotes.push_back("«" + matched + "»");
   return printable(quotes.empty() ? text : text + "; matched " + join(quotes, ", ")) + "\n";
@@ -55,13 +57,19 @@ std::string verdict_text(const GivenVerdict& verdict, bool all_rules) {
   }
   std::map<std::string, std::size_t> voters;
   std::map<std::string, double> weaker;
+  std::vector<std::string_view> without_points;
   for (const TriggeredRule& rule : verdict.rules) {
-    if (rule.role != "votes" || all_rules || ++voters[rule.label] <= kVotesOfSideShown) {
-      text += rule_text(rule);
+    if (rule.role == "points" && rule.weight == 0 && !all_rules) {
+      without_points.emplace_back(rule.id);
+    } else if (rule.role != "votes" || all_rules || ++voters[rule.label] <= kVotesOfSideShown) {
+      text += rule_text(rule, all_rules);
     } else {
       weaker[rule.label] += rule.weight;
     }
   }
+  if (!without_points.empty())
+    text += printable(fmt::format("    with 0 points: {}; see --all", join(without_points, ", "))) +
+            "\n";
   for (const auto& [label, votes] : weaker) {
     text += fmt::format("    … and {} weaker, which vote {:.2f} for {}; see --all\n",
                         voters[label] - kVotesOfSideShown, votes, printable(label));
@@ -78,6 +86,7 @@ Json rules_json(const GivenVerdict& verdict) {
                      {"label", rule.label.empty() ? Json() : Json(rule.label)},
                      {"weight", rule.weight},
                      {"when", rule.conditions},
+                     {"description", rule.description},
                      {"matched", rule.matched}});
   }
   return rules;

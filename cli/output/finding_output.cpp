@@ -35,6 +35,18 @@ std::string evidence_text(const Finding& finding) {
 
 }  // namespace
 
+void abridge(Finding& finding, std::set<std::string>& explained) {
+  constexpr std::size_t kFewChoices = 3;
+  const Expression& expression = *finding.expression;
+  if (expression.kind == Kind::reference &&
+      (finding.truth != Truth::yes || !explained.insert(expression.rule).second))
+    finding.children.clear();
+  if ((expression.kind == Kind::any || expression.kind == Kind::at_least) &&
+      finding.children.size() > kFewChoices)
+    std::erase_if(finding.children, [](const Finding& one) { return one.truth == Truth::no; });
+  for (Finding& child : finding.children) abridge(child, explained);
+}
+
 std::string finding_text(const Finding& finding, const std::string& indent) {
   const std::string evidence = evidence_text(finding);
   std::string text =

@@ -89,8 +89,12 @@ void check_dns(const Settings& settings, const CheckReport& report) {
     return;
   }
   report.ok("the resolver answers");
-  if (!settings.dns.verify.empty())
+  if (!settings.dns.verify.empty()) {
     report.ok("results go into Authentication-Results as " + settings.parser.own_authserv_id);
+    if (settings.dns.own_networks.empty())
+      report.ok(
+          "every client that has not logged in is verified; name your own servers in own_networks");
+  }
   for (const DnsList& list : settings.dns.lists) {
     const auto addresses =
         static_cast<std::size_t>(std::ranges::count(list.of, FieldKind::client_ip));

@@ -55,7 +55,7 @@ std::string text_of_rule(const Visit& visit, const ListedRule& listed) {
 View rule_details(Visit& visit, const ListedRule& listed) {
   const Rule& rule = *listed.rule;
   View view = rule_row(*visit.snapshot, listed, 0);
-  view.update({{"description", trim(rule.description)},
+  view.update({{"description", view["words"] == rule.description ? "" : trim(rule.description)},
                {"place", fmt::format("{}, line {}", listed.set->path, rule.where.line)},
                {"text", verbatim(trim(text_of_rule(visit, listed)))},
                {"expires", rule.expires ? rule.expires->day : ""},

@@ -33,7 +33,7 @@ View text_of(const TriggeredRule& rule) {
     return rule.conditions.ends_with(in_quotes(text)) && rule.matched.size() == 1;
   });
   return {{"rule", rule.id},
-          {"words", rule.conditions},
+          {"words", rule_in_a_line(rule.conditions, rule.description)},
           {"matched", matched},
           {"side", side_of(rule)},
           {"role",
@@ -117,14 +117,16 @@ View reason_chart(const GivenVerdict& verdict, const Settings& settings) {
   }
   std::ranges::stable_sort(bars, std::greater(),
                            [](const Bar& bar) { return std::abs(bar.points); });
-  const std::span weaker = std::span(bars).subspan(std::min(bars.size(), kStrongestShown));
+  const auto with_points = static_cast<std::size_t>(
+      std::ranges::count_if(bars, [](const Bar& bar) { return bar.points != 0; }));
+  const std::span weaker = std::span(bars).subspan(std::min(with_points, kStrongestShown));
   std::vector<Bar> shown(bars.begin(), bars.end() - std::ssize(weaker));
   std::ranges::stable_sort(shown, std::greater(), &Bar::points);
   for (const bool for_spam : {true, false}) {
     std::size_t count = 0;
     double sum = 0;
     for (const Bar& bar : weaker) {
-      if ((bar.points > 0) != for_spam) continue;
+      if (bar.points == 0 || (bar.points > 0) != for_spam) continue;
       ++count;
       sum += bar.points;
     }
@@ -165,8 +167,14 @@ GivenVerdict verdict_today(const SiteJudge& site, const Settings& settings,
     for (const Rule* rule : *rules) {
       const RuleSet& set = set_of(*rule, site.matcher().sets());
       const double weight = rule->can_decide() ? verdict.vote_of(*rule) : rule->points.value_or(0);
-      given.rules.push_back({rule->id, set.path, std::string(role_of(*rule, set)), rule->label,
-                             weight, to_sentence(rule->when)});
+      given.rules.push_back({rule->id,
+                             set.path,
+                             std::string(role_of(*rule, set)),
+                             rule->label,
+                             weight,
+                             to_sentence(rule->when),
+                             {},
+                             rule->description});
       gather_matches(explainer.explain(*rule), given.rules.back().matched);
     }
   }

@@ -5,6 +5,7 @@
 #include "config/site_rules.h"
 #include "console/views/wording.h"
 #include "rules/file/rule_writer.h"
+#include "store/journal/entry.h"
 
 namespace riddle::web {
 namespace {
@@ -68,7 +69,7 @@ View rule_row(const Snapshot& site, const ListedRule& listed, std::size_t most_h
                                                              : "";
   const auto hits = static_cast<double>(listed.hits);
   return {{"id", rule.id},
-          {"words", to_sentence(rule.when)},
+          {"words", rule_in_a_line(to_sentence(rule.when), rule.description)},
           {"effect", effect_of(listed)},
           {"source", listed.source == "file"
                          ? std::filesystem::path(listed.set->path).filename().native()

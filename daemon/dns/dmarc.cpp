@@ -45,6 +45,8 @@ const char* alignment_of(const std::string& from_domain, std::span<const AuthRes
   const char* result = kFail;
   for (const AuthResult& one : others) {
     const bool is_strict = tags[one.method == AuthMethod::spf ? "aspf" : "adkim"] == "s";
+    // Stored mail may not say who its sender was.
+    if (one.result == kTempError && one.domain.empty()) result = kTempError;
     if (is_strict ? one.domain != from_domain : !are_aligned(one.domain, from_domain)) continue;
     if (one.result == kPass) return kPass;
     if (one.result == kTempError) result = kTempError;

@@ -106,7 +106,7 @@ class Checks : public MessageChecks {
     if (!is_dns_name(spf_.domain)) spf_.domain.clear();
     if (!envelope.client_ip || !envelope.mail_from) {
       // As for stored mail that does not say. A guess could make DMARC fail.
-      no_spf_ = {kTempError, "the client or the sender is not known"};
+      no_spf_ = {kTempError, "the envelope is not known; give --client-ip and --mail-from"};
       return;
     }
     if (!client || spf_.domain.empty()) {

@@ -111,6 +111,7 @@ std::int64_t Lookups::milliseconds_for(std::span<const Question> questions) cons
 
 std::int64_t Lookups::milliseconds_for_spf() const {
   const std::scoped_lock lock(mutex_);
+  if (!spf_request_) return 0;
   return whole_milliseconds((spf_ ? spf_ended_at_ : Clock::now()) - spf_began_at_);
 }
 

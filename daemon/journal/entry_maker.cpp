@@ -113,6 +113,7 @@ EntryMaker::KnownRule EntryMaker::introduce(const Rule& rule, EntryId id,
                       rule.label,
                       rule.points.value_or(weight),
                       column_of(to_sentence(rule.when))};
+  facts.description = column_of(trim(rule.description));
   if (is_literal(rule)) facts.matched = literal_matches(rule);
   return {batch.number_of(facts, id), is_literal(rule) ? nullptr : &compiled};
 }

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "base/strings.h"
+#include "mail/auth_result.h"
 #include "mail/text/url.h"
 #include "rules/check/regex_lint.h"
 #include "rules/operand.h"
@@ -132,6 +133,22 @@ std::string regex_warning(const Condition& condition, const std::string& operand
              : "";
 }
 
+std::string result_warning(const Condition& condition, const std::string& operand) {
+  // The last is older than RFC 8601, and some milters still write it.
+  constexpr auto kResults = std::to_array<std::string_view>(
+      {kPass, kFail, kSoftFail, kNeutral, kNoResult, kPolicy, kTempError, kPermError, "hardfail"});
+  const FieldKind kind = condition.field.kind;
+  const bool is_result =
+      kind == FieldKind::auth_spf || kind == FieldKind::auth_dkim || kind == FieldKind::auth_dmarc;
+  if (!compares_whole_values(condition.op) || (!is_result && kind != FieldKind::auth_dmarc_policy))
+    return {};
+  const std::span<const std::string_view> known =
+      is_result ? std::span<const std::string_view>(kResults) : kDmarcPolicies;
+  return std::ranges::count(known, lower(operand)) == 0
+             ? "is no value of this field" + suggest(lower(operand), known)
+             : "";
+}
+
 std::string operand_warning(const Condition& condition, const std::string& operand) {
   if (operand.starts_with("“") || operand.starts_with("‘")) {
     return "starts with a curly quote, which is part of the text; use \" or '";
@@ -148,7 +165,8 @@ std::string operand_warning(const Condition& condition, const std::string& opera
   if (is_file_name && !takes_regex(condition.op) && contains(operand, "*")) {
     return "has a *, which is a wildcard only in an address; use \"matches\"";
   }
-  return takes_regex(condition.op) ? regex_warning(condition, operand) : "";
+  return takes_regex(condition.op) ? regex_warning(condition, operand)
+                                   : result_warning(condition, operand);
 }
 
 void warn_of_operands(const RuleSet& set, const Condition& condition, Diagnostics& diagnostics) {

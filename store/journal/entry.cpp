@@ -25,6 +25,11 @@ std::optional<EntryId> parse_id(std::string_view text) {
   return id > 0 && equals_ignoring_case(id_text(id), text) ? std::optional(id) : std::nullopt;
 }
 
+std::string rule_in_a_line(const std::string& conditions, const std::string& description) {
+  constexpr std::size_t kReadAtAGlance = 40;
+  return conditions.size() > kReadAtAGlance && !description.empty() ? description : conditions;
+}
+
 std::string JournalEntry::sender() const { return from.empty() ? bare_address(mail_from) : from; }
 
 std::vector<std::string> JournalEntry::recipient_addresses() const {

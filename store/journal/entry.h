@@ -38,7 +38,11 @@ struct TriggeredRule {
   double weight = 0;
   std::string conditions;
   std::vector<std::string> matched;
+  std::string description;
 };
+
+/// Its conditions, or if those are long any description.
+std::string rule_in_a_line(const std::string& conditions, const std::string& description);
 
 /// For recipients who fared alike.
 struct GivenVerdict {

@@ -79,12 +79,15 @@ bool is_held_for_another(const JournalEntry& entry, const AddressFinder& address
 // Other messages may have triggered the same rule, so its row stays.
 void erase_from_rules(Database& database, const AddressFinder& address) {
   std::vector<std::int64_t> numbers;
-  for (Rows row = database.query("SELECT number, conditions FROM rules"); row.next();) {
-    if (address.is_in(row.text(1))) numbers.push_back(row.integer(0));
+  for (Rows row = database.query("SELECT number, conditions, description FROM rules");
+       row.next();) {
+    if (address.is_in(row.text(1)) || address.is_in(row.text(2))) numbers.push_back(row.integer(0));
   }
   for (const std::int64_t number : numbers)
-    database.run("UPDATE rules SET conditions = '(erased)', matched = x'' WHERE number = ?",
-                 number);
+    database.run(
+        "UPDATE rules SET conditions = '(erased)', description = '', matched = x'' "
+        "WHERE number = ?",
+        number);
 }
 
 }  // namespace

@@ -70,6 +70,7 @@ END;
 constexpr std::string_view kVersion2 = R"(
 ALTER TABLE messages ADD COLUMN checks BLOB;
 ALTER TABLE messages ADD COLUMN result_headers TEXT;
+ALTER TABLE rules ADD COLUMN description TEXT;
 )";
 
 constexpr std::array kMigrations{kVersion1, kVersion2};

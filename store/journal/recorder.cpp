@@ -25,13 +25,13 @@ std::int64_t JournalBatch::number_of(const TriggeredRule& rule, EntryId id) {
   std::string matched;
   pack_texts(rule.matched, matched);
   const std::uint64_t hash =
-      hash_of(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", rule.id, rule.file, rule.role, rule.label,
-                          rule.weight, rule.conditions));
+      hash_of(fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", rule.id, rule.file, rule.role, rule.label,
+                          rule.weight, rule.conditions, rule.description));
   return database_.integer(
-      "INSERT INTO rules VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
+      "INSERT INTO rules VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
       "ON CONFLICT (hash) DO UPDATE SET used = max(used, excluded.used) RETURNING number",
       hash, id, rule.id, rule.file, rule.role, rule.label, rule.weight, rule.conditions,
-      Blob{matched});
+      Blob{matched}, rule.description);
 }
 
 void JournalBatch::add(const JournalEntry& entry, std::span<const std::string> packed_rules) {

@@ -75,7 +75,8 @@ std::vector<TriggeredRule> read_rules(Database& database, std::string_view packe
   while (!packed.empty()) {
     TriggeredRule& rule = rules.emplace_back();
     Rows row = database.query(
-        "SELECT id, file, role, label, weight, conditions, matched FROM rules WHERE number = ?",
+        "SELECT id, file, role, label, weight, conditions, matched, description FROM rules "
+        "WHERE number = ?",
         unpack_rule(packed, rule.matched));
     if (!row.next()) continue;
     rule.id = row.text(0);
@@ -85,6 +86,7 @@ std::vector<TriggeredRule> read_rules(Database& database, std::string_view packe
     rule.weight =
         from_millionths(to_millionths(row.number(4) * (rule.role == "votes" ? scale : 1)));
     rule.conditions = row.text(5);
+    rule.description = row.text(7);
     if (std::string_view own = row.text(6); rule.matched.empty()) rule.matched = unpack_texts(own);
   }
   return rules;

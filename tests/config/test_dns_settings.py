@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import NO_RULES, riddle
+from harness import NO_RULES, riddle, rule_file
 
 
 def check(write, settings, status):
@@ -25,6 +25,21 @@ def check(write, settings, status):
 )
 def test_usual_spellings_load(write, settings):
     check(write, settings, 0)
+
+
+@pytest.mark.parametrize(
+    "condition, warning",
+    [
+        ("listed: {is: spamhous}", 'no list "spamhous"; did you mean "spamhaus"'),
+        ("auth.spf: {is: failed}", 'did you mean "fail"'),
+        ("auth.dmarc.policy: {in: [reject, drop]}", "use one of: none, quarantine, reject"),
+    ],
+)
+def test_value_that_can_never_come_gets_a_warning(write, condition, warning):
+    write("r.yaml", rule_file(f"{{id: a, when: {{{condition}}}, then: spam}}"))
+    lists = "dns_lists: [{name: spamhaus, zone: list.example, of: client.ip}]"
+    config = write("c.yaml", f"version: 1\nrules: r.yaml\n{lists}\n")
+    assert warning in riddle("check", "--strict", config, status=1).stderr
 
 
 LIST = "dns_lists: [{name: a, zone: list.example, of: client.ip}]"

@@ -50,6 +50,39 @@ def test_shipped_settings_load_them_and_a_forgery_is_spam(write, result, label):
     assert riddle_json("classify", *settings, mail)[0]["label"] == label
 
 
+RECEIPT = """From: Corner Shop <orders@shop.example>
+To: jo@example.org
+Subject: YOUR PAYPAL RECEIPT FOR ORDER 1042
+Content-Type: text/html
+
+<p>Dear customer,</p><p>Your card has been charged $349.00. If you did not make this purchase,
+call us on +1 555 010 0199 for a refund.</p><a href="https://click.esp.example/1">www.shop.example</a>
+"""
+
+
+def test_weak_signs_do_not_add_up_against_a_verified_business(write):
+    passed = f"Authentication-Results: {ID}; dkim=pass header.d=shop.example\n"
+    mail = [write("plain", RECEIPT), write("verified", passed + RECEIPT)]
+    verdicts = riddle_json("classify", "-r", STARTER, "--trusted-authserv-id", ID, *mail)
+    assert [one["label"] for one in verdicts] == ["spam", "ham"]
+
+
+def test_explanation_can_be_read_and_all_gives_the_rest(write):
+    command = ["explain", "-r", STARTER, write("plain", RECEIPT)]
+    text = riddle(*command).stdout
+    assert len(text.splitlines()) < 200 and "«dear customer»" in text and "With 0 points: " in text
+    assert len(riddle(*command, "--all").stdout) > 10 * len(text)
+
+
+def test_why_gives_a_long_rule_by_its_description(desk):
+    site = desk(STARTER.read_text())
+    site.daemon.send(RECEIPT)
+    [row] = site.rows(1)
+    strongest = row["rules"][0]
+    assert f"points: {strongest['description']}; matched" in site.run("why").stdout
+    assert strongest["when"] in site.run("why", "--all").stdout
+
+
 def test_doctor_tells_of_them_until_they_are_used_or_removed(write):
     def is_told(rules):
         config = write("riddle.yaml", f"version: 1\nlisten: unix:none\nrules: [{rules}]\n")

@@ -81,6 +81,13 @@ def test_only_one_sound_from_can_pass_and_no_other_escapes_the_policy(
     assert found["checks"][-1]["detail"].endswith("the policy is reject") or result == "permerror"
 
 
+def test_stored_mail_with_no_envelope_does_not_fail(name_server, folder):
+    [found] = checks_of(folder, VERIFY + asking(name_server()), [letter().encode()])
+    spf, _, dmarc = found["checks"]
+    assert (spf["result"], spf["ms"], dmarc["result"]) == ("temperror", 0, "temperror")
+    assert "--client-ip" in spf["detail"]
+
+
 def test_bounce_is_checked_by_its_helo(name_server, serve):
     daemon = serve(RULES, VERIFY + asking(name_server()))
     answer = deliver(daemon, letter(), PARTNER, "", "--helo", "out.partner.example")
