@@ -56,7 +56,8 @@ Subject: YOUR PAYPAL RECEIPT FOR ORDER 1042
 Content-Type: text/html
 
 <p>Dear customer,</p><p>Your card has been charged $349.00. If you did not make this purchase,
-call us on +1 555 010 0199 for a refund.</p><a href="https://click.esp.example/1">www.shop.example</a>
+call us on +1 555 010 0199 for a refund.</p>
+<a href="https://click.esp.example/1">www.shop.example</a>
 """
 
 
