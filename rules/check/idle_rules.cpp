@@ -65,7 +65,7 @@ constexpr std::string_view kNeverHolds =
     "no message meets all its conditions; is an \"any:\" missing?";
 
 bool can_never_trigger(const Matcher& matcher, Solver& solver, RuleId id) {
-  return solver.can_meet(std::array{Goal{matcher.rules()[id].root, true}}) == Truth::no;
+  return solver.is_impossible(std::array{Goal{matcher.rules()[id].root, true}});
 }
 
 struct Hiding {
@@ -77,10 +77,10 @@ std::optional<Hiding> find_hiding(const Matcher& matcher, Solver& solver, RuleId
                                   const std::vector<RuleId>& earlier) {
   std::vector<Goal> goals{{matcher.rules()[id].root, true}};
   for (const RuleId other : earlier) goals.push_back({matcher.rules()[other].root, false});
-  if (earlier.empty() || solver.can_meet(goals) != Truth::no) return std::nullopt;
+  if (earlier.empty() || !solver.is_impossible(goals)) return std::nullopt;
   for (const RuleId other : earlier) {
     const Matcher::CompiledRule& rule = matcher.rules()[other];
-    if (solver.can_meet(std::array{goals.front(), Goal{rule.root, false}}) == Truth::no)
+    if (solver.is_impossible(std::array{goals.front(), Goal{rule.root, false}}))
       return Hiding{&rule};
   }
   return Hiding{};

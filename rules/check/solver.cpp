@@ -39,8 +39,15 @@ Solver::Solver(const Matcher& matcher)
 
 bool Solver::exhausted() const { return steps_ > kStepsInAll; }
 
-Truth Solver::can_meet(std::span<const Goal> goals) {
+Truth Solver::can_meet(std::span<const Goal> goals) { return search_until(Truth::yes, goals); }
+
+bool Solver::is_impossible(std::span<const Goal> goals) {
+  return search_until(Truth::unknown, goals) == Truth::no;
+}
+
+Truth Solver::search_until(Truth enough, std::span<const Goal> goals) {
   if (exhausted()) return Truth::unknown;
+  enough_ = enough;
   step_limit_ = steps_ + kStepsPerQuestion;
   return search({goals.begin(), goals.end()}, {}, 0);
 }
@@ -82,7 +89,7 @@ Truth Solver::choose(std::vector<Goal> choices, std::size_t depth) {
   const Matcher::Node& node = matcher_.node(goal.node);
   Truth best = Truth::no;
   const std::uint32_t missing = children_to_meet(node, goal.must_hold) - goal.children_met;
-  for (NodeId i = goal.next_child; i + missing <= node.children && best != Truth::yes; ++i) {
+  for (NodeId i = goal.next_child; i + missing <= node.children && best < enough_; ++i) {
     std::vector<Goal> rest = choices;
     if (missing > 1) rest.push_back({goal.node, goal.must_hold, i + 1, goal.children_met + 1});
     best = std::max(best, search({{node.first + i, goal.must_hold}}, std::move(rest), depth + 1));

@@ -27,6 +27,8 @@ class Solver {
   explicit Solver(const Matcher& matcher);
 
   Truth can_meet(std::span<const Goal> goals);
+  /// Whether `can_meet` says no. Quicker, as the first answer in doubt ends the search.
+  bool is_impossible(std::span<const Goal> goals);
   bool exhausted() const;
 
  private:
@@ -35,6 +37,7 @@ class Solver {
     std::vector<const ConditionTester*> must_fail;
   };
 
+  Truth search_until(Truth enough, std::span<const Goal> goals);
   Truth search(std::vector<Goal> goals, std::vector<Goal> choices, std::size_t depth);
   Truth choose(std::vector<Goal> choices, std::size_t depth);
   bool assign(ConditionId condition, bool holds);
@@ -47,6 +50,7 @@ class Solver {
   std::vector<Truth> assigned_;
   std::vector<ConditionId> trail_;
   std::map<Field, Demands> demands_;
+  Truth enough_ = Truth::yes;
   std::size_t steps_ = 0;
   std::size_t step_limit_ = 0;
 };

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 import yaml
 
-from harness import riddle, riddle_json
+from harness import riddle, riddle_json, rule_file, word_rule
 from rig.common import ROOT
 from signed_mail import ID, letter
 
@@ -94,3 +94,9 @@ def test_doctor_tells_of_them_until_they_are_used_or_removed(write):
     assert is_told("local.yaml") and not is_told("local.yaml, starter.yaml")
     path.unlink()
     assert not is_told("local.yaml")
+
+
+def test_check_has_effort_left_for_the_rules_that_follow(write):
+    own = write("own.yaml", rule_file(word_rule("a", "x"), word_rule("b", "x y")))
+    settings = write("riddle.yaml", f"version: 1\nrules: [{STARTER}, {own}]\n")
+    assert 'rule "b" is hidden' in riddle("check", settings).stderr

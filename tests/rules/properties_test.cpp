@@ -122,6 +122,7 @@ TEST(Solver, NeverCallsImpossibleWhatSomeMessageDoes) {
     std::vector<Goal> goals;
     for (const auto& rule : matcher.rules()) goals.push_back({rule.root, random.chance(0.6)});
     const Truth answer = Solver(matcher).can_meet(goals);
+    EXPECT_EQ(Solver(matcher).is_impossible(goals), answer == Truth::no);
     ++answers[answer];
     for (int trial = 0; trial < 1000 && answer == Truth::no; ++trial) {
       const PlainMessage message = random_message(random);
