@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/strings.h"
+#include "rules/points.h"
 #include "rules/rule.h"
 #include "rules/truth.h"
 #include "tests/support.h"
