@@ -98,8 +98,7 @@ std::string read_file(const std::string& path, std::size_t max_megabytes) {
   return read_all(open_for_reading(path).get(), path, max_megabytes);
 }
 
-std::string read_text_file(const std::string& path, std::size_t max_megabytes) {
-  std::string text = read_file(path, max_megabytes);
+std::string with_plain_line_ends(std::string text) {
   if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
 
   std::size_t kept = 0;
@@ -111,7 +110,11 @@ std::string read_text_file(const std::string& path, std::size_t max_megabytes) {
     }
   }
   text.resize(kept);
+  return text;
+}
 
+std::string read_text_file(const std::string& path, std::size_t max_megabytes) {
+  std::string text = with_plain_line_ends(read_file(path, max_megabytes));
   const std::string_view good(text.data(), std::min(utf8_prefix(text), text.find('\0')));
   if (good.size() < text.size()) {
     const auto line = static_cast<std::uint32_t>(std::ranges::count(good, '\n') + 1);

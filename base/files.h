@@ -41,7 +41,9 @@ void write_all(int descriptor, std::string_view bytes, std::string_view path);
 Descriptor memory_file(std::string_view content);
 
 std::string read_file(const std::string& path, std::size_t max_megabytes);
-/// A whole UTF-8 file, without its byte-order mark and with LF line ends.
+/// A file's content without a byte-order mark, and with LF line ends.
+std::string with_plain_line_ends(std::string text);
+/// A whole UTF-8 file, made plain in that way.
 std::string read_text_file(const std::string& path, std::size_t max_megabytes);
 
 /// Fails now if `replace_file` could not create a file beside `path`.

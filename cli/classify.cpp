@@ -54,15 +54,21 @@ class Classify : public Command {
     const auto handle = [&](const StoredMessage& message) -> Delivery {
       const std::optional<CheckedMessage> checked = dns_.check(message.bytes, envelope_);
       std::string lines;
+      std::string warning;
       for (const Filter& filter : filters) {
         const Verdict verdict =
             filter.judge(checked ? std::string_view(checked->bytes) : message.bytes).verdict;
         lines += json_ ? json_line(verdict_json(message.source, verdict, filter.policy,
                                                 filter.reading.recipient))
                        : text_line(message.source, verdict, filter);
+        if (!verdict.undecided.empty()) {
+          warning = fmt::format("warning: {}: a regex reached a limit, so these are undecided: {}",
+                                message.source, join(ids_of(verdict.undecided), ", "));
+        }
       }
-      return [&, lines = std::move(lines)] {
+      return [&, lines = std::move(lines), warning = std::move(warning)] {
         print(lines);
+        if (!warning.empty()) tell(warning);
         progress.step();
       };
     };

@@ -91,6 +91,7 @@ std::unique_ptr<Command> make_eval();
 std::unique_ptr<Command> make_explain();
 std::unique_ptr<Command> make_fleet();
 std::unique_ptr<Command> make_history();
+std::unique_ptr<Command> make_import();
 std::unique_ptr<Command> make_inspect();
 std::unique_ptr<Command> make_learn();
 std::unique_ptr<Command> make_mark();

@@ -57,6 +57,7 @@ class Explanation {
     if (!without_points.empty())
       text_ += fmt::format("  With 0 points: {}; see --all.\n", join(without_points, ", "));
     for (const Rule* rule : verdict_.shadow) add(*rule);
+    for (const Rule* rule : verdict_.undecided) add(*rule);
   }
 
   void add(const Rule& rule) {
@@ -269,7 +270,7 @@ class Explain : public Command {
                       const Filter& filter) const {
     const std::string_view bytes = checked ? std::string_view(checked->bytes) : message.bytes;
     const Judged judged = filter.judge(bytes);
-    const FieldValues values = read_fields(bytes, filter.reading);
+    const FieldValues values = read_fields(bytes, filter.reading, filter.matcher.has_byte_fields());
     Explanation explanation(filter, judged, values, tagged_label(bytes),
                             checked ? &checked->checks : nullptr);
     for (const std::string& id : asked_) {

@@ -42,12 +42,13 @@ class Inspect : public Command {
   void declare(Arguments& arguments) override {
     site_.declare_settings(arguments);
     mail_.declare_paths(arguments);
-    arguments.add({"-f,--field", "NAME", "Show only this field; may be repeated"}, true,
-                  [this](const std::string& name) {
-                    const std::optional<Field> field = parse_field(name);
-                    if (!field) fail("unknown field {}", in_quotes(name));
-                    only_.insert(*field);
-                  });
+    arguments.add(
+        {"-f,--field", "NAME", "Show only this field, which may be a byte field; may be repeated"},
+        true, [this](const std::string& name) {
+          const std::optional<Field> field = parse_field(name);
+          if (!field) fail("unknown field {}", in_quotes(name));
+          only_.insert(*field);
+        });
     arguments.flag("--raw", "Also show raw.header.* and raw.body", raw_);
     arguments.flag("--json", "Print a line of JSON for each message", json_);
     declare_envelope(arguments, envelope_);
@@ -60,9 +61,10 @@ class Inspect : public Command {
     const Reading reading{site_.settings().parser, envelope_};
     const auto handle = [&](const StoredMessage& message) -> Delivery {
       // As it is stored, with any tags.
-      FieldValues values;
+      FieldValues values(std::ranges::any_of(
+          only_, [](const Field& field) { return info(field.kind).type == FieldType::bytes; }));
       emit_envelope(reading.envelope, values);
-      parse_message(message.bytes, reading.options, values);
+      parse_message(message.bytes, reading.options, values, envelope_);
       return [text = render(message.source, values)] { print(text); };
     };
     return tell_of_skipped(read_mailboxes(mail_.mailboxes(), mail_.threads(), handle));

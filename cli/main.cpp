@@ -34,6 +34,7 @@ constexpr auto kCommands = std::to_array<Entry>({
     {"release", "Deliver a held or refused message from the journal", make_release},
     {"mark", "Correct a verdict, for every later retraining", make_mark},
     {"suggest", "Write rules against a wave of spam, from a few samples", make_suggest},
+    {"import", "Translate SpamAssassin's rules or Postfix's header_checks", make_import},
     {"erase", "Erase all that is kept about an address", make_erase},
     {"console", "Serve the web console", make_console},
     {"account", "Add, change, remove and list the console's accounts", make_account},

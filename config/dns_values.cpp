@@ -4,15 +4,13 @@
 #include <array>
 
 #include "base/strings.h"
+#include "mail/dns_check.h"
 #include "mail/fields/domain.h"
 #include "mail/own_tags.h"
 
 namespace riddle {
 namespace {
 
-// So that the header that names them fits on a line.
-constexpr std::size_t kMaxDnsLists = 32;
-constexpr std::size_t kMaxListName = 28;
 // Leaves room for the 64 characters of an IPv6 address.
 constexpr std::size_t kMaxZoneBytes = 189;
 constexpr std::uint16_t kDnsPort = 53;

@@ -31,7 +31,7 @@ Json tests_of(FieldType type) {
     const Json operand = op == Operator::exists ? typed("boolean") : reference("operands");
     operators[std::string(kOperatorNames[i])] = compares_numbers(op) ? quantity() : operand;
   }
-  if (type == FieldType::text || type == FieldType::raw) {
+  if (type == FieldType::text || keeps_bytes(type)) {
     operators["at_least"] = described("How often it must occur", whole_number(kMaxAtLeast));
   }
   Json schema = object(operators);

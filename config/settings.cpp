@@ -99,6 +99,7 @@ void fill_in_dependent_defaults(Settings& settings) {
   if (!settings.dns.verify.empty() && settings.parser.own_authserv_id.empty())
     settings.parser.own_authserv_id = lower(host_name());
   settings.parser.has_dns_lists = !settings.dns.lists.empty();
+  settings.parser.own_networks = settings.dns.own_networks;
   SocketAccess& socket = settings.process.socket;
   if (socket.owner.empty()) socket.owner = settings.process.user;
   // A group is named so that it can connect, which the usual umask would forbid.

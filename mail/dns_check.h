@@ -1,10 +1,15 @@
 // One check that asked DNS, as logs, the journal and `explain` tell of it.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 
 namespace riddle {
+
+/// So that the header that names them fits on a line.
+constexpr std::size_t kMaxDnsLists = 32;
+constexpr std::size_t kMaxListName = 28;
 
 /// In `check` for a DNS list, and its results other than temperror.
 constexpr const char* kListCheck = "list";

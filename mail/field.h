@@ -17,7 +17,13 @@ namespace riddle {
 enum class Stage : std::uint8_t { connect, helo, mail, recipients, headers, end };
 constexpr std::size_t kStageCount = 6;
 
-enum class FieldType : std::uint8_t { text, address, domain, ip, number, raw };
+/// `bytes` is for the fields that show a message as another filter sees it.
+enum class FieldType : std::uint8_t { text, address, domain, ip, number, raw, bytes };
+
+/// Whether values are compared unfolded, and need not be UTF-8.
+constexpr bool keeps_bytes(FieldType type) {
+  return type == FieldType::raw || type == FieldType::bytes;
+}
 
 /// What the learner may take from a field.
 enum class Learn : std::uint8_t { nothing, words, phrases, values, category, number };
@@ -103,7 +109,7 @@ std::optional<Field> parse_field(std::string_view text);
 std::string to_string(const Field& field);
 std::string_view to_string(Stage stage);
 
-/// Receives the fields of one message. Text is valid UTF-8, except in raw fields.
+/// Receives the fields of one message. Text is valid UTF-8, except in raw and byte fields.
 class FieldSink {
  public:
   virtual ~FieldSink() = default;
@@ -114,6 +120,8 @@ class FieldSink {
   virtual bool wants_part_of(FieldKind kind, std::string_view /*domain*/) const {
     return wants(kind);
   }
+  /// Unless it says so, none of those is even looked for.
+  virtual bool wants_byte_fields() const { return false; }
   virtual void text(FieldRef field, std::string_view value) = 0;
   virtual void number(FieldKind kind, double value) = 0;
   /// The next piece of a streamed field's value. Text is never cut inside a character.

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "base/net/network.h"
 #include "mail/auth_result.h"
 
 namespace riddle {
@@ -48,6 +49,8 @@ struct ParserOptions {
   std::string own_authserv_id;
   /// Whether the daemon names the DNS lists that hit in a header.
   bool has_dns_lists = false;
+  /// The site's own relays, besides the private ones.
+  std::vector<Network> own_networks;
   MessageLimits limits;
   /// By label.
   std::map<std::string, OwnTags> own_tags;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "mail/byte_fields/byte_fields.h"
 #include "mail/fields/header_fields.h"
 #include "mail/fields/part_reader.h"
 #include "mail/own_tags.h"
@@ -23,6 +24,18 @@ class MessageParser::Stages {
         body_fields_(context_, sink),
         part_reader_(context_, body_fields_) {
     header_reader_.begin(HeaderReader::Block::message);
+    if (!sink.wants_byte_fields()) return;
+    byte_fields_ = std::make_unique<ByteFields>(context_, sink);
+    const auto tell = [this](HeaderReader::Block block, std::string_view header) {
+      byte_fields_->header(block, header);
+    };
+    header_reader_.tell_as_written(tell);
+    part_reader_.splitter().tell_headers_as_written(tell);
+    part_reader_.show_to(byte_fields_->body());
+  }
+
+  void take_envelope(const Envelope& envelope) {
+    if (byte_fields_) byte_fields_->take_envelope(envelope);
   }
 
   void take_as_arriving(const AuthMethods& checked) { header_fields_.take_as_arriving(checked); }
@@ -52,6 +65,7 @@ class MessageParser::Stages {
     end_separate_headers();
     part_reader_.splitter().finish();
     body_fields_.finish();
+    if (byte_fields_) byte_fields_->finish();
     sink_.end_value(FieldKind::raw_body);
     sink_.number(FieldKind::body_size, static_cast<double>(body_size_));
     sink_.number(FieldKind::size, static_cast<double>(size_));
@@ -75,6 +89,7 @@ class MessageParser::Stages {
     in_body_ = true;
     const std::string body_start = header_reader_.finish();
     header_fields_.finish();
+    if (byte_fields_) byte_fields_->end_headers();
     part_reader_.splitter().begin_body(
         part_headers_.describe("text/plain", context_.header_decoder, context_.defects), 0);
     feed_body(body_start);
@@ -84,7 +99,8 @@ class MessageParser::Stages {
     if (bytes.empty()) return;
     body_size_ += bytes.size();
     sink_.append(FieldKind::raw_body, bytes);
-    part_reader_.splitter().feed(bytes);
+    MimeSplitter& splitter = part_reader_.splitter();
+    byte_fields_ ? byte_fields_->feed_body(bytes, splitter) : splitter.feed(bytes);
   }
 
   FieldSink& sink_;
@@ -95,6 +111,8 @@ class MessageParser::Stages {
   PartHeaders part_headers_;
   BodyFields body_fields_;
   PartReader part_reader_;
+  /// Null unless the sink wants them.
+  std::unique_ptr<ByteFields> byte_fields_;
   bool in_body_ = false;
   bool at_line_start_ = true;
   std::size_t size_ = 0;
@@ -110,6 +128,8 @@ void MessageParser::take_as_arriving(const AuthMethods& checked) {
   stages_->take_as_arriving(checked);
 }
 
+void MessageParser::take_envelope(const Envelope& envelope) { stages_->take_envelope(envelope); }
+
 void MessageParser::header(std::string_view name, std::string_view value) {
   stages_->header(name, value);
 }
@@ -120,15 +140,18 @@ void MessageParser::feed(std::string_view bytes) { stages_->feed(bytes); }
 
 void MessageParser::finish() { stages_->finish(); }
 
-void parse_message(std::string_view message, const ParserOptions& options, FieldSink& sink) {
+void parse_message(std::string_view message, const ParserOptions& options, FieldSink& sink,
+                   const Envelope& envelope) {
   MessageParser parser(options, sink);
+  parser.take_envelope(envelope);
   parser.feed(message);
   parser.finish();
 }
 
-void parse_as_it_arrived(std::string_view message, const ParserOptions& options, FieldSink& sink) {
+void parse_as_it_arrived(std::string_view message, const ParserOptions& options, FieldSink& sink,
+                         const Envelope& envelope) {
   const std::optional<std::string> untagged = without_own_tags(message, options);
-  parse_message(untagged ? std::string_view(*untagged) : message, options, sink);
+  parse_message(untagged ? std::string_view(*untagged) : message, options, sink, envelope);
 }
 
 }  // namespace riddle

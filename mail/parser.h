@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "mail/field.h"
+#include "mail/fields/envelope.h"
 #include "mail/options.h"
 
 namespace riddle {
@@ -24,6 +25,9 @@ class MessageParser {
   /// the methods that the caller checks is passed over.
   void take_as_arriving(const AuthMethods& checked);
 
+  /// Before the first header. Only byte fields go by it.
+  void take_envelope(const Envelope& envelope);
+
   /// For headers that the MTA has cut out; the body then goes to `feed`. `value` is all that
   /// follows the colon.
   void header(std::string_view name, std::string_view value);
@@ -38,8 +42,10 @@ class MessageParser {
   std::unique_ptr<Stages> stages_;
 };
 
-void parse_message(std::string_view message, const ParserOptions& options, FieldSink& sink);
+void parse_message(std::string_view message, const ParserOptions& options, FieldSink& sink,
+                   const Envelope& envelope = {});
 /// For stored mail: without the tags that the daemon gave it.
-void parse_as_it_arrived(std::string_view message, const ParserOptions& options, FieldSink& sink);
+void parse_as_it_arrived(std::string_view message, const ParserOptions& options, FieldSink& sink,
+                         const Envelope& envelope = {});
 
 }  // namespace riddle

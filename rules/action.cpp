@@ -9,8 +9,6 @@ namespace riddle {
 namespace {
 
 // With its codes, a reply stays within SMTP's 512 bytes a line.
-constexpr std::size_t kMaxReply = 400;
-
 bool is_digits(std::string_view text) {
   return !text.empty() && text.size() <= 3 && std::ranges::all_of(text, is_digit);
 }

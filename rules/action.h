@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -75,6 +76,8 @@ inline constexpr auto kActionArguments = std::to_array<ActionArgument>({
     {"reply", &ActionSetting::reply, "For `reject` and `tempfail`, as in `550 5.7.1 No thanks`."},
     {"redirect_to", &ActionSetting::redirect_to, "For `redirect`: the new recipient."},
 });
+
+constexpr std::size_t kMaxReply = 400;
 
 /// An SMTP reply. The codes may be empty.
 struct Reply {

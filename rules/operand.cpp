@@ -12,12 +12,15 @@
 #include "mail/text/fold.h"
 #include "mail/text/line_ends.h"
 #include "mail/text/words.h"
+#include "rules/match/regex_syntax.h"
 #include "rules/pasted_names.h"
 
 namespace riddle {
 namespace {
 
 constexpr std::size_t kMaxOperandBytes = 8192;
+// SpamAssassin's tags make long regexes. This is nearly the most that Hyperscan takes.
+constexpr std::size_t kMaxOperandOnBytes = 15'000;
 
 // Folds what is not ASCII, so that a regex for `Straße` finds the folded `strasse`. Hyperscan
 // ignores ASCII case itself.
@@ -45,7 +48,7 @@ bool has_sign_of_letters(std::string_view text) {
 
 std::string comparable_operand(const Condition& condition, const std::string& operand) {
   const FieldType type = info(condition.field.kind).type;
-  if (type == FieldType::raw || type == FieldType::ip) return operand;
+  if (keeps_bytes(type) || type == FieldType::ip) return operand;
   if (type == FieldType::number) return fmt::format("{}", parse_quantity(operand).value_or(0));
   if (condition.op == Operator::matches_verbatim) return operand;
   if (condition.op == Operator::matches) return fold_regex(operand);
@@ -79,9 +82,11 @@ std::string regex_problem(const Condition& condition, const std::string& operand
   if (contains(operand, "\b") || contains(operand, {"\0", 1})) {
     return "has a control character, from an escape in double quotes; use 'single quotes'";
   }
-  const std::string reason =
-      why_refused(comparable_operand(condition, operand), regex_input_of(condition),
-                  info(condition.field.kind).streamed());
+  const FieldInfo& field = info(condition.field.kind);
+  const std::string reason = field.type == FieldType::bytes
+                                 ? why_pcre_refuses(operand, RegexInput::bytes)
+                                 : why_refused(comparable_operand(condition, operand),
+                                               regex_input_of(condition), field.streamed());
   return reason.empty() ? "" : "is a regex that cannot be used: " + reason;
 }
 
@@ -117,9 +122,8 @@ std::string_view without_lead(std::string_view text) {
 
 std::string operand_problem(const Condition& condition, const std::string& operand) {
   const FieldType type = info(condition.field.kind).type;
-  if (operand.size() > kMaxOperandBytes) {
-    return fmt::format("is longer than the limit of {} bytes", kMaxOperandBytes);
-  }
+  const std::size_t most = type == FieldType::bytes ? kMaxOperandOnBytes : kMaxOperandBytes;
+  if (operand.size() > most) return fmt::format("is longer than the limit of {} bytes", most);
   if (lists_names(condition)) {
     for (const std::string& name : names_meant(condition, operand)) {
       if (std::string problem = name_problem(condition, name); !problem.empty()) return problem;
@@ -188,15 +192,25 @@ std::string comparable_name(FieldType type, std::string_view name) {
 
 std::string comparable(const Condition& condition, std::string_view value) {
   const FieldType type = info(condition.field.kind).type;
-  if (type == FieldType::raw) return std::string(value);
+  if (keeps_bytes(type)) return std::string(value);
   if (condition.op == Operator::matches_verbatim) return std::string(LineEnds().feed(value));
   const bool is_whole = compares_whole_values(condition.op) || condition.op == Operator::under;
   return is_whole && is_name(type) ? comparable_name(type, value) : fold(value);
 }
 
 RegexInput regex_input_of(const Condition& condition) {
-  if (info(condition.field.kind).type == FieldType::raw) return RegexInput::bytes;
+  if (keeps_bytes(info(condition.field.kind).type)) return RegexInput::bytes;
   return condition.op == Operator::matches_verbatim ? RegexInput::verbatim : RegexInput::folded;
+}
+
+std::string regex_on_bytes(Operator op, const std::string& operand) {
+  if (op == Operator::matches_verbatim) return operand;
+  if (op == Operator::matches) return "(?i)" + operand;
+  const std::string text = escape_regex(operand);
+  if (compares_whole_values(op)) return "(?i)^" + text + "$";
+  if (op != Operator::has || operand.empty()) return "(?i)" + text;
+  const auto edge = [](char c) { return is_alnum(c) || c == '_' ? "\\b" : ""; };
+  return fmt::format("(?i){}{}{}", edge(operand.front()), text, edge(operand.back()));
 }
 
 bool takes_wildcards(const Condition& condition) {

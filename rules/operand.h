@@ -36,6 +36,9 @@ std::string comparable(const Condition& condition, std::string_view value);
 /// A whole address or domain. A domain follows IDNA, where `ß` is not `ss` as it is in folded text.
 std::string comparable_name(FieldType type, std::string_view name);
 RegexInput regex_input_of(const Condition& condition);
+/// On a byte field each operator stands for a regex, so that a plain one means just what that
+/// would.
+std::string regex_on_bytes(Operator op, const std::string& operand);
 
 constexpr bool is_name(FieldType type) {
   return type == FieldType::address || type == FieldType::domain;

@@ -25,7 +25,7 @@ bool applies_to(Operator op, FieldType type) {
 
 bool can_count(Operator op, const FieldInfo& field) {
   const bool searches = op == Operator::has || op == Operator::contains || takes_regex(op);
-  const bool is_text = field.type == FieldType::text || field.type == FieldType::raw;
+  const bool is_text = field.type == FieldType::text || keeps_bytes(field.type);
   return searches && is_text && !field.in_envelope();
 }
 

@@ -25,6 +25,8 @@ struct Verdict {
   /// The triggered rules of a vote that are not among `rules`, strongest first.
   std::vector<const Rule*> against;
   std::vector<const Rule*> shadow;
+  /// Those that did not trigger, but might have if a regex had not reached a limit.
+  std::vector<const Rule*> undecided;
   /// In a vote each label's total, bias included; in a list the deciding rule's accuracy.
   std::vector<std::pair<std::string_view, double>> scores;
   /// In a vote, how many rules voted with a weight above 0.

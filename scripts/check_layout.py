@@ -9,8 +9,8 @@ from typing import Iterator
 # the root of a folder are what its subfolders share, or what puts them together.
 LAYOUT: dict[str, list[str]] = {
     "base": ["yaml", "net"],
-    "mail": ["text", "mime", "html", "fields", "mailbox"],
-    "rules": ["file", "match", "check", "explain"],
+    "mail": ["text", "mime", "html", "fields", "byte_fields", "mailbox"],
+    "rules": ["file", "match", "check", "explain", "import"],
     "config": [],
     "store": ["generations", "fleet", "journal", "marks", "console"],
     "learner": [

@@ -12,6 +12,7 @@ build_packages=(
   libcli11-dev libicu-dev libmilter-dev libpsl-dev libspdlog-dev libxxhash-dev libyaml-cpp-dev
   nlohmann-json3-dev libsystemd-dev prometheus-cpp-dev lowdown libhiredis-dev libssl-dev
   libsqlite3-dev libsodium-dev libkainjow-mustache-dev libc-ares-dev libopendkim-dev
+  libpcre2-dev
 )
 test_packages=(
   libgtest-dev libgmock-dev libgmime-3.0-dev libgumbo-dev python3-pytest python3-jsonschema
@@ -79,6 +80,11 @@ use_unpacked() {
 }
 
 unpack_fleet_servers() { unpack_packages fleet redis-server redis-tools haproxy prometheus; }
+
+unpack_old_filters() {
+  unpack_packages spamassassin spamassassin
+  unpack_packages postmap postfix postfix-pcre
+}
 
 # Debian's Python, which sees Debian's modules.
 python_with_rig() { PYTHONPATH=$root/tests /usr/bin/python3 "$@"; }

@@ -20,6 +20,7 @@ std::string heading_of(const Expression& expression) {
 
 std::string evidence_text(const Finding& finding) {
   if (!finding.expired_after.empty()) return "it expired after " + finding.expired_after;
+  if (finding.is_undecided) return "the regex reached a limit on backtracking";
   std::string times = finding.occurrences ? "found " + count_of(*finding.occurrences, "time") : "";
   if (const auto& found = finding.evidence) {
     return fmt::format("{}{}«{}»{}", times.empty() ? "" : times + ", first in ",
@@ -67,6 +68,7 @@ Json finding_json(const Finding& finding) {
     json["matched"] = found->match;
     json["context"] = found->before + found->match + found->after;
   }
+  if (finding.is_undecided) json["regex_limit"] = true;
   if (finding.occurrences) json["occurrences"] = *finding.occurrences;
   if (!finding.instead.empty()) json["found"] = finding.instead;
   for (const Finding& child : finding.children) json["conditions"].push_back(finding_json(child));

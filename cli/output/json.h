@@ -29,6 +29,7 @@ inline Json verdict_json(const std::string& source, const Verdict& verdict, cons
   if (!verdict.against.empty()) json["against"] = ids_of(verdict.against);
   if (!verdict.shadow.empty()) json["shadow"] = ids_of(verdict.shadow);
   if (!verdict.point_rules.empty()) json["point_rules"] = ids_of(verdict.point_rules);
+  if (!verdict.undecided.empty()) json["regex_limit"] = ids_of(verdict.undecided);
   if (verdict.listed) json["list"] = place_of(*verdict.listed);
   if (!policy.name.empty()) json["policy"] = policy.name;
   if (!recipient.empty()) json["rcpt"] = recipient;

@@ -70,6 +70,7 @@ class FieldStarts : public FieldValues {
   bool wants(FieldRef field) const override {
     return room_.contains({field.kind, std::string(field.name)});
   }
+  bool wants_byte_fields() const override { return true; }
   void text(FieldRef field, std::string_view value) override {
     const Field named{field.kind, std::string(field.name)};
     if (value = fit(named, value); !value.empty() && of(named).size() < kMaxValuesOfField)

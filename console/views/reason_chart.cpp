@@ -153,7 +153,8 @@ GivenVerdict verdict_today(const SiteJudge& site, const Settings& settings,
                            std::string_view message, const Envelope& envelope) {
   const SiteJudge::Result judged = site.judge(message, envelope);
   const Verdict& verdict = judged.verdict;
-  const FieldValues values = read_fields(message, {settings.parser, envelope});
+  const FieldValues values =
+      read_fields(message, {settings.parser, envelope}, site.matcher().has_byte_fields());
   Explainer explainer(site.matcher(), judged.truths, values);
   GivenVerdict given{
       .recipients = envelope.recipients,

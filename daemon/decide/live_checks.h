@@ -60,6 +60,7 @@ class LiveChecks : public FieldSink {
   bool wants_part_of(FieldKind kind, std::string_view domain) const override {
     return is_link(kind) || scan_.wants_part_of(kind, domain);
   }
+  bool wants_byte_fields() const override { return scan_.wants_byte_fields(); }
   void text(FieldRef field, std::string_view value) override;
   void number(FieldKind kind, double value) override { scan_.number(kind, value); }
   void append(FieldKind kind, std::string_view piece) override { scan_.append(kind, piece); }

@@ -343,6 +343,7 @@ void LiveMessage::close_envelope() {
   parser_.emplace(settings_.parser, checks_ ? static_cast<FieldSink&>(*checks_) : scan_,
                   [this](const std::string& limit) { exceed_limit(limit); });
   parser_->take_as_arriving(checks_ ? checks_->input().methods() : AuthMethods());
+  parser_->take_envelope(envelope_);
   if (checks_) checks_->update();
   reach(Stage::recipients);
 }

@@ -106,6 +106,7 @@ std::string to_log_line(const Outcome& outcome, LogFormat format) {
       line.literal("points", fmt::format("{:.2f}", verdict->points.total()));
     }
     if (!verdict->point_rules.empty()) line.rules("point_rules", ids_of(verdict->point_rules));
+    if (!verdict->undecided.empty()) line.rules("regex_limit", ids_of(verdict->undecided));
     if (verdict->listed) line.text("list", place_of(*verdict->listed));
   }
   if (!outcome.policy.name.empty()) line.text("policy", outcome.policy.name);

@@ -42,7 +42,7 @@ std::string_view take_raw_header(std::string_view& message) {
 void HeaderReader::begin(Block block) {
   bytes_ = 0;
   from_line_allowed_ = block != Block::part;
-  forgiving_ = block != Block::message;
+  block_ = block;
 }
 
 bool HeaderReader::feed(std::string_view& input) {
@@ -79,8 +79,8 @@ bool HeaderReader::hold_doubtful(std::string_view line) {
   const bool ends_rightly = line == "\n" || line.starts_with("--");
   if (!ends_rightly) context_.defects.add(Defect::bad_header_line);
   if (line != "\n" || !doubtful_.empty()) doubtful_ += line;
-  return forgiving_ && !ends_rightly && !name_.empty() && line.size() < kMaxNameLength &&
-         doubtful_.size() < kMaxDoubtful;
+  return block_ != Block::message && !ends_rightly && !name_.empty() &&
+         line.size() < kMaxNameLength && doubtful_.size() < kMaxDoubtful;
 }
 
 // False if the line is not whole yet.
@@ -94,10 +94,12 @@ bool HeaderReader::take_line(std::string_view line, std::string_view name) {
   from_line_allowed_ = false;
   if (is_blank(line.front())) {
     if (value_.size() < longest_value()) value_ += line;
+    if (written_receiver_ && written_.size() < longest_value()) written_.append("\n").append(line);
   } else {
     deliver();
     name_ = name;
     value_ = line.substr(line.find(':') + 1);
+    if (written_receiver_) written_ = line;
   }
   return true;
 }
@@ -106,6 +108,7 @@ void HeaderReader::add(std::string_view name, std::string_view folded_value) {
   count(name.size() + folded_value.size() + 2);
   name_ = trim(name);
   value_.clear();
+  if (written_receiver_) written_ = name_ + ":" + std::string(LineEnds().feed(folded_value));
   while (!folded_value.empty()) {
     const std::size_t length = fastest_loops().find_either(folded_value, '\n', '\r');
     value_ += folded_value.substr(0, length);
@@ -135,6 +138,8 @@ std::size_t HeaderReader::longest_value() const { return context_.options.limits
 
 void HeaderReader::deliver() {
   if (name_.empty()) return;
+  if (written_receiver_)
+    written_receiver_(block_, std::string_view(written_).substr(0, longest_value()));
   make_lower(name_);
   receiver_(name_, trim(std::string_view(value_).substr(0, longest_value())));
   name_.clear();

@@ -32,6 +32,10 @@ class HeaderReader {
 
   enum class Block : std::uint8_t { message, attached_message, part };
 
+  /// Receives a whole header, with its name and its folds but without its last line end.
+  using WrittenReceiver = std::function<void(Block block, std::string_view header)>;
+  void tell_as_written(WrittenReceiver receiver) { written_receiver_ = std::move(receiver); }
+
   /// Starts a block. That of a message may open with an mbox `From ` line.
   void begin(Block block);
 
@@ -57,8 +61,8 @@ class HeaderReader {
   ParseContext& context_;
   Receiver receiver_;
   std::size_t bytes_ = 0;
+  Block block_ = Block::message;
   bool from_line_allowed_ = false;
-  bool forgiving_ = false;
   /// The lines from the first that was no header.
   std::string doubtful_;
   /// A line whose end has not come yet.
@@ -66,6 +70,8 @@ class HeaderReader {
   /// The header that the next line may continue.
   std::string name_;
   std::string value_;
+  WrittenReceiver written_receiver_;
+  std::string written_;
 };
 
 /// For a whole message, with any line ends. No limit applies.

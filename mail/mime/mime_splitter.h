@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/hash.h"
@@ -38,6 +39,12 @@ class MimeSplitter {
   void begin_message(std::size_t depth);
   void feed(std::string_view input);
   void finish();
+
+  void tell_headers_as_written(HeaderReader::WrittenReceiver receiver) {
+    header_reader_.tell_as_written(std::move(receiver));
+  }
+  /// Whether the next line is read as one of a part's headers, or as their end.
+  bool is_in_headers() const { return state_ == State::headers; }
 
  private:
   enum class State : std::uint8_t { headers, preamble, content, epilogue };

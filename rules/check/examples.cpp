@@ -19,6 +19,7 @@ class DerivedFields : public FieldSink {
   DerivedFields(Scan& scan, const FieldKinds& set_directly) : scan_(scan), set_(set_directly) {}
 
   bool wants(FieldRef field) const override { return !set_.has(field.kind); }
+  bool wants_byte_fields() const override { return scan_.wants_byte_fields(); }
   void text(FieldRef field, std::string_view value) override {
     if (wants(field)) scan_.text(field, value);
   }
@@ -65,6 +66,7 @@ class ExampleMessage {
     }
     options.default_charset = "utf-8";
     MessageParser parser(options, sink);
+    parser.take_envelope(envelope_);
     for (const auto& [name, value] : headers_) parser.header(name, value);
     parser.end_headers();
     parser.feed(body_);

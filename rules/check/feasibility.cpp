@@ -25,7 +25,7 @@ class Search {
         if (fits(value, must_hold)) return Truth::yes;
       }
       tried_all |= compares_whole_values(tester->condition().op) && field_.type != FieldType::ip &&
-                   !tester->has_wildcards();
+                   field_.type != FieldType::bytes && !tester->has_wildcards();
     }
     // A value that was tried in lower case could have come in any other.
     const auto sees_case = [](const ConditionTester* tester) {

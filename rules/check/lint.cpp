@@ -150,6 +150,8 @@ std::string result_warning(const Condition& condition, const std::string& operan
 }
 
 std::string operand_warning(const Condition& condition, const std::string& operand) {
+  // There every sign counts as it stands, and a regex is Perl's.
+  if (info(condition.field.kind).type == FieldType::bytes) return {};
   if (operand.starts_with("“") || operand.starts_with("‘")) {
     return "starts with a curly quote, which is part of the text; use \" or '";
   }

@@ -64,6 +64,7 @@ Finding Explainer::explain(NodeId id) {
   const Condition& condition = node.source->condition;
   const std::vector<std::string>& values = comparable_values(condition);
   if (condition.is_counted()) finding.occurrences = truths_.occurrences(node.first);
+  finding.is_undecided = truths_.is_undecided(node.first);
   if (finding.truth == Truth::yes) finding.evidence = find_evidence(condition, values);
   if (finding.truth == Truth::no) {
     for (std::size_t i = 0; i < std::min(values.size(), kValuesShown); ++i) {

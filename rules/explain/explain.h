@@ -28,6 +28,8 @@ struct Finding {
   std::vector<std::string> instead;
   /// For a counted condition, how often it was found.
   std::optional<std::size_t> occurrences;
+  /// For an unknown condition, whether that is because a regex reached a limit.
+  bool is_undecided = false;
   /// For a rule, or a reference to one, that has expired: its last day.
   std::string expired_after;
   std::vector<Finding> children;

@@ -42,24 +42,39 @@ std::string flow_list(const std::vector<std::string>& items) {
   return "[" + join(items, ", ") + "]";
 }
 
+// In single quotes a regex needs no second backslash.
+std::string operand_scalar(const Condition& condition, const std::string& operand) {
+  if (!takes_regex(condition.op)) return yaml_scalar(operand);
+  const auto is_escaped = [](std::string text) {
+    std::erase_if(text, [](char c) { return c == '\\' || c == '"'; });
+    return contains(yaml_scalar(text), "\\");
+  };
+  return is_escaped(operand) ? yaml_scalar(operand) : "'" + join(split(operand, '\''), "''") + "'";
+}
+
 std::string operand_yaml(const Condition& condition) {
   if (condition.op == Operator::exists) return "true";
   if (compares_numbers(condition.op)) return yaml_number(condition.bound);
   if (condition.list) return "{file: " + yaml_scalar(condition.list->name) + "}";
   if (condition.typed.size() == 1 && condition.op != Operator::in) {
-    return yaml_scalar(condition.typed.front());
+    return operand_scalar(condition, condition.typed.front());
   }
   std::vector<std::string> items;
-  for (const std::string& operand : condition.typed) {
-    const bool needs_quotes = takes_regex(condition.op) && can_stand_plain(operand);
-    items.push_back(needs_quotes ? '"' + operand + '"' : yaml_scalar(operand));
-  }
+  items.reserve(condition.typed.size());
+  for (const std::string& operand : condition.typed)
+    items.push_back(operand_scalar(condition, operand));
   return flow_list(items);
 }
 
 bool is_absence(const Expression& expression) {
   return expression.kind == Kind::negation && expression.children[0].kind == Kind::condition &&
          expression.children[0].condition.op == Operator::exists;
+}
+
+bool only_names_rules(const Expression& expression) {
+  return expression.kind == Kind::any && expression.children.size() > 1 &&
+         std::ranges::all_of(expression.children,
+                             [](const Expression& child) { return child.kind == Kind::reference; });
 }
 
 // `key: value`, on one line.
@@ -76,6 +91,10 @@ std::string flow_entry(const Expression& expression) {
     return yaml_scalar(to_string(expression.children[0].condition.field)) + ": {exists: false}";
   }
   std::vector<std::string> items;
+  if (only_names_rules(expression)) {
+    for (const Expression& child : expression.children) items.push_back(yaml_scalar(child.rule));
+    return "rule: " + flow_list(items);
+  }
   for (const Expression& child : expression.children)
     items.push_back("{" + flow_entry(child) + "}");
   if (expression.kind == Kind::negation) return "not: " + items.front();
@@ -85,10 +104,23 @@ std::string flow_entry(const Expression& expression) {
   return (expression.kind == Kind::all ? "all: " : "any: ") + flow_list(items);
 }
 
+// An operand to a line.
+void write_long_list(const Condition& condition, std::size_t indent, std::string& out) {
+  const std::string margin(indent + 4, ' ');
+  out += yaml_scalar(to_string(condition.field)) + ":\n";
+  if (condition.is_counted()) out += fmt::format("{}at_least: {}\n", margin, condition.at_least);
+  out += fmt::format("{}{}:\n", margin, to_string(condition.op));
+  for (const std::string& operand : condition.typed)
+    out += fmt::format("{}  - {}\n", margin, operand_scalar(condition, operand));
+}
+
 void write_conditions(const Expression& group, std::size_t indent, std::string& out) {
+  constexpr std::size_t kMostOnOneLine = 20;
   for (const Expression& child : group.children) {
     out.append(indent, ' ').append("- ");
-    if (child.kind == Kind::all || child.kind == Kind::any) {
+    if (child.condition.typed.size() > kMostOnOneLine) {
+      write_long_list(child.condition, indent, out);
+    } else if (child.kind == Kind::all || (child.kind == Kind::any && !only_names_rules(child))) {
       out += child.kind == Kind::all ? "all:\n" : "any:\n";
       write_conditions(child, indent + 4, out);
     } else if (child.kind == Kind::at_least) {

@@ -8,16 +8,16 @@ Scan scan_message(const Matcher& matcher, std::string_view message, const Readin
                   Senders* senders) {
   Scan scan(matcher, senders);
   scan.close(emit_envelope(reading.envelope, scan, reading.recipient));
-  parse_as_it_arrived(message, reading.options, scan);
+  parse_as_it_arrived(message, reading.options, scan, reading.envelope);
   scan.close(Stage::headers);
   scan.close(Stage::end);
   return scan;
 }
 
-FieldValues read_fields(std::string_view message, const Reading& reading) {
-  FieldValues values;
+FieldValues read_fields(std::string_view message, const Reading& reading, bool with_byte_fields) {
+  FieldValues values(with_byte_fields);
   emit_envelope(reading.envelope, values, reading.recipient);
-  parse_as_it_arrived(message, reading.options, values);
+  parse_as_it_arrived(message, reading.options, values, reading.envelope);
   return values;
 }
 

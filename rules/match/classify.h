@@ -32,6 +32,7 @@ Scan scan_message(const Matcher& matcher, std::string_view message, const Readin
 Judged judge_message(const Matcher& matcher, std::string_view message, const Reading& reading);
 
 /// Every field, for showing it. Throws LimitExceeded.
-FieldValues read_fields(std::string_view message, const Reading& reading);
+FieldValues read_fields(std::string_view message, const Reading& reading,
+                        bool with_byte_fields = false);
 
 }  // namespace riddle

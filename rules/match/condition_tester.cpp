@@ -14,7 +14,9 @@ ConditionTester::ConditionTester(const Condition& condition)
   const FieldType type = info(condition.field.kind).type;
   std::vector<Pattern> patterns;
   for (const std::string& operand : operands_) {
-    if (condition.op == Operator::has) {
+    if (type == FieldType::bytes) {
+      on_bytes_.emplace_back(regex_on_bytes(condition.op, operand), RegexInput::bytes);
+    } else if (condition.op == Operator::has) {
       const std::vector<std::string> words = words_of(operand);
       if (!words.empty()) by_start_[words.front()].push_back(words);
       if (words.empty()) substrings_.push_back(operand);
@@ -34,10 +36,13 @@ ConditionTester::ConditionTester(const Condition& condition)
 }
 
 bool ConditionTester::holds(std::string_view value) const {
-  return regexes_ ? regexes_->end_of_match(value).has_value() : find(value).has_value();
+  return regexes_ ? regexes_->first_match(value).has_value() : find(value).has_value();
 }
 
 std::optional<Span> ConditionTester::find(std::string_view value) const {
+  for (const BacktrackingRegex& regex : on_bytes_) {
+    if (const auto found = regex.search(value); found.matches > 0) return found.first;
+  }
   for (const std::string& operand : substrings_) {
     const std::size_t begin = value.find(operand);
     if (begin != std::string_view::npos) return Span{begin, begin + operand.size()};
@@ -92,15 +97,17 @@ std::optional<Span> ConditionTester::find_phrase(std::string_view value) const {
 // matches stands for the match.
 std::optional<Span> ConditionTester::find_regex(std::string_view value) const {
   constexpr std::size_t kMaxTried = 256;
-  const auto end = regexes_ ? regexes_->end_of_match(value) : std::nullopt;
-  if (!end) return std::nullopt;
-  std::size_t begin = *end;
+  const auto match = regexes_ ? regexes_->first_match(value) : std::nullopt;
+  if (!match) return std::nullopt;
+  const std::size_t end = match->end;
+  if (match->begin) return Span{*match->begin, end};
+  std::size_t begin = end;
   while (begin > 0) {
     --begin;
     if (begin > 0 && is_utf8_tail(value[begin])) continue;
-    if (*end - begin > kMaxTried || holds(value.substr(begin, *end - begin))) break;
+    if (end - begin > kMaxTried || holds(value.substr(begin, end - begin))) break;
   }
-  return Span{begin, *end};
+  return Span{begin, end};
 }
 
 }  // namespace riddle

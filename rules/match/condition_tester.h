@@ -14,11 +14,6 @@
 
 namespace riddle {
 
-struct Span {
-  std::size_t begin;
-  std::size_t end;
-};
-
 class ConditionTester {
  public:
   /// `condition` must outlive the tester.
@@ -47,6 +42,8 @@ class ConditionTester {
   std::vector<std::string> wildcards_;
   std::vector<Network> networks_;
   std::optional<PatternSet> regexes_;
+  /// For a byte field, in place of all the above.
+  std::vector<BacktrackingRegex> on_bytes_;
 };
 
 }  // namespace riddle

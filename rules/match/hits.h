@@ -13,4 +13,7 @@ using ConditionId = std::uint32_t;
 /// counted condition is there once for each occurrence.
 using Hits = std::vector<ConditionId>;
 
+/// Added to a hit, it says that a regex of the condition reached a limit, and so may have matched.
+constexpr ConditionId kUndecided = ConditionId{1} << 31;
+
 }  // namespace riddle

@@ -4,6 +4,7 @@
 #include <map>
 #include <numeric>
 #include <set>
+#include <utility>
 
 #include "mail/text/fold.h"
 #include "rules/operand.h"
@@ -34,6 +35,38 @@ std::vector<std::string> operands_to_index(const Condition& condition) {
     return !seen.insert(words.empty() ? std::vector{operand} : words).second;
   });
   return operands;
+}
+
+// A meta rule's arithmetic may ask for a hundred counts of one regex.
+std::vector<Pattern> with_counts_shared(const std::vector<Pattern>& patterns) {
+  std::vector<Pattern> shared;
+  StringMap<std::size_t> counted;
+  for (const Pattern& pattern : patterns) {
+    const std::size_t place = pattern.is_counted()
+                                  ? counted.try_emplace(pattern.text, shared.size()).first->second
+                                  : shared.size();
+    if (place == shared.size()) {
+      shared.push_back(pattern);
+    } else {
+      shared[place].wanted = std::max(shared[place].wanted, pattern.wanted);
+      shared[place].sharers.push_back(pattern.condition);
+    }
+  }
+  return shared;
+}
+
+// Hyperscan's time to compile grows much faster than a set does, and imported ones are large.
+std::vector<PatternSet> compile_in_batches(std::vector<Pattern> patterns) {
+  constexpr std::size_t kBytesOfBatch = 10'000;
+  std::ranges::stable_sort(patterns, {}, [](const Pattern& one) { return one.text.size(); });
+  std::vector<PatternSet> sets;
+  for (auto first = patterns.begin(); first != patterns.end();) {
+    auto end = first;
+    for (std::size_t bytes = 0; end != patterns.end() && bytes < kBytesOfBatch; ++end)
+      bytes += end->text.size();
+    sets.emplace_back(std::vector(std::exchange(first, end), end), RegexInput::bytes, false);
+  }
+  return sets;
 }
 
 }  // namespace
@@ -97,11 +130,17 @@ void Matcher::index_conditions() {
   for (ConditionId id = 0; id < conditions_.size(); ++id) {
     const Condition& condition = *conditions_[id];
     FieldIndex& index = index_for(condition.field);
+    const bool on_bytes = info(condition.field.kind).type == FieldType::bytes;
     const auto add_pattern = [&](std::string text) {
       patterns[{condition.field, regex_input_of(condition)}].push_back(
-          {id, std::move(text), takes_regex(condition.op), condition.is_counted()});
+          {id, std::move(text), on_bytes || takes_regex(condition.op), condition.at_least,
+           on_bytes});
     };
-    if (condition.op == Operator::has) {
+    has_byte_fields_ |= on_bytes;
+    if (on_bytes && condition.op != Operator::exists) {
+      for (const std::string& operand : operands_to_index(condition))
+        add_pattern(regex_on_bytes(condition.op, operand));
+    } else if (condition.op == Operator::has) {
       for (const std::string& phrase : operands_to_index(condition)) {
         const std::vector<std::string> words = words_of(phrase);
         // A sign such as ™ is no word, but may be asked for as one.
@@ -116,6 +155,10 @@ void Matcher::index_conditions() {
   for (const auto& [key, of_field] : patterns) {
     const auto& [field, input] = key;
     FieldIndex& index = index_for(field);
+    if (info(field.kind).type == FieldType::bytes) {
+      index.on_bytes = compile_in_batches(with_counts_shared(of_field));
+      continue;
+    }
     (input == RegexInput::verbatim ? index.verbatim : index.patterns)
         .emplace(of_field, input, info(field.kind).streamed());
   }

@@ -25,6 +25,8 @@ struct FieldIndex {
   std::optional<PatternSet> patterns;
   /// For `matches_verbatim`.
   std::optional<PatternSet> verbatim;
+  /// For a byte field, in place of those two.
+  std::vector<PatternSet> on_bytes;
 };
 
 /// The number of a rule within a Matcher. Those that can decide come first, in file order.
@@ -61,7 +63,7 @@ class Matcher {
   };
 
   /// The sets must have loaded without error. With no `orders` there is one, of all the sets.
-  /// Throws Error for a bad reference, and for a pattern that Hyperscan cannot compile.
+  /// Throws Error for a bad reference, and for a pattern that cannot be compiled.
   explicit Matcher(std::vector<RuleSet> sets, std::vector<FileOrder> orders = {});
   Matcher(const Matcher&) = delete;
   Matcher& operator=(const Matcher&) = delete;
@@ -79,6 +81,7 @@ class Matcher {
 
   std::span<const Condition* const> conditions() const { return conditions_; }
   bool has_counted_conditions() const { return has_counted_conditions_; }
+  bool has_byte_fields() const { return has_byte_fields_; }
   /// Directly or through references, in rising order.
   std::span<const RuleId> rules_using(ConditionId condition) const { return users_[condition]; }
   const Node& node(NodeId id) const { return nodes_[id]; }
@@ -141,6 +144,7 @@ class Matcher {
   std::vector<const Condition*> conditions_;
   std::vector<std::vector<RuleId>> users_;
   bool has_counted_conditions_ = false;
+  bool has_byte_fields_ = false;
   /// Those whose truth may change with the day, by a reference.
   std::vector<RuleId> users_of_expiring_rules_;
   std::array<std::optional<FieldIndex>, kFieldKindCount> plain_fields_;

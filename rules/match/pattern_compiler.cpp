@@ -5,11 +5,12 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
-#include <numeric>
+#include <optional>
 
 #include "base/child_process.h"
 #include "base/interruption.h"
 #include "base/strings.h"
+#include "rules/match/regex_syntax.h"
 
 namespace riddle {
 namespace {
@@ -49,72 +50,155 @@ std::string as_regex(std::string_view literal) {
   return regex + "\\E";
 }
 
-std::string take_reason(hs_compile_error_t* error) {
-  std::string reason = error->message;
-  hs_free_compile_error(error);
-  if (reason.ends_with('.')) reason.pop_back();
-  if (contains(reason, "assertions"))
-    return reason + "; say it with \"not:\" or a second condition";
-  if (contains(reason, "too large")) return reason + "; make its {n,m} repeats smaller";
-  return reason;
+// Nothing if Hyperscan refuses the regex.
+std::optional<bool> matches_empty_text(const std::string& regex, unsigned flags) {
+  hs_expr_info_t* facts = nullptr;
+  hs_compile_error_t* error = nullptr;
+  if (hs_expression_info(regex.c_str(), flags, &facts, &error) != HS_SUCCESS) {
+    hs_free_compile_error(error);
+    return std::nullopt;
+  }
+  const std::unique_ptr<hs_expr_info_t, void (*)(void*)> owned(facts, std::free);
+  return facts->min_width == 0;
 }
 
-PatternDatabase compile_here(const std::vector<Pattern>& patterns, RegexInput input,
-                             bool streamed) {
-  std::vector<std::string> regexes;
-  std::vector<unsigned> flags;
-  for (const Pattern& pattern : patterns) {
-    regexes.push_back(pattern.is_regex ? pattern.text : as_regex(pattern.text));
-    flags.push_back(regex_flags(pattern.is_regex ? input : RegexInput::bytes, pattern.is_counted));
+// With `+` or `*` for each wide repeat, which Hyperscan would write out. A prefilter leaves out
+// look-around, so this only ever makes it match more.
+std::string without_wide_repeats(std::string_view regex) {
+  constexpr unsigned kWidest = 4;
+  std::string wider;
+  for (const std::string_view item : regex_items(regex)) {
+    const std::optional<Repeats> repeats = repeats_in(item);
+    const bool is_wide =
+        repeats && repeats->most != Repeats::kNoMost && repeats->most > repeats->least + kWidest;
+    wider += is_wide ? fmt::format("{{{},}}", repeats->least) : std::string(item);
   }
-  unsigned mode = streamed ? HS_MODE_STREAM : HS_MODE_BLOCK;
-  if (streamed && std::ranges::any_of(patterns, &Pattern::is_counted))
-    mode |= HS_MODE_SOM_HORIZON_LARGE;
-  std::vector<const char*> texts(regexes.size());
-  std::ranges::transform(regexes, texts.begin(), &std::string::c_str);
-  std::vector<unsigned> ids(regexes.size());
-  std::iota(ids.begin(), ids.end(), 0);
+  return wider;
+}
 
+// One pattern as Hyperscan gets it.
+struct Input {
+  RegexEngine engine = RegexEngine::hyperscan;
+  std::string regex;
+  unsigned flags = 0;
+};
+
+Input as_prefilter(const Pattern& pattern, RegexInput input) {
+  Input prefilter{RegexEngine::pcre_after_prefilter, without_wide_repeats(pattern.text),
+                  regex_flags(input) | HS_FLAG_PREFILTER};
+  if (matches_empty_text(prefilter.regex, prefilter.flags).value_or(true))
+    return {RegexEngine::pcre};
+  return prefilter;
+}
+
+Input first_try(const Pattern& pattern, RegexInput input) {
+  if (!pattern.is_regex) {
+    return {RegexEngine::hyperscan, as_regex(pattern.text),
+            regex_flags(RegexInput::bytes, pattern.is_counted())};
+  }
+  const bool suits_pcre = pattern.is_perls && (pattern.is_counted() ||
+                                               without_wide_repeats(pattern.text) != pattern.text);
+  if (suits_pcre || matches_empty_text(pattern.text, regex_flags(input)).value_or(true))
+    return as_prefilter(pattern, input);
+  return {RegexEngine::hyperscan, pattern.text, regex_flags(input, pattern.is_counted())};
+}
+
+struct Refusal {
+  /// Unset if Hyperscan blames none.
+  std::optional<std::size_t> pattern;
+  std::string reason;
+};
+
+std::optional<Refusal> compile_inputs(const std::vector<Input>& inputs, bool streamed,
+                                      PatternDatabase& into) {
+  std::vector<const char*> texts;
+  std::vector<unsigned> flags;
+  std::vector<unsigned> ids;
+  unsigned mode = streamed ? HS_MODE_STREAM : HS_MODE_BLOCK;
+  for (unsigned id = 0; id < inputs.size(); ++id) {
+    if (inputs[id].engine == RegexEngine::pcre) continue;
+    texts.push_back(inputs[id].regex.c_str());
+    flags.push_back(inputs[id].flags);
+    ids.push_back(id);
+    if (streamed && (flags.back() & HS_FLAG_SOM_LEFTMOST) != 0) mode |= HS_MODE_SOM_HORIZON_LARGE;
+  }
+  if (ids.empty()) return std::nullopt;
   hs_database_t* database = nullptr;
   hs_compile_error_t* error = nullptr;
   if (hs_compile_multi(texts.data(), flags.data(), ids.data(), static_cast<unsigned>(ids.size()),
-                       mode, nullptr, &database, &error) != HS_SUCCESS) {
-    const ConditionId condition = patterns[std::max(error->expression, 0)].condition;
-    throw PatternRefused(condition, take_reason(error));
+                       mode, nullptr, &database, &error) == HS_SUCCESS) {
+    into.reset(database);
+    return std::nullopt;
   }
-  return {database, hs_free_database};
+  Refusal refusal{.reason = error->message};
+  if (error->expression >= 0) refusal.pattern = ids[error->expression];
+  hs_free_compile_error(error);
+  return refusal;
 }
 
-// `+` and the database, or the condition that was refused and the reason.
+CompiledPatterns compile_here(const std::vector<Pattern>& patterns, RegexInput input,
+                              bool streamed) {
+  std::vector<Input> inputs;
+  inputs.reserve(patterns.size());
+  for (const Pattern& pattern : patterns) inputs.push_back(first_try(pattern, input));
+  CompiledPatterns compiled{{nullptr, hs_free_database}};
+  // That a regex is too large shows only now.
+  while (const auto refusal = compile_inputs(inputs, streamed, compiled.database)) {
+    const std::size_t at = refusal->pattern.value_or(0);
+    if (!refusal->pattern || !patterns[at].is_regex)
+      throw PatternRefused(patterns[at].condition, refusal->reason);
+    inputs[at] = inputs[at].engine == RegexEngine::hyperscan ? as_prefilter(patterns[at], input)
+                                                             : Input{RegexEngine::pcre};
+  }
+  for (const Input& one : inputs) compiled.engines.push_back(one.engine);
+  return compiled;
+}
+
+// `+`, the engines and the database; or the condition that was refused and the reason.
 std::string compile_to_bytes(const std::vector<Pattern>& patterns, RegexInput input,
                              bool streamed) {
   try {
+    const CompiledPatterns compiled = compile_here(patterns, input, streamed);
+    std::string answer = "+";
+    for (const RegexEngine engine : compiled.engines) answer += static_cast<char>(engine);
+    if (!compiled.database) return answer;
     char* bytes = nullptr;
     std::size_t size = 0;
-    hs_serialize_database(compile_here(patterns, input, streamed).get(), &bytes, &size);
+    if (hs_serialize_database(compiled.database.get(), &bytes, &size) != HS_SUCCESS)
+      throw std::bad_alloc();
     const std::unique_ptr<char, void (*)(void*)> owned(bytes, std::free);
-    return "+" + std::string(bytes, size);
+    return answer.append(bytes, size);
   } catch (const PatternRefused& refusal) {
     return fmt::format("{} {}", refusal.condition(), refusal.what());
   }
 }
 
-std::string examine(const std::string& regex, RegexInput input) {
-  hs_expr_info_t* facts = nullptr;
-  hs_compile_error_t* error = nullptr;
-  if (hs_expression_info(regex.c_str(), regex_flags(input), &facts, &error) != HS_SUCCESS) {
-    return take_reason(error);
+CompiledPatterns from_bytes(std::string_view bytes, std::size_t patterns) {
+  CompiledPatterns compiled{{nullptr, hs_free_database}};
+  for (const char engine : bytes.substr(0, patterns))
+    compiled.engines.push_back(static_cast<RegexEngine>(engine));
+  bytes.remove_prefix(patterns);
+  hs_database_t* database = nullptr;
+  if (!bytes.empty() &&
+      hs_deserialize_database(bytes.data(), bytes.size(), &database) != HS_SUCCESS) {
+    throw std::bad_alloc();
   }
-  const std::unique_ptr<hs_expr_info_t, void (*)(void*)> owned(facts, std::free);
-  return facts->min_width == 0 ? "it matches empty text; use + for *, or \"exists\" or \"is\"" : "";
+  compiled.database.reset(database);
+  return compiled;
+}
+
+std::string examine(const std::string& regex, RegexInput input) {
+  const std::optional<bool> is_empty = matches_empty_text(regex, regex_flags(input));
+  if (!is_empty) return why_pcre_refuses(regex, input);
+  return *is_empty ? "it matches empty text; use + for *, or \"exists\" or \"is\"" : "";
 }
 
 }  // namespace
 
-PatternDatabase compile_patterns(const std::vector<Pattern>& patterns, RegexInput input,
-                                 bool streamed) {
+CompiledPatterns compile_patterns(const std::vector<Pattern>& patterns, RegexInput input,
+                                  bool streamed) {
   const auto is_slow = [](const Pattern& one) {
-    return one.is_regex && (one.is_counted || may_be_slow(one.text));
+    return one.is_regex && (one.is_counted() || may_be_slow(one.text));
   };
   if (patterns.size() <= kQuickCount && std::ranges::none_of(patterns, is_slow)) {
     return compile_here(patterns, input, streamed);
@@ -132,11 +216,16 @@ PatternDatabase compile_patterns(const std::vector<Pattern>& patterns, RegexInpu
     throw PatternRefused(static_cast<ConditionId>(std::stoul(*answer)),
                          answer->substr(answer->find(' ') + 1));
   }
-  hs_database_t* database = nullptr;
-  if (hs_deserialize_database(answer->data() + 1, answer->size() - 1, &database) != HS_SUCCESS) {
-    throw std::bad_alloc();
+  return from_bytes(std::string_view(*answer).substr(1), patterns.size());
+}
+
+std::string why_pcre_refuses(const std::string& regex, RegexInput input) {
+  try {
+    const BacktrackingRegex compiled(regex, input);
+    return {};
+  } catch (const Error& error) {
+    return error.what();
   }
-  return {database, hs_free_database};
 }
 
 std::string why_refused(const std::string& regex, RegexInput input, bool streamed) {
@@ -146,7 +235,9 @@ std::string why_refused(const std::string& regex, RegexInput input, bool streame
     std::string reason = examine(regex, input);
     if (!reason.empty()) return reason;
     const std::string answer = compile_to_bytes({{0, regex, true}}, input, streamed);
-    return answer.starts_with('+') ? "" : answer.substr(answer.find(' ') + 1);
+    if (!answer.starts_with('+')) return answer.substr(answer.find(' ') + 1);
+    return answer[1] == static_cast<char>(RegexEngine::hyperscan) ? ""
+                                                                  : why_pcre_refuses(regex, input);
   };
   return run_in_child(try_alone, kTimeForOne)
       .value_or(fmt::format("it is past the limit of {} s of compiling; make its {{n,m}} repeats "

@@ -1,5 +1,5 @@
 // `contains` and `matches`: all patterns of a field in one Hyperscan database, unless they are only
-// a few short substrings.
+// a few short substrings. What Hyperscan can only suspect, PCRE2 confirms.
 #pragma once
 
 #include <cstddef>
@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/bits.h"
 #include "rules/match/pattern_compiler.h"
 #include "rules/match/short_literals.h"
 
@@ -19,30 +20,72 @@ struct hs_stream;
 
 namespace riddle {
 
+/// PCRE2 needs a value in one piece, so it sees no more than this of one that is streamed.
+constexpr std::size_t kMaxBytesForBacktracking = 512 << 10;
+
+/// What backtracking has cost for one message.
+struct StepsTaken {
+  std::size_t in_all = 0;
+  std::unordered_map<const BacktrackingRegex*, std::size_t> by_regex;
+};
+
+/// Where a search puts what it finds, and what it goes by.
+struct Searching {
+  Hits& hits;
+  /// The conditions that need no more hits.
+  const Bits& settled;
+  StepsTaken& steps;
+};
+
 /// Immutable, and safe to share between threads.
 class PatternSet {
  public:
-  /// A `streamed` set serves only a PatternStream, and any other only `match` and `end_of_match`.
+  struct FirstMatch {
+    /// Hyperscan does not tell.
+    std::optional<std::size_t> begin;
+    std::size_t end;
+  };
+
+  /// A `streamed` set serves only a PatternStream, and any other only `match` and `first_match`.
   /// Throws PatternRefused.
   PatternSet(const std::vector<Pattern>& patterns, RegexInput input, bool streamed);
 
-  void match(std::string_view value, Hits& hits) const;
-  /// The offset at which the first match ends. Only for a set with a regex.
-  std::optional<std::size_t> end_of_match(std::string_view value) const;
+  void match(std::string_view value, const Searching& searching) const;
+  /// Only for a set with a regex.
+  std::optional<FirstMatch> first_match(std::string_view value) const;
 
  private:
   friend class PatternStream;
 
-  /// By pattern, where its last match in a value began and ended. Only for counted ones.
-  using LastMatches = std::unordered_map<unsigned, std::pair<std::uint64_t, std::uint64_t>>;
+  struct Entry {
+    ConditionId condition;
+    std::size_t wanted;
+    /// Set unless Hyperscan decides.
+    std::optional<BacktrackingRegex> backtracking;
+    /// With that: `condition`, and any that share the regex.
+    std::vector<ConditionId> users;
+  };
+
+  /// What is known of one value so far.
+  struct Progress {
+    /// By pattern, where its last match began and ended. Only for counted ones.
+    std::unordered_map<unsigned, std::pair<std::uint64_t, std::uint64_t>> last_matches;
+    /// The patterns whose prefilters have matched.
+    std::vector<unsigned> suspected;
+  };
   struct Matches;
 
-  /// One of the two is null.
+  void confirm(const Progress& progress, std::string_view value, bool is_whole,
+               const Searching& searching) const;
+
+  /// With these there is nothing else.
   std::unique_ptr<const ShortLiterals> literals_;
   PatternDatabase database_;
   /// By pattern. Hyperscan takes quadratic time over patterns that share an id.
-  std::vector<ConditionId> conditions_;
-  std::vector<bool> counted_;
+  std::vector<Entry> entries_;
+  /// The patterns that have no prefilter.
+  std::vector<unsigned> unfiltered_;
+  bool backtracks_ = false;
   std::uint64_t serial_;
 };
 
@@ -53,13 +96,16 @@ class PatternStream {
 
   void feed(std::string_view piece, Hits& hits);
   /// Call once, and last.
-  void finish(Hits& hits);
+  void finish(const Searching& searching);
 
  private:
   const PatternSet& set_;
-  ShortLiterals::Progress progress_ = 0;
-  PatternSet::LastMatches last_matches_;
+  ShortLiterals::Progress literal_progress_ = 0;
+  PatternSet::Progress progress_;
   std::unique_ptr<hs_stream, void (*)(hs_stream*)> stream_;
+  /// The start of the value, for backtracking.
+  std::string kept_;
+  bool is_whole_ = true;
 };
 
 }  // namespace riddle

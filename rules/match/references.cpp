@@ -9,11 +9,6 @@
 namespace riddle {
 namespace {
 
-constexpr std::size_t kMaxChainOfRules = 100;
-// With the references written out: for one rule, and what they add to all rules together.
-constexpr std::size_t kMaxPartsOfRule = 10'000;
-constexpr std::size_t kMaxPartsAdded = 1'000'000;
-
 // Returns how many parts the expression has.
 std::size_t collect_references(const Expression& expression,
                                std::vector<const Expression*>& found) {

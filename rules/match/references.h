@@ -10,6 +10,11 @@
 
 namespace riddle {
 
+constexpr std::size_t kMaxChainOfRules = 100;
+/// With the references written out: for one rule, and what they add to all rules together.
+constexpr std::size_t kMaxPartsOfRule = 10'000;
+constexpr std::size_t kMaxPartsAdded = 1'000'000;
+
 /// The files that judge some mail together, by their places among the sets, in the order of use.
 using FileOrder = std::vector<std::size_t>;
 

@@ -42,8 +42,8 @@ void Scan::text(FieldRef field, std::string_view value) {
     return;
   }
   const std::string_view raw = value;
-  if (index->verbatim) index->verbatim->match(value, hits_);
-  const bool is_plain = about.type == FieldType::raw || is_folded_word(value);
+  if (index->verbatim) index->verbatim->match(value, searching());
+  const bool is_plain = keeps_bytes(about.type) || is_folded_word(value);
   const bool has_other_spelling =
       is_name(about.type) && (!is_plain || contains(value, "xn--") || value.ends_with('.'));
   if (has_other_spelling) index->values.match(comparable_name(about.type, value), hits_);
@@ -53,7 +53,8 @@ void Scan::text(FieldRef field, std::string_view value) {
     splitter_.feed(value, true,
                    [this, index](Words words) { index->phrases.match(words, progress_, hits_); });
   }
-  if (index->patterns) index->patterns->match(value, hits_);
+  if (index->patterns) index->patterns->match(value, searching());
+  for (const PatternSet& patterns : index->on_bytes) patterns.match(value, searching());
   if (!has_other_spelling) index->values.match(value, hits_);
   if (field.kind == FieldKind::rcpt_every) keep_common_hits();
   record_hits(raw);
@@ -96,7 +97,7 @@ void Scan::match_stream(FieldKind kind, const FieldIndex& index, std::string_vie
   if (index.patterns) {
     if (!stream.patterns) stream.patterns.emplace(*index.patterns);
     stream.patterns->feed(piece, hits_);
-    if (last) stream.patterns->finish(hits_);
+    if (last) stream.patterns->finish(searching());
   }
   // A start longer than every operand settles `is` and `exists` as the whole value would.
   if (last || stream.start.size() > index.values.longest_operand()) {
@@ -120,7 +121,7 @@ void Scan::feed_verbatim(Stream& stream, const PatternSet& patterns, std::string
   if (!stream.verbatim) stream.verbatim.emplace(patterns);
   stream.verbatim->feed(stream.line_ends.feed(piece), hits_);
   if (last) {
-    stream.verbatim->finish(hits_);
+    stream.verbatim->finish(searching());
     stream.verbatim.reset();
     stream.line_ends = {};
   }
@@ -130,22 +131,27 @@ void Scan::feed_verbatim(Stream& stream, const PatternSet& patterns, std::string
 void Scan::keep_common_hits() {
   std::ranges::sort(hits_);
   if (!common_hits_) common_hits_ = hits_;
+  const auto has = [&](ConditionId hit) { return std::ranges::binary_search(hits_, hit); };
   std::erase_if(*common_hits_,
-                [&](ConditionId id) { return !std::ranges::binary_search(hits_, id); });
+                [&](ConditionId hit) { return !has(hit & ~kUndecided) && !has(hit | kUndecided); });
+  for (ConditionId& hit : *common_hits_) {
+    if (!has(hit & ~kUndecided)) hit |= kUndecided;
+  }
   hits_.clear();
 }
 
 void Scan::record_hits(std::string_view value, std::string_view before) {
   if (matcher_->has_counted_conditions()) {
     std::erase_if(hits_, [this](ConditionId id) {
+      if (id >= kUndecided) return false;
       const Condition& condition = *matcher_->conditions()[id];
       return condition.is_counted() && ++occurrences_[id] < condition.at_least;
     });
   }
   for (const ConditionId condition : hits_) {
-    if (matched_ != nullptr && !true_conditions_.has(condition))
+    if (matched_ != nullptr && condition < kUndecided && !true_conditions_.has(condition))
       matched_->note(condition, before, value);
-    true_conditions_.add(condition);
+    add(condition);
   }
   hits_.clear();
 }

@@ -28,6 +28,7 @@ class Scan : public FieldSink, public Truths {
     return matcher_->index_of(field) != nullptr || (senders_ != nullptr && Senders::wants(field));
   }
   bool wants_part_of(FieldKind kind, std::string_view domain) const override;
+  bool wants_byte_fields() const override { return matcher_->has_byte_fields(); }
   void text(FieldRef field, std::string_view value) override;
   void number(FieldKind kind, double value) override;
   void append(FieldKind kind, std::string_view piece) override;
@@ -56,12 +57,14 @@ class Scan : public FieldSink, public Truths {
   void match_stream(FieldKind kind, const FieldIndex& index, std::string_view raw, bool last);
   Stream& stream_of(FieldKind kind);
   void feed_verbatim(Stream& stream, const PatternSet& patterns, std::string_view piece, bool last);
+  Searching searching() { return {hits_, true_conditions_, steps_}; }
   void keep_common_hits();
   void record_hits(std::string_view value = {}, std::string_view before = {});
 
   Senders* senders_;
   MatchedValueNotes* matched_ = nullptr;
   Hits hits_;
+  StepsTaken steps_;
   /// The conditions on rcpt.every that all recipients so far satisfy.
   std::optional<Hits> common_hits_;
 

@@ -28,12 +28,13 @@ bool may_reach_another(const Verdict& verdict, std::span<const Rule* const> unkn
 Hits Truths::true_conditions() const {
   Hits all;
   true_conditions_.for_each([&](std::size_t id) { all.push_back(static_cast<ConditionId>(id)); });
+  for (const ConditionId id : undecided_) all.push_back(id | kUndecided);
   return all;
 }
 
 Truths Truths::with(const Hits& conditions) const {
   Truths more = *this;
-  for (const ConditionId id : conditions) more.true_conditions_.add(id);
+  for (const ConditionId hit : conditions) more.add(hit);
   return more;
 }
 
@@ -43,7 +44,9 @@ Truth Truths::truth_of(NodeId node) const {
       [this](const Matcher::Node& condition) {
         if (true_conditions_.has(condition.first)) return Truth::yes;
         if (!closed_.has(condition.field)) return Truth::unknown;
-        return std::ranges::binary_search(awaited_, condition.first) ? Truth::unknown : Truth::no;
+        const bool is_open = std::ranges::binary_search(awaited_, condition.first) ||
+                             undecided_.contains(condition.first);
+        return is_open ? Truth::unknown : Truth::no;
       },
       now_);
 }
@@ -59,6 +62,28 @@ Truth Truths::truth_of_rule(RuleId id) const {
 std::size_t Truths::occurrences(ConditionId condition) const {
   const auto found = occurrences_.find(condition);
   return found == occurrences_.end() ? 0 : found->second;
+}
+
+bool Truths::is_undecided(ConditionId condition) const {
+  return undecided_.contains(condition) && !true_conditions_.has(condition);
+}
+
+std::vector<const Rule*> Truths::undecided_rules(std::size_t order) const {
+  std::set<RuleId> users;
+  for (const ConditionId condition : undecided_) {
+    if (!is_undecided(condition)) continue;
+    for (const RuleId user : matcher_->rules_using(condition)) users.insert(user);
+  }
+  std::vector<const Rule*> rules;
+  for (const RuleId user : users) {
+    const auto& [rule, set, root] = matcher_->rules()[user];
+    const auto place = static_cast<std::size_t>(set - matcher_->sets().data());
+    if (std::ranges::count(matcher_->orders()[order], place) != 0 &&
+        truth_of(root) == Truth::unknown) {
+      rules.push_back(rule);
+    }
+  }
+  return rules;
 }
 
 std::size_t Truths::closed_stages() const {
@@ -77,6 +102,7 @@ Bits Truths::candidates(std::size_t closed_stages) const {
   };
   true_conditions_.for_each(add_users);
   std::ranges::for_each(awaited_, add_users);
+  std::ranges::for_each(undecided_, add_users);
   return rules;
 }
 
@@ -150,6 +176,7 @@ std::optional<Verdict> Truths::decide(const Criteria& criteria, bool wait) const
   if (wait && may_reach_another(*verdict, point_rules.unknown, criteria.thresholds))
     return std::nullopt;
   verdict->shadow = evaluate(among, criteria.order, Role::shadow).triggered;
+  if (!undecided_.empty()) verdict->undecided = undecided_rules(criteria.order);
   return verdict;
 }
 

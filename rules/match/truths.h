@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "base/bits.h"
@@ -21,16 +22,17 @@ struct Criteria {
   Listing listing;
 };
 
-/// A condition is true once a value satisfies it, false once its field is closed and it is not
-/// awaited, and unknown until then. The matcher must outlive the truths and their verdicts.
+/// A condition is true once a value satisfies it, false once its field is closed and it is neither
+/// awaited nor undecided, and unknown until then. The matcher must outlive the truths and their
+/// verdicts.
 class Truths {
  public:
   Truths(const Matcher& matcher, std::time_t now)
       : matcher_(&matcher), true_conditions_(matcher.conditions().size()), now_(now) {}
 
-  /// In rising order.
+  /// In rising order, and so with the undecided ones last.
   Hits true_conditions() const;
-  /// A copy in which `conditions` are true as well.
+  /// A copy with these hits as well.
   Truths with(const Hits& conditions) const;
   /// These, in rising order, stay unknown though their fields are closed: an answer from DNS may
   /// yet satisfy them. They replace any earlier ones.
@@ -56,7 +58,14 @@ class Truths {
   /// How often a counted condition has been found.
   std::size_t occurrences(ConditionId condition) const;
 
+  /// Whether one of its regexes reached a limit, and none matched.
+  bool is_undecided(ConditionId condition) const;
+
  protected:
+  void add(ConditionId hit) {
+    hit < kUndecided ? true_conditions_.add(hit) : void(undecided_.insert(hit & ~kUndecided));
+  }
+
   const Matcher* matcher_;
   FieldKinds closed_;
   Bits true_conditions_;
@@ -69,6 +78,7 @@ class Truths {
   };
 
   Truth truth_of_rule(RuleId id) const;
+  std::vector<const Rule*> undecided_rules(std::size_t order) const;
   Bits candidates(std::size_t closed_stages) const;
   std::size_t closed_stages() const;
   Evaluated evaluate(const Bits& among, std::size_t order, Role role) const;
@@ -82,6 +92,7 @@ class Truths {
 
   std::time_t now_;
   Hits awaited_;
+  std::set<ConditionId> undecided_;
   /// Set only within `verdict_assuming`.
   const RuleTest* assumption_ = nullptr;
 };

@@ -12,6 +12,8 @@ MANUAL = {
     "riddle-policies.7": ("policies.md", "points, policies and sender lists of the riddle filter"),
     "riddle-mta.7": ("mta.md", "the riddle mail filter with Postfix, Sendmail and Dovecot"),
     "riddle-dns.7": ("dns.md", "SPF, DKIM, DMARC and DNS lists in the riddle mail filter"),
+    "riddle-spamassassin.7": ("spamassassin.md", "moving from SpamAssassin to the riddle filter"),
+    "riddle-importing.7": ("import.md", "other filters' rules in the riddle mail filter"),
     "riddle-starter.7": ("starter.md", "what the riddle mail filter catches with no training"),
     "riddle-cookbook.7": ("cookbook.md", "rules and settings to copy for the riddle mail filter"),
     "riddle-retraining.7": ("retraining.md", "keeping the riddle mail filter trained"),

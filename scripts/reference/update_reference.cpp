@@ -29,7 +29,7 @@ std::string shown(const Json& value) {
 }
 
 std::string fields() {
-  constexpr std::array kTypes{"text", "address", "domain", "ip", "number", "raw"};
+  constexpr std::array kTypes{"text", "address", "domain", "ip", "number", "raw", "bytes"};
   constexpr std::array kStages{"connect", "HELO", "MAIL", "DATA", "headers", "end"};
   std::string table = heading({"Field", "Type", "Complete at", "Values"});
   for (const FieldInfo& field : field_table()) {

@@ -28,6 +28,7 @@ def schemas():
 def test_example_passes_check_and_the_schema(text, write, schemas):
     write("bad-domains.txt", "bad.example\n")
     write("points.yaml", NO_RULES)
+    write("imported.yaml", NO_RULES)
     write("lists/example.org.block", "bad.example\n")
     for name in ("local.yaml", "starter.yaml"):
         write(name, (ROOT / "config" / name).read_text())

@@ -1,6 +1,6 @@
 # Without RIDDLE_FUZZ the targets are only compiled, so that they keep up with the code.
 add_library(fuzz_entry OBJECT entry.cpp)
-foreach(target html mbox milter mime rules)
+foreach(target html import mbox milter mime rules)
   if(RIDDLE_FUZZ)
     add_executable(fuzz_${target} ${target}.cpp)
     target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)

@@ -13,7 +13,7 @@ using Fields = std::map<Field, std::vector<std::string>>;
 // Nothing for a message past a limit.
 std::optional<Fields> read(std::string_view message, bool whole) {
   const ParserOptions options{.trusted_authserv_ids = {"mx"}};
-  FieldValues values;
+  FieldValues values(true);
   MessageParser parser(options, values);
   try {
     if (whole) {
@@ -34,7 +34,7 @@ void fuzz(std::string_view input) {
   const std::optional<Fields> fields = read(input, true);
   require(fields == read(input, false), "the fields do not depend on the chunks");
   for (const auto& [field, values] : fields.value_or(Fields())) {
-    if (info(field.kind).type == FieldType::raw) continue;
+    if (keeps_bytes(info(field.kind).type)) continue;
     for (const std::string& value : values) {
       require(utf8_prefix(value) == value.size(), "decoded text is UTF-8");
     }

@@ -78,12 +78,27 @@ def session(helo, recipient, subject, body):
     )
 
 
+NETWORK_RULES = """header A eval:check_rbl('s-lastexternal', 'a.example.', '127.0.0.2')
+header B eval:check_rbl_sub('s-lastexternal', '6')
+urirhssub C b.example. A 127.0.1.2-127.0.1.9
+body C eval:check_uridnsbl('C')
+full D eval:check_dkim_valid('a.example')
+meta E !D && (A + 2 * B > 1)
+whitelist_auth *@*.a.example
+whitelist_from_rcvd a@b.example [192.0.2]
+whitelist_from_dkim *@a.example .b.example
+"""
+
+
 def seeds():
     samples = ROOT / "scripts/sample-mail"
     manual = "".join(path.read_text() for path in sorted(ROOT.glob("docs/*.md")))
     quoted = b"Content-Length: 9\n\n>From a\n\nFrom b@c Thu Jan  1 00:00:00 2026\nTo: a\n\nb\n"
     return {
         "html": [HTML.encode()],
+        "import": (ROOT / "tests/rules/import/local.cf").read_bytes().split(b"\n\n")
+        + [NETWORK_RULES.encode()]
+        + [path.read_bytes() for path in sorted(ROOT.glob("bench/postfix-tables/*"))],
         "mbox": [(samples / "ham.mbox").read_bytes()[:2000], quoted],
         "milter": [session(*word) for word in ([b"x"] * 4, b"a x x x".split(), b"x b d e".split())]
         + [session(b"x", b"x", b"d", b"x"), session(b"x", b"x", b"x", b"e")],

@@ -8,7 +8,7 @@ import pytest
 
 from harness import block_in, message, riddle, riddle_json, rule_file, word_rule
 from made_up_mail import FILLER, KEYWORDS
-from rig.dovecot import Dovecot, version_of_dovecot
+from rig.dovecot import OWN_SCRIPT, Dovecot, version_of_dovecot
 
 USERS = ["ann@example.test", "bob@example.test"]
 
@@ -52,11 +52,6 @@ USUAL_RECIPES = {
     "flag": 'header :contains "X-Spam-Flag" "YES"',
     "level": 'header :contains "X-Spam-Level" "*****"',
     "status": 'header :contains "X-Spam-Status" "Yes"',
-}
-OWN_SCRIPT = {
-    "2.3": "protocol lmtp {\n mail_plugins = sieve\n}\nplugin {\n sieve = ~/own.sieve\n}\n",
-    "2.4": "protocol lmtp {\n mail_plugins {\n sieve = yes\n }\n}\n"
-    "sieve_script personal {\n driver = file\n path = ~/own.sieve\n}\n",
 }
 
 

@@ -12,6 +12,12 @@ from rig.mta import on_the_wire
 
 SCRIPT = ROOT / "scripts/private-dovecot"
 PASSWORD = "secret"
+# By version, the settings with which each user's ~/own.sieve runs.
+OWN_SCRIPT = {
+    "2.3": "protocol lmtp {\n mail_plugins = sieve\n}\nplugin {\n sieve = ~/own.sieve\n}\n",
+    "2.4": "protocol lmtp {\n mail_plugins {\n sieve = yes\n }\n}\n"
+    "sieve_script personal {\n driver = file\n path = ~/own.sieve\n}\n",
+}
 
 
 class Imap(imaplib.IMAP4):

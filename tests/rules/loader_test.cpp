@@ -64,11 +64,11 @@ TEST(Loader, RefusesConditionsThatCannotMeanWhatTheyLookLike) {
   }
 }
 
-TEST(Loader, GivesHyperscansReasonForARegex) {
+TEST(Loader, GivesTheReasonForARegexThatNeitherEngineTakes) {
   EXPECT_THAT(fault_in_condition("body: {matches: '(a'}"),
-              HasSubstr(":6:25: \"(a\" is a regex that cannot be used: Missing close"));
-  EXPECT_THAT(fault_in_condition(R"(body: {matches: '(a)\1'})"), HasSubstr("Back-references"));
-  EXPECT_THAT(fault_in_condition("body: {matches: 'a(?!b)'}"), HasSubstr("assertions"));
+              HasSubstr(":6:25: \"(a\" is a regex that cannot be used: missing closing"));
+  EXPECT_THAT(fault_in_condition(R"(body: {matches: '(a)\2'})"), HasSubstr("non-existent"));
+  EXPECT_THAT(fault_in_condition("body: {matches: '(?<!b+)a'}"), HasSubstr("lookbehind"));
   EXPECT_THAT(fault_in_condition("body: {matches: 'a*'}"), HasSubstr("matches empty text"));
 }
 

@@ -1,0 +1,32 @@
+"""A regex that reaches a limit on backtracking, as the daemon and the commands tell of it."""
+
+import pytest
+
+from harness import message, on_both_engines, riddle, riddle_json, rule_file
+
+RUN = "a" * 60
+
+
+def rules_on(field):
+    test = f"{{{field}: {{matches: '(a+)+(?=b)'}}}}"
+    return rule_file(
+        f"{{id: does, when: [{test}], then: spam, action: reject}}",
+        f"{{id: does-not, when: [{{not: {test}}}], then: spam, action: reject}}",
+    )
+
+
+@on_both_engines
+@pytest.mark.parametrize("field", ["body", "sa.body", "rcpt"])
+def test_it_is_logged_and_neither_the_condition_nor_its_not_refuses(serve, field):
+    daemon = serve(rules_on(field))
+    tag = daemon.tag_of(message(RUN), "--rcpt", f"{RUN}@c.example")
+    assert tag.startswith("ham")
+    daemon.wait_for_log(r"label=ham .*regex_limit=does,does-not")
+
+
+def test_classify_and_explain_tell_of_it(write):
+    command = ["--rules", write("r.yaml", rules_on("body")), write("m.eml", message(RUN))]
+    assert riddle_json("classify", *command)[0]["regex_limit"] == ["does", "does-not"]
+    assert "reached a limit" in riddle("classify", *command).stderr
+    assert "[unknown] body matches" in (text := riddle("explain", *command).stdout)
+    assert "reached a limit" in text
