@@ -12,7 +12,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Callable, Sequence, TypeVar
 
-from rig.common import BUILD, ROOT, riddle_json
+from rig.common import BUILD, ROOT, memory_megabytes, replace, riddle_json
+from rig.daemon import Daemon
 from rig.postmap import ACTIONS, Postmap
 from rig.spamassassin import STOCK_RULES, SpamAssassin
 
@@ -85,16 +86,36 @@ def compare_hits(ours: Sequence[set[str]], theirs: Sequence[set[str]]) -> None:
         print(f"  {count:4} {name}, only in {'riddle' if is_ours else 'SpamAssassin'}")
 
 
+def measure_loading(rules: Path, messages: list[Path], work: Path) -> None:
+    """By a daemon that is filtering mail, and with all the stock rules that import."""
+    daemon = Daemon(work, "version: 1\nrules: []\n")
+    try:
+        start, runs = time.monotonic(), []
+        replace(daemon.rules, rules.read_text())
+        while "generation 2" not in daemon.log():
+            assert time.monotonic() < start + 300, daemon.log()[-2000:]
+            runs += riddle_json("send", "--milter", daemon.address, "--count", "50", *messages)
+            time.sleep(0.1)
+        print(
+            f"Loading: {time.monotonic() - start:.1f} s. The slowest of "
+            f"{sum(run['messages'] for run in runs)} messages meanwhile took "
+            f"{max(run['max_ms'] for run in runs):.0f} ms. "
+            f"The daemon then has {memory_megabytes(daemon.process.pid):.0f} MB"
+        )
+    finally:
+        daemon.stop()
+
+
 def measure_spamassassin(messages: list[Path], work: Path) -> None:
     home, rules = SpamAssassin(work / "spamassassin"), work / "stock.yaml"
+    import_stock(home, rules)
+    measure_loading(rules, messages[:100], work)
     shared = choose_rules(home, rules)
 
     def classify(paths: Sequence[Path]) -> list[Any]:
         return riddle_json("classify", "--threads", "1", "--rules", rules, *paths)
 
-    start = time.monotonic()
     _, our_start = with_cpu_seconds(lambda: classify(messages[:1]))
-    print(f"Loading: {time.monotonic() - start:.1f} s")
     _, their_start = with_cpu_seconds(lambda: home.judge(messages[:1]))
     verdicts, our_cpu = with_cpu_seconds(lambda: classify(messages))
     batches = [messages[i : i + BATCH] for i in range(0, len(messages), BATCH)]

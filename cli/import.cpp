@@ -11,6 +11,7 @@
 #include "rules/file/rule_writer.h"
 #include "rules/import/postfix/postfix.h"
 #include "rules/import/spamassassin/spamassassin.h"
+#include "rules/match/references.h"
 
 namespace riddle {
 namespace {
@@ -54,7 +55,8 @@ class Import : public Command {
     arguments.flag("--force", "Replace that file even if it was edited", force_);
     arguments.flag("--strict", "Exit with 1 if any line is left out, or has a warning", strict_);
     arguments.count({"--score-set", "N",
-                     "Which of SpamAssassin's four scores counts, from 0 (the default) to 3"},
+                     "Which of four scores counts: 0 (the default), 1 with network tests, 2 with "
+                     "Bayes, 3 with both"},
                     0, 3, score_set_);
     arguments.text({"-c,--config", "FILE", "Accepted, but not needed"}, config_);
     arguments.flag("--json", "Print the notes and the settings as JSON", json_);
@@ -90,7 +92,8 @@ class Import : public Command {
   void write(const Imported& imported) const {
     const std::string yaml = with_opening(to_yaml(imported.set));
     // Throws if the whole is past a limit of rule files.
-    parse_rules(yaml, out_);
+    const RuleSet loaded = parse_rules(yaml, out_);
+    resolve_references({&loaded, 1}, std::vector<FileOrder>{{0}});
     if (out_ == "-") return print(yaml);
     const auto is_out = [&](const std::string& file) { return is_same_place(file, out_); };
     if (std::ranges::any_of(imported.files, is_out))
@@ -114,8 +117,8 @@ class Import : public Command {
                      count_of(imported.set.rules.size(), "rule"), count_of(left_out, "line"),
                      count_of(imported.notes.size() - left_out, "warning")));
     if (out_ == "-") return tell(imported.settings);
-    print(fmt::format("# In the settings, name {} under \"rules\", before the learned file{}\n{}",
-                      printable(out_),
+    print(fmt::format("# In the settings, name {} under \"rules\", {}{}\n{}", printable(out_),
+                      kind_ == kSpamAssassin ? "before the learned file" : "as the first file",
                       imported.settings.empty() ? "." : ", and add:", imported.settings));
   }
 

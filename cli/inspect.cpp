@@ -62,7 +62,7 @@ class Inspect : public Command {
     const auto handle = [&](const StoredMessage& message) -> Delivery {
       // As it is stored, with any tags.
       FieldValues values(std::ranges::any_of(
-          only_, [](const Field& field) { return info(field.kind).type == FieldType::bytes; }));
+          only_, [](const Field& field) { return info(field.kind).is_of_other_filter(); }));
       emit_envelope(reading.envelope, values);
       parse_message(message.bytes, reading.options, values, envelope_);
       return [text = render(message.source, values)] { print(text); };

@@ -34,10 +34,7 @@ struct DnsSettings {
   std::vector<Network> own_networks;
 
   bool is_used() const { return !verify.empty() || !lists.empty(); }
-  bool is_own(const Network& client) const {
-    return std::ranges::any_of(own_networks,
-                               [&](const Network& block) { return block.includes(client); });
-  }
+  bool is_own(const Network& client) const { return is_among(client, own_networks); }
 };
 
 }  // namespace riddle

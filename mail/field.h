@@ -51,6 +51,10 @@ struct FieldInfo {
 
   bool takes_name() const { return name.ends_with('.'); }
   bool in_envelope() const { return closes < Stage::headers; }
+  /// The byte fields, and the one that is derived from them.
+  bool is_of_other_filter() const {
+    return type == FieldType::bytes || kind == FieldKind::sa_uri_domain;
+  }
   /// Whether values arrive in pieces, because they can be as long as the message.
   bool streamed() const {
     return kind == FieldKind::body || kind == FieldKind::body_shown || kind == FieldKind::raw_body;

@@ -32,16 +32,21 @@ Network Network::widened(unsigned bits) const {
 bool Network::is_ipv4() const { return kAllOfIpv4.includes(*this); }
 
 bool Network::is_private() const {
-  return is_among(
-      *this,
+  static const std::vector<Network> kPrivate = blocks_in(
       "127.0.0.0/8 ::1 169.254.0.0/16 fe80::/10 10.0.0.0/8 172.16.0.0/12 192.168.0.0/16 fc00::/7");
+  return is_among(*this, kPrivate);
 }
 
-bool is_among(const Network& address, std::string_view blocks) {
-  return std::ranges::any_of(split(blocks, ' '), [&](std::string_view text) {
-    const std::optional<Network> block = parse_network(text);
-    return block && block->includes(address);
-  });
+bool is_among(const Network& address, std::span<const Network> blocks) {
+  return std::ranges::any_of(blocks, [&](const Network& block) { return block.includes(address); });
+}
+
+std::vector<Network> blocks_in(std::string_view text) {
+  std::vector<Network> blocks;
+  for (const std::string_view word : split(text, ' ')) {
+    if (const std::optional<Network> block = parse_network(word)) blocks.push_back(*block);
+  }
+  return blocks;
 }
 
 std::string to_string(const Network& block) {

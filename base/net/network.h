@@ -4,8 +4,10 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace riddle {
 
@@ -30,8 +32,9 @@ struct Network {
 
 std::string to_string(const Network& block);
 
-/// Whether one of `blocks`, with spaces between them, includes `address`.
-bool is_among(const Network& address, std::string_view blocks);
+bool is_among(const Network& address, std::span<const Network> blocks);
+/// For constants: blocks with spaces between them.
+std::vector<Network> blocks_in(std::string_view text);
 
 /// Reads `192.0.2.1`, `192.0.2.0/24` or `2001:db8::/32`, also in an MTA's `[…]` or `IPv6:`.
 std::optional<Network> parse_network(std::string_view text);

@@ -31,6 +31,8 @@ std::vector<Edit> spam_headers(const Verdict& verdict, double threshold) {
   const std::string number = format_points(shown);
   // The ids of learned rules hold words from mail, and scripts look for "yes" in this header.
   std::vector<std::string_view> tests = ids_of(verdict.point_rules);
+  // SpamAssassin does not name its sub-rules here either.
+  std::erase_if(tests, [](std::string_view id) { return id.starts_with("__"); });
   tests.resize(std::min(tests.size(), kMaxTestsNamed));
 
   std::vector<Edit> headers;

@@ -10,16 +10,22 @@
 namespace riddle {
 namespace {
 
-// Besides private ones: shared by a carrier, unspecified, and multicast.
-constexpr std::string_view kUnroutedBlocks = "100.64.0.0/10 0.0.0.0/8 224.0.0.0/3 :: ff00::/8";
 constexpr std::string_view kPrivateSuffixes =
     "arpa corp home internal lan local localdomain localhost";
 
 // As Spamhaus, SURBL, URIBL and dnswl.org say that they refuse a query. An address outside
 // 127/8 comes from a resolver that makes up answers, or from a list whose domain was sold.
 bool is_error_code(const Network& code) {
-  return !is_among(code, "127.0.0.0/8") || is_among(code, "127.0.0.0/31 127.255.255.0/24") ||
-         code.address.back() == 255;
+  static const std::vector<Network> kAnswers = blocks_in("127.0.0.0/8");
+  static const std::vector<Network> kErrors = blocks_in("127.0.0.0/31 127.255.255.0/24");
+  return !is_among(code, kAnswers) || is_among(code, kErrors) || code.address.back() == 255;
+}
+
+// Private, shared by a carrier, unspecified, or multicast.
+bool is_unrouted(const Network& address) {
+  static const std::vector<Network> kOthers =
+      blocks_in("100.64.0.0/10 0.0.0.0/8 224.0.0.0/3 :: ff00::/8");
+  return address.is_private() || is_among(address, kOthers);
 }
 
 }  // namespace
@@ -27,7 +33,7 @@ bool is_error_code(const Network& code) {
 std::vector<std::string> list_keys(FieldKind field, std::string_view value) {
   if (field == FieldKind::client_ip) {
     const std::optional<Network> client = parse_network(value);
-    if (!client || client->is_private() || is_among(*client, kUnroutedBlocks)) return {};
+    if (!client || is_unrouted(*client)) return {};
     return {reversed_labels(*client)};
   }
   const std::string host = spellings_of(value).ascii;

@@ -17,7 +17,7 @@ constexpr std::size_t kLongestPiece = 4096;
 
 SpamAssassinBody::SpamAssassinBody(const ParserOptions& options, FieldSink& sink)
     : sink_(sink),
-      wants_uris_(sink.wants(FieldKind::sa_uri)),
+      wants_uris_(sink.wants(FieldKind::sa_uri) || sink.wants(FieldKind::sa_uri_domain)),
       wants_text_(wants_uris_ || sink.wants(FieldKind::sa_body) ||
                   sink.wants(FieldKind::sa_body_nosubject)),
       charset_(options.default_charset, ignored_),
@@ -33,7 +33,9 @@ bool SpamAssassinBody::begin_part(const Part& part) {
   const std::string extension = lower(extension_of(part.file_name));
   const bool is_html = part.type == "text/html" || extension == "html" || extension == "htm" ||
                        extension == "shtml" || extension == "shtm";
-  is_shown_ = wants_text_ && (is_html || part.type == "text/plain");
+  const bool is_plain =
+      part.type.starts_with("text/") && part.type != "text/calendar" && part.type != "text/x-vcard";
+  is_shown_ = wants_text_ && (is_html || is_plain);
   is_raw_ = sink_.wants(FieldKind::sa_rawbody) && (is_html || part.is_text()) &&
             part.type != "text/calendar";
   if (has_text_) paragraphs_.feed("\n");

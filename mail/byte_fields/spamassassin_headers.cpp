@@ -38,6 +38,9 @@ bool has_no_encoded_words(std::string_view name) {
   return name.starts_with("list-") || std::ranges::count(kNames, name) != 0;
 }
 
+// SpamAssassin takes these out before its rules run, since anybody can forge them.
+bool is_removed(std::string_view name) { return name.starts_with("x-spam-"); }
+
 // A client's word must not be taken for more of the header.
 std::string as_one_word(std::string text) {
   std::ranges::replace_if(text, [](char c) { return !is_graphic(c) || is_one_of(c, "();"); }, '!');
@@ -72,7 +75,7 @@ void SpamAssassinHeaders::finish() {
   for (const std::string& header : written_)
     by_name_[lower(header_name_in(header))].push_back(cut_value_in(header));
   for (const auto& [name, values] : by_name_) {
-    if (!is_pseudo_header(name)) emit(name, values);
+    if (!is_pseudo_header(name) && !is_removed(name)) emit(name, values);
   }
   emit("tocc", values_of({"to", "cc"}));
   emit("messageid",
@@ -88,6 +91,7 @@ std::string SpamAssassinHeaders::subject() {
 
 void SpamAssassinHeaders::emit_mime_header(std::string_view written) {
   const std::string name = lower(header_name_in(written));
+  if (is_removed(name)) return;
   if (sink_.wants({sa_mimeheader, name}))
     sink_.text({sa_mimeheader, name}, decoded(name, cut_value_in(written)) + "\n");
   if (sink_.wants({sa_mimeheader_raw, name}))
@@ -128,7 +132,7 @@ void SpamAssassinHeaders::emit_mailboxes(std::string_view name, const Values& va
   for (const std::string_view value : values) {
     for (const Address& mailbox : parse_addresses(on_one_line(value))) {
       if (!mailbox.address.empty()) addresses.push_back(mailbox.address);
-      if (mailbox.name.empty() || mailbox.name == mailbox.address) continue;
+      if (mailbox.name.empty()) continue;
       const std::string shown = join(words_between(decoder_.decode(mailbox.name), " \t\r\n"), " ");
       const bool is_quoted = shown.size() > 1 && shown.starts_with('\'') && shown.ends_with('\'');
       names.push_back(is_quoted ? shown.substr(1, shown.size() - 2) : shown);
@@ -146,6 +150,7 @@ void SpamAssassinHeaders::emit_all() {
   std::string lines;
   for (const std::string& header : written_) {
     const std::string_view name = header_name_in(header);
+    if (is_removed(lower(name))) continue;
     const std::string value = decoded(lower(name), cut_value_in(header));
     if (lines.size() + name.size() + value.size() > kMaxBytesOfAll) break;
     lines.append(name).append(": ").append(value).append("\n");

@@ -130,9 +130,7 @@ std::string text_of(Relay relay, bool is_own) {
 
 bool is_trusted(const Relay& relay, std::span<const Network> own_networks) {
   const Network address = parse_network(relay.ip).value_or(Network());
-  return !relay.auth.empty() || address.is_private() ||
-         std::ranges::any_of(own_networks,
-                             [&](const Network& own) { return own.includes(address); });
+  return !relay.auth.empty() || address.is_private() || is_among(address, own_networks);
 }
 
 }  // namespace

@@ -96,6 +96,7 @@ std::string SpamAssassinUris::add_forms(std::string_view uri) {
   const std::size_t host_length = std::min(from_host.find_first_of(":/?#"), from_host.size());
   const std::string host = spellings_of(host_of(link)).ascii;
   const std::string rest(from_host.substr(host_length));
+  emit_domain(FieldKind::sa_uri_domain, host, sink_);
   const bool has_user = from_host.size() < link.size() - scheme - 2;
   if (!host.empty() && (has_user || !equals_ignoring_case(host, from_host.substr(0, host_length))))
     emit(link.substr(0, scheme + 2) + host + rest);

@@ -43,7 +43,7 @@ FieldKind field_of(AuthMethod method) {
 bool wants_auth_fields(const FieldSink& sink) {
   using enum FieldKind;
   return std::ranges::any_of(std::array{auth_spf, auth_spf_domain, auth_dkim, auth_dkim_domain,
-                                        auth_dmarc, auth_dmarc_policy, from_verified},
+                                        auth_dmarc, auth_dmarc_policy, from_verified, from_signed},
                              [&](FieldKind kind) { return sink.wants(kind); });
 }
 
@@ -61,7 +61,9 @@ void emit_auth_results(std::span<const AuthResult> results,
     // A pass for the HELO name says nothing of the sender.
     if (one.method == AuthMethod::spf && !one.is_for_helo)
       sink.text(FieldKind::auth_spf_domain, one.domain);
-    if (one.method == AuthMethod::dkim) emit_domain(FieldKind::auth_dkim_domain, one.domain, sink);
+    if (one.method != AuthMethod::dkim) continue;
+    emit_domain(FieldKind::auth_dkim_domain, one.domain, sink);
+    if (one.domain == from_domain) emit_domain(FieldKind::from_signed, one.domain, sink);
   }
   if (from_domain && verify_from(results, *from_domain))
     emit_domain(FieldKind::from_verified, *from_domain, sink);

@@ -11,10 +11,6 @@
 namespace riddle {
 namespace {
 
-bool is_repeat(std::string_view item) {
-  return item == "*" || item == "+" || item == "?" || repeats_in(item);
-}
-
 std::optional<char> plain_byte_in(std::string_view item) {
   if (item.size() == 1 && !is_one_of(item.front(), "\\^$.|?*+()[")) return item.front();
   const bool is_escaped_sign = item.size() == 2 && item.front() == '\\' && !is_alnum(item.back());

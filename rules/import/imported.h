@@ -13,6 +13,8 @@ namespace riddle {
 struct SourcePlace {
   std::string path;
   std::uint32_t line = 0;
+
+  bool operator==(const SourcePlace&) const = default;
 };
 
 struct ImportNote {

@@ -136,7 +136,7 @@ void Matcher::index_conditions() {
           {id, std::move(text), on_bytes || takes_regex(condition.op), condition.at_least,
            on_bytes});
     };
-    has_byte_fields_ |= on_bytes;
+    has_byte_fields_ |= info(condition.field.kind).is_of_other_filter();
     if (on_bytes && condition.op != Operator::exists) {
       for (const std::string& operand : operands_to_index(condition))
         add_pattern(regex_on_bytes(condition.op, operand));

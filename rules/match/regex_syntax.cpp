@@ -79,6 +79,10 @@ std::optional<Repeats> repeats_in(std::string_view item) {
   return next + 1 == item.end() ? std::optional(repeats) : std::nullopt;
 }
 
+bool is_repeat(std::string_view item) {
+  return item == "*" || item == "+" || item == "?" || repeats_in(item);
+}
+
 std::string escape_regex(std::string_view text) {
   std::string regex;
   for (const char c : text) {

@@ -21,6 +21,7 @@ struct Repeats {
   unsigned most = kNoMost;
 };
 std::optional<Repeats> repeats_in(std::string_view item);
+bool is_repeat(std::string_view item);
 
 /// A regex that matches just `text`.
 std::string escape_regex(std::string_view text);

@@ -37,6 +37,8 @@ JSON_RUNS = [
     f"learn {LABELLED} --cv 2 --compare",
     "learn --ham mail/ham.mbox --out out.yaml",
     "doctor -c riddle.yaml",
+    "import spamassassin old.cf --out imported.yaml",
+    "import spamassassin old.cf --out imported.yaml --strict",
 ]
 # The same, after `hold_and_release`.
 DESK_RUNS = [
@@ -135,6 +137,7 @@ def results(site):
     for name, text in {
         "edited.yaml": edited.replace("mode:", "default: ham\nmode:"),
         "hidden.yaml": rule_file(word_rule("a", "x"), word_rule("b", "x y")),
+        "old.cf": "body A /a(?!b)/\nuse_bayes 1\n",
         "broken.yaml": local.replace("subject:", "subjet:"),
     }.items():
         (site.folder / name).write_text(text)

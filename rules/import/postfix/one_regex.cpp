@@ -80,8 +80,10 @@ ForeignRegex one_regex_for(const TableEntry& entry, std::span<const TableEntry* 
     // An `if` around both is tested below.
     std::vector<TableTest> own = other->tests;
     std::erase_if(own, [&](const TableTest& test) {
-      return std::ranges::count(entry.tests, test.line, &TableTest::line) != 0;
+      return std::ranges::count(entry.tests, test.place, &TableTest::place) != 0;
     });
+    // The same table may be named twice.
+    if (own.empty()) own = other->tests;
     body += "(?!";
     for (const TableTest& test : own)
       body += &test == &own.back() && !test.is_negated ? joiner.from_start(test.regex)

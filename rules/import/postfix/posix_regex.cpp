@@ -1,7 +1,10 @@
 #include "rules/import/postfix/posix_regex.h"
 
+#include <vector>
+
 #include "base/error.h"
 #include "base/strings.h"
+#include "rules/match/regex_syntax.h"
 
 namespace riddle {
 namespace {
@@ -22,13 +25,36 @@ std::string take_brackets(std::string_view& regex, bool minds_lines) {
   return is_negated && minds_lines ? "(?:(?!\\n)" + perl + "])" : perl + "]";
 }
 
-std::string escape_in_perl(char c) {
+std::string escape_in_perl(char c, bool ignores_case) {
   if (c == '<') return "\\b(?=\\w)";
   if (c == '>') return "\\b(?<=\\w)";
   if (c == '`') return "\\A";
   if (c == '\'') return "\\z";
-  const bool is_just_letter = c == '0' || (is_alpha(c) && !is_one_of(c, "wWsSbB"));
-  return is_just_letter ? std::string{c} : std::string{'\\', c};
+  if (c != '0' && (!is_alpha(c) || is_one_of(c, "wWsSbB"))) return {'\\', c};
+  // GNU compares in capitals then, but leaves an escaped letter as it is.
+  return ignores_case && is_lower(c) ? std::string(kNoMatch) : std::string{c};
+}
+
+// Removes what follows a `{`.
+std::string take_counts(std::string_view& regex, bool is_extended) {
+  const std::string_view end = is_extended ? "}" : "\\}";
+  const std::string_view counts = regex.substr(0, regex.find(end));
+  std::string perl = (counts.starts_with(',') ? "{0" : "{") + std::string(counts) + "}";
+  if (counts.size() == regex.size() || !repeats_in(perl))
+    fail("Postfix refuses it too, since its {{ starts no count; write \\{{");
+  regex.remove_prefix(counts.size() + end.size());
+  return perl;
+}
+
+std::string take_item(std::string_view& regex, PosixSyntax syntax) {
+  if (regex.starts_with('[')) return take_brackets(regex, syntax.minds_lines);
+  const bool is_escape = regex.starts_with('\\') && regex.size() > 1;
+  const char c = regex[is_escape ? 1 : 0];
+  regex.remove_prefix(is_escape ? 2 : 1);
+  // In a basic regex these are operators only after a backslash.
+  const bool is_swapped = !syntax.is_extended && is_one_of(c, "(){}|+?");
+  if (is_escape != is_swapped) return escape_in_perl(c, syntax.ignores_case);
+  return c == '{' ? take_counts(regex, syntax.is_extended) : std::string{c};
 }
 
 }  // namespace
@@ -36,26 +62,22 @@ std::string escape_in_perl(char c) {
 std::string perl_form_of(std::string_view regex, PosixSyntax syntax) {
   std::string perl;
   std::string last;
+  std::vector<std::size_t> open_groups;
+  // Where the last thing starts that a repeat could repeat.
+  std::size_t atom = 0;
   while (!regex.empty()) {
-    std::string item;
-    if (regex.starts_with('[')) {
-      item = take_brackets(regex, syntax.minds_lines);
-    } else {
-      const bool is_escape = regex.starts_with('\\') && regex.size() > 1;
-      const char c = regex[is_escape ? 1 : 0];
-      regex.remove_prefix(is_escape ? 2 : 1);
-      // In a basic regex these are operators only after a backslash.
-      const bool is_swapped = !syntax.is_extended && is_one_of(c, "(){}|+?");
-      item = is_escape != is_swapped ? escape_in_perl(c) : std::string{c};
-    }
+    const std::string item = take_item(regex, syntax);
     if (last == "(" && item == "?") fail("its pattern has \"(?\", which only a pcre table takes");
-    // A second repeat repeats the first, where Perl would take it for a kind of greed.
-    const auto is_repeat = [](const std::string& one) {
-      return one == "*" || one == "+" || one == "?";
-    };
-    if (is_repeat(last) && is_repeat(item)) {
-      perl.pop_back();
-      if (item != last) item = "*";
+    if (item == "(") {
+      open_groups.push_back(perl.size());
+    } else if (item == ")" && !open_groups.empty()) {
+      atom = open_groups.back();
+      open_groups.pop_back();
+    } else if (!is_repeat(item)) {
+      atom = perl.size();
+    } else if (is_repeat(last) && (last != "*" || item != "?")) {
+      // It repeats the first repeat, where Perl would take it for a kind of greed.
+      perl.insert(atom, "(?:").append(")");
     }
     perl += last = item;
   }

@@ -6,14 +6,11 @@
 
 #include "base/strings.h"
 #include "rules/import/logic.h"
-#include "rules/import/postfix/one_regex.h"
+#include "rules/import/postfix/sparing_entries.h"
 #include "rules/import/source_file.h"
 
 namespace riddle {
 namespace {
-
-// Each is written into every later rule that it could spare a line from.
-constexpr std::size_t kMaxSparingEntries = 1000;
 
 struct TableName {
   std::string path;
@@ -34,6 +31,10 @@ TableName parse_table_name(std::string_view text, PostfixChecks usual) {
   }
   name.path = text;
   const std::string file = std::filesystem::path(text).filename();
+  for (const char* other : {"nested_header_checks", "milter_header_checks", "smtp_"}) {
+    if (file.starts_with(other))
+      fail_at(text, "riddle has no counterpart of this kind of table; leave it with Postfix");
+  }
   for (std::size_t i = 0; i < kPostfixChecksNames.size(); ++i) {
     if (file.starts_with(kPostfixChecksNames[i])) name.checks = static_cast<PostfixChecks>(i);
   }
@@ -98,10 +99,6 @@ void set_consequence(const TableEntry& entry, Rule& rule) {
   }
 }
 
-bool may_share_a_line(const std::string& start, const std::string& other) {
-  return start.starts_with(other) || other.starts_with(start);
-}
-
 class TableImport {
  public:
   explicit TableImport(Imported& imported) : imported_(imported) {}
@@ -110,17 +107,17 @@ class TableImport {
     const std::vector<TableEntry> entries = read_table(name.path, name.type, imported_);
     std::string stem(kPostfixChecksNames[static_cast<std::size_t>(name.checks)]);
     if (const int count = ++tables_[name.checks]; count > 1) stem += fmt::format(".{}", count);
-    sparing_.clear();
+    // As in Postfix, one that spares a line in a table also spares it the next tables.
+    SparingEntries& sparing = sparing_.try_emplace(field, field).first->second;
     for (const TableEntry& entry : entries) {
-      const std::string start = start_of(entry);
+      const std::string id = fmt::format("{}-{}", stem, entry.place.line);
       bool decides = false;
       try {
-        if (entry.action != "DUNNO" && entry.action != "OK")
-          decides = add_rule(entry, fmt::format("{}-{}", stem, entry.place.line), field, start);
+        if (entry.action != "DUNNO" && entry.action != "OK") decides = add_rule(entry, id, sparing);
       } catch (const Error& error) {
         imported_.leave_out(entry.place, entry.action, error.what());
       }
-      if (!decides) sparing_.emplace_back(&entry, start);
+      if (!decides) sparing.add(entry, id + "-spares");
     }
   }
 
@@ -131,33 +128,22 @@ class TableImport {
     std::string header;
   };
 
-  bool add_rule(const TableEntry& entry, std::string id, FieldKind field,
-                const std::string& start) {
+  bool add_rule(const TableEntry& entry, std::string id, SparingEntries& sparing) {
     Rule rule{.id = std::move(id), .description = entry.comment};
     set_consequence(entry, rule);
     if (rule.description.empty() && rule.action.reply.empty() && rule.action.redirect_to.empty())
       rule.description = as_text(entry.text);
-    if (sparing_.size() > kMaxSparingEntries)
-      fail("it comes after more than {} lines that decide nothing", kMaxSparingEntries);
-    std::vector<const TableEntry*> earlier;
-    for (const auto& [other, its_start] : sparing_) {
-      if (may_share_a_line(start, its_start)) earlier.push_back(other);
-    }
-    rule.when = as_when(expression_of(condition_of({field}, one_regex_for(entry, earlier))));
+    rule.when = as_when(sparing.test_for(entry, imported_));
     if (entry.action == "REJECT" &&
         (fills_in(entry) || !is_ascii(entry.text) || entry.text.size() > kMaxReply))
       imported_.warn(entry.place, rule.id,
                      "a reply is fixed ASCII, so it is " + in_quotes(rule.action.reply));
-    if (!rule.shadow) warn_of_order(entry, rule, field == FieldKind::postfix_body ? "" : start);
+    if (!rule.shadow) warn_of_order(entry, rule, single_header_of(entry, sparing.field()));
     return imported_.set.rules.emplace_back(std::move(rule)).can_decide();
   }
 
-  void warn_of_order(const TableEntry& entry, const Rule& rule, const std::string& start) {
-    // Of these a message has one, so Postfix too goes by the order of the table.
-    constexpr auto kSingle = std::to_array<std::string_view>(
-        {"subject:", "from:", "to:", "cc:", "date:", "reply-to:", "message-id:", "sender:"});
-    std::string header = start.substr(0, start.find(':') + 1);
-    if (std::ranges::count(kSingle, header) == 0) header.clear();
+  // Within one header, Postfix too goes by the order of the table.
+  void warn_of_order(const TableEntry& entry, const Rule& rule, const std::string& header) {
     const Action action = rule.action.kind.value_or(Action::tag);
     for (const auto& [other_action, other] : deciders_) {
       if (other_action == action || (!header.empty() && other.header == header)) continue;
@@ -174,9 +160,7 @@ class TableImport {
 
   Imported& imported_;
   std::map<PostfixChecks, int> tables_;
-  /// The table's entries so far that decide nothing, with their starts. Postfix stops at the first
-  /// entry that matches, so a line that one of these matches is spared the rest.
-  std::vector<std::pair<const TableEntry*, std::string>> sparing_;
+  std::map<FieldKind, SparingEntries> sparing_;
   std::map<Action, Decider> deciders_;
 };
 

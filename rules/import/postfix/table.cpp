@@ -7,6 +7,7 @@
 #include "rules/import/postfix/posix_regex.h"
 #include "rules/import/source_file.h"
 #include "rules/match/pattern_compiler.h"
+#include "rules/match/regex_syntax.h"
 
 namespace riddle {
 namespace {
@@ -62,6 +63,13 @@ ForeignRegex from_pcre(std::string_view pattern, std::string_view letters) {
     // E is about a last line end, and no header or line has one.
     if (letter != 'E' && letter != 'X') toggle(regex.flags, letter);
   }
+  if (regex.has('x')) {
+    // A comment would swallow whatever is put after the regex.
+    const std::vector<std::string_view> items = regex_items(pattern);
+    const auto comment = std::ranges::find(items, "#");
+    if (comment != items.end() && !contains(pattern, "(?#"))
+      regex.body.resize(comment->begin() - pattern.begin());
+  }
   if (std::erase(regex.flags, 'A') > 0) regex.body = "\\A(?:" + regex.body + ")";
   return regex;
 }
@@ -72,7 +80,7 @@ ForeignRegex from_posix(std::string_view pattern, std::string_view letters) {
     if (!is_one_of(letter, "imx")) fail("a regexp table has no flag {}", in_quotes({&letter, 1}));
     toggle(flags, letter);
   }
-  const PosixSyntax syntax{std::erase(flags, 'x') > 0, contains(flags, "m")};
+  const PosixSyntax syntax{std::erase(flags, 'x') > 0, contains(flags, "m"), contains(flags, "i")};
   return {perl_form_of(pattern, syntax), syntax.minds_lines ? flags : flags + "s"};
 }
 
@@ -83,6 +91,22 @@ bool reads_otherwise_as_posix(std::string_view pattern, std::string_view letters
     return posix.body != pcre.body || !std::ranges::is_permutation(posix.flags, pcre.flags);
   } catch (const Error&) {
     return false;
+  }
+}
+
+// Postfix skips an entry whose text has a `$` that stands for no group of its pattern.
+void check_substitutions(std::string_view text, const TableTest& test) {
+  static constexpr ByteSet kInName([](char c) { return is_alnum(c) || c == '_'; });
+  for (std::size_t at = text.find('$'); at != std::string_view::npos; at = text.find('$', at + 2)) {
+    std::string_view rest = text.substr(at + 1);
+    if (rest.starts_with('$')) continue;
+    if (rest.starts_with('{') || rest.starts_with('(')) rest.remove_prefix(1);
+    const double group = parse_number(rest.substr(0, kInName.span(rest))).value_or(0);
+    if (test.is_negated || group < 1 ||
+        group >
+            static_cast<double>(BacktrackingRegex(test.regex.text(), RegexInput::bytes).groups())) {
+      fail("Postfix skips it too, since a $ in its text names no group; write $$ for the sign");
+    }
   }
 }
 
@@ -145,11 +169,12 @@ class TableReader {
     if (entry.action.empty()) fail("it has no action");
     for (char& c : entry.action) c = is_lower(c) ? static_cast<char>(c - 'a' + 'A') : c;
     entry.text = text;
+    check_substitutions(text, entry.tests[ifs_.size()]);
     entries_.push_back(std::move(entry));
   }
 
   TableTest take_test(std::string_view& text) {
-    TableTest test{.line = place_.line};
+    TableTest test{.place = place_};
     for (; text.starts_with('!'); text = trim(text.substr(1))) test.is_negated = !test.is_negated;
     if (text.empty() || is_alnum(text.front())) fail("it has no /pattern/");
     std::size_t end = 1;
@@ -164,6 +189,11 @@ class TableReader {
         type_ == TableType::regexp ? from_posix(pattern, letters) : from_pcre(pattern, letters);
     const std::string reason = why_pcre_refuses(test.regex.text(), RegexInput::bytes);
     if (!reason.empty()) fail("its pattern is a regex that cannot be used: {}", reason);
+    if (type_ == TableType::regexp && contains(test.regex.body, kNoMatch)) {
+      imported_.warn(place_, "",
+                     "as in Postfix, an escape such as \\d matches nothing in a regexp table; "
+                     "write [0-9] and the like");
+    }
     if (!type_ && reads_otherwise_as_posix(pattern, letters)) {
       imported_.warn(place_, "",
                      "it is read as pcre, and would mean something else in a regexp table; write "

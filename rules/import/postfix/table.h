@@ -16,7 +16,7 @@ enum class TableType : std::uint8_t { regexp, pcre };
 struct TableTest {
   ForeignRegex regex;
   bool is_negated = false;
-  std::uint32_t line = 0;
+  SourcePlace place;
 };
 
 struct TableEntry {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/strings.h"
+#include "rules/import/foreign_regex.h"
 #include "rules/import/logic.h"
 #include "rules/import/source_file.h"
 #include "rules/import/spamassassin/cf_settings.h"
@@ -83,13 +84,10 @@ Expression relay_test(std::string relay) {
 }
 
 // Unless one is named, the signer must be the author's own domain.
-std::string signer_of(const std::string& pattern, const std::string& named) {
-  const std::string& text = named.empty() ? pattern : named;
-  const std::string domain = text.substr(text.rfind('@') + 1);
-  return domain.starts_with('.') ? "*" + domain : domain;
-}
-
-Expression signer_test(const std::string& signer) {
+Expression signer_test(const std::string& named) {
+  if (named.empty()) return existence_of({from_signed});
+  std::string signer = named.substr(named.rfind('@') + 1);
+  if (signer.starts_with('.')) signer.insert(0, "*");
   const bool has_subdomains = signer.starts_with("*.");
   return test_of({auth_dkim_domain}, has_subdomains ? Operator::under : Operator::is,
                  {signer.substr(has_subdomains ? 2 : 0)});
@@ -103,7 +101,11 @@ bool can_be_tested(const Expression& test) {
 
 std::string problem_of(const std::string& list, const std::string& pattern,
                        const std::string& proof) {
-  if (list.ends_with("subject")) return "";
+  constexpr std::size_t kMaxEntryBytes = 1000;
+  if (pattern.size() > kMaxEntryBytes)
+    return fmt::format("is longer than {} bytes", kMaxEntryBytes);
+  if (list.ends_with("subject"))
+    return with_escaped_bytes(pattern) == pattern ? "" : "has a control character";
   if (list.ends_with("uri_host")) {
     const std::string host = pattern.substr(pattern.starts_with('!') ? 1 : 0);
     return !has_wildcard(host) && can_stand(url_domain, Operator::under, host) ? ""
@@ -115,9 +117,8 @@ std::string problem_of(const std::string& list, const std::string& pattern,
   if (!std::ranges::all_of(patterns, is_sound)) return "is not an address";
   if (list.ends_with("_rcvd") && (proof.empty() || !can_be_tested(relay_test(proof))))
     return "has no host or [address] after it for its relay";
-  const bool is_signed = list.ends_with("_dkim") || list.ends_with("_auth");
-  if (is_signed && !can_be_tested(signer_test(signer_of(pattern, proof))))
-    return "leaves open which domain must have signed";
+  if (list.ends_with("_dkim") && !proof.empty() && !can_be_tested(signer_test(proof)))
+    return "has no domain after it for its signer";
   return "";
 }
 
@@ -155,7 +156,7 @@ Expression hosts_test(const Texts& hosts) {
         : regexes.push_back(fmt::format(R"(^\w+://(?:[^/?#]*@)?(?!{}){})",
                                         under(join(excepted, "|")), under(escape_regex(host))));
   }
-  return any_of({test_of({url_domain}, Operator::under, whole),
+  return any_of({test_of({sa_uri_domain}, Operator::under, whole),
                  test_of({sa_uri}, Operator::matches, regexes)});
 }
 
@@ -246,7 +247,7 @@ Expression CfLists::test_of_list(const std::string& name, const List& list,
   // By what they must prove.
   std::map<std::string, Texts> groups;
   for (const auto& [pattern, proof] : list.entries) {
-    Texts& group = groups[is_signed ? signer_of(pattern, proof) : proof];
+    Texts& group = groups[proof];
     std::ranges::move(has_addresses ? address_patterns(pattern) : Texts{pattern},
                       std::back_inserter(group));
   }

@@ -5,6 +5,7 @@
 
 #include "base/strings.h"
 #include "rules/import/source_file.h"
+#include "rules/import/spamassassin/network_rules.h"
 #include "rules/points.h"
 
 namespace riddle {
@@ -95,6 +96,32 @@ void CfRules::note_list(const std::string& keyword, const SourcePlace& place) {
 }
 
 void CfRules::finish() {
+  add_list_rules();
+  find_network_rules();
+}
+
+void CfRules::find_network_rules() {
+  std::multimap<std::string_view, std::string> users;
+  std::vector<std::string> found;
+  for (const auto& [name, rule] : rules_) {
+    const bool verifies = rule.call && (contains(rule.call->function, "_spf_") ||
+                                        contains(rule.call->function, "_dkim_"));
+    if (rule.has_flag("net") || verifies || (rule.call && NetworkRules::knows(*rule.call)))
+      found.push_back(name);
+    if (rule.definition.keyword != "meta") continue;
+    for (const std::string_view part : words_between(rule.definition.value, " \t()!&|+-*/<>="))
+      users.emplace(part, name);
+  }
+  while (!found.empty()) {
+    const auto [name, is_new] = network_rules_.insert(found.back());
+    found.pop_back();
+    if (!is_new) continue;
+    for (auto [user, end] = users.equal_range(*name); user != end; ++user)
+      found.push_back(user->second);
+  }
+}
+
+void CfRules::add_list_rules() {
   for (const ListRule& usual : list_rules()) {
     const auto start = list_starts_.find(usual.name);
     const auto tests_it = [&](const auto& entry) {

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -39,16 +40,22 @@ class CfRules {
   bool take(const CfLine& line);
   /// Says that a line feeds a list.
   void note_list(const std::string& keyword, const SourcePlace& place);
-  /// Adds the rules for the lists that no rule of the files tests.
+  /// After the last line. Adds the rules for the lists that no rule of the files tests.
   void finish();
 
   const std::map<std::string, CfRule>& all() const { return rules_; }
+  /// Whether it, or any rule that it names, is a network test.
+  bool needs_network(const std::string& name) const { return network_rules_.contains(name); }
   /// The names of those that are defined, in the order of the files.
   std::vector<std::string> in_order() const;
 
  private:
+  void add_list_rules();
+  void find_network_rules();
+
   std::map<std::string, CfRule> rules_;
   std::size_t lines_ = 0;
+  std::set<std::string> network_rules_;
   /// By the name of its rule, where a list begins.
   std::map<std::string_view, std::pair<SourcePlace, std::size_t>> list_starts_;
 };

@@ -50,11 +50,14 @@ class FormulaParser {
   Formula parse_level(std::size_t level) {
     if (level == kOperatorLevels.size()) return parse_term();
     const std::vector<std::string_view> signs = split(kOperatorLevels[level], ' ');
+    const bool compares = contains(signs.front(), "=");
     Formula left = parse_level(level + 1);
-    while (true) {
+    for (bool is_first = true;; is_first = false) {
       const auto sign =
           std::ranges::find_if(signs, [&](std::string_view one) { return take(one); });
       if (sign == signs.end()) return left;
+      // What that means depends on the version of Perl.
+      if (compares && !is_first) fail("it chains comparisons; join them with &&");
       left = with_operand(Formula::Kind::operation, *sign, std::move(left));
       left.operands.push_back(parse_level(level + 1));
     }

@@ -13,6 +13,7 @@
 #include "rules/import/logic.h"
 #include "rules/import/source_file.h"
 #include "rules/match/backtracking_regex.h"
+#include "rules/operand.h"
 
 namespace riddle {
 namespace {
@@ -121,18 +122,23 @@ Expression listing_in(const std::string& rule, std::string_view zone, FieldKind 
                  {settings.add_dns_list(rule, {name, of, answers_meant(answers)})});
 }
 
+Expression signers_test(FieldKind field, const EvalCall& call) {
+  for (const std::string& signer : call.arguments) {
+    if (!is_dns_name(signer) ||
+        !operand_problem({.field = {field}, .op = Operator::is}, signer).empty())
+      fail("{} is not a signer's domain", in_quotes(signer));
+  }
+  return test_of({field}, Operator::is, call.arguments);
+}
+
 CfTest test_result(const ResultRule& rule, const EvalCall& call) {
   CfTest test{.holds = test_of({rule.field}, Operator::is, {std::string(rule.result)}),
               .verified = {rule.field}};
   if (!rule.policy.empty())
     test.holds = all_of(
         {test.holds, test_of({auth_dmarc_policy}, Operator::is, {std::string(rule.policy)})});
-  if (call.arguments.empty()) return test;
-  for (const std::string& signer : call.arguments) {
-    if (rule.field != auth_dkim || !is_dns_name(signer))
-      fail("{} is not a signer's domain", in_quotes(signer));
-  }
-  test.holds = test_of({auth_dkim_domain}, Operator::is, call.arguments);
+  if (rule.field == auth_dkim && !call.arguments.empty())
+    test.holds = signers_test(auth_dkim_domain, call);
   return test;
 }
 
@@ -154,7 +160,7 @@ void NetworkRules::note(const EvalCall& call) {
 bool NetworkRules::knows(const EvalCall& call) {
   const std::string& function = call.function;
   return listed_field_of(function) || function == "check_rbl_sub" || function == "check_uridnsbl" ||
-         function == "check_dkim_signed" ||
+         function == "check_dkim_signed" || function == "check_dkim_valid_author_sig" ||
          std::ranges::count(kResultRules, function, &ResultRule::function) != 0;
 }
 
@@ -162,6 +168,11 @@ CfTest NetworkRules::translate(const std::string& rule, const EvalCall& call,
                                CfSettings& settings) const {
   const auto* result = std::ranges::find(kResultRules, call.function, &ResultRule::function);
   if (result != kResultRules.end()) return test_result(*result, call);
+  if (call.function == "check_dkim_valid_author_sig") {
+    return {.holds = call.arguments.empty() ? existence_of({from_signed})
+                                            : signers_test(from_signed, call),
+            .verified = {auth_dkim}};
+  }
   if (call.function == "check_dkim_signed") {
     if (!call.arguments.empty()) fail("riddle knows the domains of valid signatures only");
     return {existence_of({header, "dkim-signature"})};

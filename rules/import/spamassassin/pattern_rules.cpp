@@ -79,13 +79,18 @@ CfTest test_header(const PatternRule& rule, const ReplaceTags& tags) {
   const std::string_view unset = take_if_unset(text);
   const ForeignRegex regex = regex_of(rule, text, tags);
 
+  if (of_parts && rule.is_multiple) fail("SpamAssassin counts in one part only, and riddle in all");
   CfTest test = test_field(field, regex, rule.is_multiple);
   // A header that is missing is matched as that text.
   if (BacktrackingRegex(regex.text(), RegexInput::bytes).search(unset).matches > 0) {
     if (of_parts) fail("it matches a part that lacks the header, which riddle cannot tell");
     test.holds = any_of({test.holds, opposite_of(existence_of(field))});
   }
-  return is_negated ? CfTest{opposite_of(test.holds)} : test;
+  if (!is_negated) return test;
+  return {.holds = opposite_of(test.holds),
+          .shortfall =
+              of_parts ? "it holds if no part matches, where SpamAssassin 4.0.1 lets it always hit"
+                       : ""};
 }
 
 }  // namespace

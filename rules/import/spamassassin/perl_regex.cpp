@@ -4,6 +4,7 @@
 
 #include "base/strings.h"
 #include "rules/import/source_file.h"
+#include "rules/match/backtracking_regex.h"
 #include "rules/match/regex_syntax.h"
 
 namespace riddle {
@@ -13,12 +14,14 @@ constexpr std::size_t kMaxExpandedBytes = 1 << 20;
 constexpr int kMaxTagsInTags = 6;
 
 std::string with_utf8_forms(std::string_view item) {
-  if (item.starts_with("[^")) return std::string(item);
+  if (is_ascii(item) || item.starts_with("[^")) return std::string(item);
+  const BacktrackingRegex regex(std::string(item), RegexInput::bytes);
   std::string forms;
-  for (const char c : item) {
-    if (!is_ascii(c)) forms += "|" + as_text({&c, 1});
+  for (int byte = 0x80; byte <= 0xff; ++byte) {
+    const std::string letter(1, static_cast<char>(byte));
+    if (regex.search(letter).matches > 0) forms += "|" + as_text(letter);
   }
-  return forms.empty() ? std::string(item) : "(?:" + std::string(item) + forms + ")";
+  return "(?:" + std::string(item) + forms + ")";
 }
 
 }  // namespace
@@ -39,7 +42,7 @@ ForeignRegex parse_perl_regex(std::string_view text) {
   }
   ForeignRegex regex{std::string(text.substr(start + 1, end - start - 1))};
   for (const char letter : letters) {
-    if (!is_one_of(letter, "imsxadogp")) fail("riddle has no counterpart of the flag /{}", letter);
+    if (!is_one_of(letter, "imsxadognp")) fail("riddle has no counterpart of the flag /{}", letter);
     if (is_one_of(letter, "imsx") && !regex.has(letter)) regex.flags += letter;
   }
   return regex;
@@ -54,6 +57,8 @@ std::string pcre_form_of(std::string_view regex) {
     const bool follows_percent = item == "{" && form.ends_with('%');
     if (follows_percent && item.end() != regex.end() && is_upper(*item.end()))
       fail("it uses what another rule captures, as in %{{NAME}}");
+    if (item.starts_with("\\Q"))
+      fail("SpamAssassin does not take \\Q either; put a \\ before each sign");
     if (item.starts_with("{,")) {
       form.append("{0").append(item.substr(1));
     } else {

@@ -45,6 +45,7 @@ struct Translation {
   MetaValue value;
   Footing footing;
   std::vector<Rule> rules;
+  bool is_on_in_other_sets = false;
 };
 
 class SpamAssassinImport {
@@ -101,11 +102,7 @@ class SpamAssassinImport {
   }
 
   double score_of(const std::string& name, const CfRule& rule) const {
-    const bool needs_network =
-        rule.has_flag("net") ||
-        (rule.call && (NetworkRules::knows(*rule.call) || contains(rule.call->function, "_spf_") ||
-                       contains(rule.call->function, "_dkim_")));
-    if (rule.scores) return (*rule.scores)[score_set_ | (needs_network ? 1 : 0)];
+    if (rule.scores) return (*rule.scores)[score_set_ | (rules_.needs_network(name) ? 1 : 0)];
     return (name.starts_with("T_") ? 0.01 : 1) * (rule.has_flag("nice") ? -1 : 1);
   }
 
@@ -115,20 +112,25 @@ class SpamAssassinImport {
       translation.value = value_of(never());
       imported_.leave_out(rule.definition.place, name, reason);
     };
-    if (score == 0) return note_idle("its score of 0 turns it off, as at home");
+    if (score == 0) {
+      translation.is_on_in_other_sets = rule.scores != std::array<double, 4>{};
+      return note_idle(translation.is_on_in_other_sets
+                           ? "its score is 0 in this set of scores; see --score-set"
+                           : "its score of 0 turns it off");
+    }
     if (name.size() > kMaxNameLength) fail("its name is longer than {} characters", kMaxNameLength);
     CfTest test;
     std::optional<WeightedSum> number;
     if (rule.definition.keyword == "meta") {
       MetaValue value = evaluate(parse_formula(rule.definition.value),
-                                 [this](const std::string& part) { return look_up(part); });
+                                 [&](const std::string& part) { return look_up(part, name); });
       test.holds = truth_of(value);
       if (is_zero_or_one(value)) number = value_of(reference_to(name)).number;
       if (!is_zero_or_one(value) && is_never_negative(value)) number = value.number;
     } else {
       test = test_of_rule(name, rule);
     }
-    if (is_never(test.holds)) return note_idle("it can never hit, as at home with these files");
+    if (is_never(test.holds)) return note_idle("with these files it can never hit");
 
     translation.footing = footing_of(name, test);
     const std::size_t most = test.counted ? rule.most_hits().value_or(kMaxAtLeast - 1) : 1;
@@ -171,7 +173,7 @@ class SpamAssassinImport {
   }
 
   // A part that is missing is not taken for false, since its `not` would then always hold.
-  MetaValue look_up(std::string name) {
+  MetaValue look_up(std::string name, const std::string& user) {
     const auto is_defined = [&] {
       return rules_.all().contains(name) && rules_.all().at(name).is_defined();
     };
@@ -183,6 +185,11 @@ class SpamAssassinImport {
     if (part.state == Translation::State::under_way) fail("it depends on itself, through {}", name);
     if (part.state == Translation::State::left_out)
       fail("it depends on {}, which is left out", name);
+    if (part.is_on_in_other_sets) {
+      imported_.warn(
+          rules_.all().at(user).definition.place, user,
+          fmt::format("it takes {} for false, as this set of scores does; see --score-set", name));
+    }
     return part.value;
   }
 
@@ -213,7 +220,7 @@ class SpamAssassinImport {
     if (expression.kind != Expression::Kind::reference) return;
     const Footing& part = translations_.at(expression.rule).footing;
     if (is_negated && !part.falls_short.empty())
-      fail("it needs {} not to hit, and that hits less than at home", part.falls_short);
+      fail("it negates {}, which matches less mail than it did in SpamAssassin", part.falls_short);
     footing.parts += part.parts;
     footing.chain = std::max(footing.chain, part.chain + 1);
     if (!part.falls_short.empty()) footing.falls_short = part.falls_short;

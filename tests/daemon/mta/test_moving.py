@@ -95,3 +95,5 @@ def test_site_imports_runs_beside_its_old_filter_compares_and_switches_over(
     replace(daemon.config, settings.replace("dry_run: true\n", ""))
     daemon.wait_for_log(r"generation 2")
     assert send_all(lambda data: data) == filed(3)
+    statuses = imap.run("doveadm", "fetch", "-u", USER, "hdr.x-spam-status", "subject", "Overdue")
+    assert "required=6.0 tests=LOCAL_FRAUD" in statuses and "__" not in statuses

@@ -47,3 +47,7 @@ rules:
     when: [subject.capitals: {lt: 20%}, subject.length: {ge: 19}]
     then: ham
     shadow: true
+  - id: imported
+    when: [sa.body: {matches: 'prize(?!s)'}, postfix.header: {has: prize}]
+    then: spam
+    shadow: true

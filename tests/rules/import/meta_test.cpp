@@ -96,6 +96,7 @@ TEST(Meta, WhatCannotBeReadOrSaidIsRefused) {
                                          "A B",
                                          "A ? B : C",
                                          "A & B",
+                                         "1 < M < 3",
                                          "$x",
                                          "system(A)",
                                          "A * B > 0",

@@ -46,7 +46,9 @@ def test_public_mail_gets_the_action_that_postmap_gives(corpora, folder, table):
 
 
 FORMS = {
-    "pcre": r"""/^X-A: (\w+) \1$/ DUNNO
+    "pcre": r"""/^X-G:\ fine # a comment/x DUNNO
+/^X-H: h/ REJECT line 0 costs $5
+/^X-A: (\w+) \1$/ DUNNO
 /^X-A: (\w)\w*\1 / REJECT line 2
 /^X-B: one.two/s HOLD line 3
 /^X-B: one.\ttwo/ DISCARD line 4
@@ -66,10 +68,15 @@ ENDIF
 /^X-D: a.+?b$/ REJECT line 4
 /^X-E:/!/fine/ HOLD line 5
 /^X-F: one[^x]*two/m DISCARD line 6
+/^X-H: \d/ REJECT line 8
+/^X-H: a{,2}b{2}+c(de){1,2}?f$/ HOLD line 9
+/^X-H: *{g}/ REJECT line 10
+/^X-H: (h)/ REJECT line 11 $2
 /^X-F: caf"""
     + "\xe9/ REJECT line 7\n",
 }
 HEADERS = [
+    *["X-H: d", "X-H: 1", "X-H: aabbbbcf", "X-H: bbcdedef", "X-H: bbbcf", "X-H: {g}", "X-H: h"],
     *["X-A: abca abca", "X-A: abca x", "X-A: word up", "X-A: words", "X-B: one two", "X-B: abc"],
     *["X-B: one\n\ttwo", "X-B: w\\w", "X-C: aa(b)+", "X-C: aab", "X-D: 12 up", "Y: X-D: 12 up"],
     *["X-D: ab", "X-E: safe", "X-E: Fine", "X-E: fine", "X-E: other", "X-G: safe", "X-F: one two"],
@@ -81,7 +88,8 @@ HEADERS = [
 def test_each_form_of_a_table_means_what_it_does_to_postmap(kind, write, folder):
     table = write("checks", FORMS[kind].replace("\n", "\r\n").encode("latin-1"))
     paths = [
-        write(f"mail/{n:02}", f"To: a@b\n{one}\n\nhi\n".encode("latin-1")) for n, one in enumerate(HEADERS)
+        write(f"mail/{n:02}", f"To: a@b\n{one}\n\nhi\n".encode("latin-1"))
+        for n, one in enumerate(HEADERS)
     ]
     assert agreement(f"{kind}:{table}", paths, folder) >= 8
 
@@ -186,3 +194,28 @@ def test_a_sender_gets_the_answer_that_postfix_itself_gave(
     (folder / "postfix/maillog").unlink()
     assert list(answers(postfix(serve((folder / "out.yaml").read_text())))) == before
     assert [answer[0] for answer in before if answer] == [550, 451, 550]
+
+
+def actions_for(headers, folder):
+    command = ["classify", "--rules", folder / "out.yaml", "-"]
+    return [riddle_json(*command, input=f"To: a@b\n{one}\n\nhi\n")[0]["action"] for one in headers]
+
+
+def test_a_line_that_one_table_spares_is_spared_the_next(write, folder):
+    tables = [write("allow", "/^From:.*boss@/ DUNNO\n"), write("deny", "/^From:.*@bad/ REJECT\n")]
+    riddle("import", "header_checks", *tables, "-o", folder / "out.yaml")
+    assert actions_for(["From: boss@bad", "From: jo@bad"], folder) == ["tag", "reject"]
+
+
+def test_a_long_allow_list_stands_once(imported, folder):
+    allowed = "".join(f"/^From:.*@customer{n}\\./ OK\n" for n in range(300))
+    report = imported(allowed + "".join(f"/^From:.*\\.bad{n}$/ REJECT\n" for n in range(100)))
+    assert len(report["rules"]) == 101 and (folder / "out.yaml").stat().st_size < 50_000
+    headers = ["From: a@customer299.bad7", "From: a@stranger.bad7"]
+    assert actions_for(headers, folder) == ["tag", "reject"]
+
+
+def test_a_table_for_other_checks_is_refused(write, folder):
+    table = write("nested_header_checks", "/^From:/ REJECT\n")
+    refusal = riddle("import", "header_checks", table, "-o", folder / "out.yaml", status=1).stderr
+    assert "leave it with Postfix" in refusal

@@ -56,6 +56,9 @@ MESSAGES = [
     *(mail(subject=s) for s in ["=?utf-8?q?caf=C3=A9?=", "one\n\ttwo", "lottery", "Dear friend"]),
     mail("agenda", "viagra URGENT"),
     mail(subject="You WON a prize"),
+    mail(subject="viagra", headers="X-Spam-Status: No\n"),
+    mail("see bad.example.com now", sender='"a@b.example" <a@b.example>'),
+    *(mail("lottery", headers=f"Content-Type: text/{kind}\n") for kind in ["csv", "calendar"]),
     *(mail(sender=s) for s in ['"Jo  Doe" <jo@sender.example>', "Jo@sender.example (Jo Doe)"]),
     *(mail(sender=s) for s in ["Boss@partner.example", "gone@partner.example", "a@bank.example"]),
     *(mail(sender=s) for s in ["a@x.friends.example", "a@friends.example", "a@spammer.example"]),
@@ -100,7 +103,7 @@ def test_each_rule_hits_and_scores_as_at_home(imported, write, folder):
         seen |= set(verdict["point_rules"])
         assert {name for name in verdict["point_rules"] if "-" not in name} == at_home, text
         assert verdict["points"] == pytest.approx(score, abs=0.1), text
-    assert seen == set(report["rules"])
+    assert seen == set(report["rules"]) - {"L_FORGED"}
 
 
 def test_stock_rules_load_and_hit_as_at_home(corpora, folder):
@@ -177,6 +180,15 @@ def test_a_network_test_takes_the_score_with_network_tests(imported):
     ]
 
 
+def test_a_rule_that_only_the_chosen_set_of_scores_turns_off_is_said_to_be_so(imported):
+    report = imported(
+        "body GOOD /a/\nscore GOOD 0 -1 0 -1\nbody A /a/\nmeta BAD A && !GOOD\n"
+        "full __AU eval:check_dkim_valid_author_sig()\nmeta NET A && __AU\nscore NET 0 3 0 3\n"
+    )
+    assert {line for line, text in reasons(report).items() if "--score-set" in text} == {1, 4}
+    assert report["yaml"]["NET"]["points"] == 3
+
+
 @pytest.mark.parametrize(
     "line, reason",
     [
@@ -187,6 +199,7 @@ def test_a_network_test_takes_the_score_with_network_tests(imported):
         ("header GONE From:host =~ /a/", "no counterpart"),
         ("header GONE Subject /a/", "neither =~ nor !~"),
         ("mimeheader GONE Content-Id =~ /^$/", "lacks the header"),
+        ("mimeheader GONE Content-Id =~ /\\Qa/", "does not take"),
         ("meta GONE A + `touch ran`", "cannot be read"),
         ("meta GONE !STOCK_RULE", "do not define"),
         ("meta GONE A && !GONE", "depends on itself"),
@@ -211,7 +224,7 @@ def test_every_other_line_that_is_not_carried_over_is_listed(write, folder):
         "include local.cf",
         "whitelist_from example.org",
         "whitelist_from_rcvd jo@example.org",
-        "whitelist_auth *@*",
+        "whitelist_from_dkim *@a.example b*.example",
         "trusted_networks !10.0.0.1",
         "rewrite_header From (spam)",
         "endif",
@@ -249,7 +262,7 @@ def test_not_signed_holds_only_where_signatures_are_checked(imported, hits):
 
 def test_a_welcome_list_that_needed_authentication_still_needs_it(imported, hits):
     report = imported(
-        "whitelist_auth *@partner.example\nwelcomelist_from_dkim *@shop.example mailer.example\n"
+        "whitelist_auth *@*partner.example\nwelcomelist_from_dkim *@shop.example mailer.example\n"
         "whitelist_from_rcvd *@old.example old.example\nwhitelist_from_rcvd a@b.example [192.0.2]\n"
     )
     assert "verify: [spf, dkim]" in report["settings"]
@@ -261,6 +274,7 @@ def test_a_welcome_list_that_needed_authentication_still_needs_it(imported, hits
     assert welcomed("dkim=pass header.d=partner.example") == signed
     assert welcomed("dkim=pass header.d=mailer.example", "a@shop.example") == signed
     assert not welcomed("dkim=pass header.d=mailer.example")
+    assert not welcomed("dkim=pass header.d=b.partner.example", "jo@a.partner.example")
     assert not welcomed("dkim=fail header.d=partner.example")
     assert not welcomed("spf=pass smtp.mailfrom=other.example")
     own = "jo@partner.example"
@@ -290,7 +304,7 @@ def test_files_as_people_keep_them_give_the_same_rules(imported):
 
 
 def test_a_latin_1_pattern_finds_its_letters_in_mail_of_any_charset(imported, hits):
-    report = imported("body A /gr[üu]ße/i\ndescribe A Grüße\n".encode("latin-1"))
+    report = imported("body A /gr[ù-ýu]ße/i\ndescribe A Grüße\n".encode("latin-1"))
     assert report["yaml"]["A"]["description"] == "Grüße"
     encoded = (
         "Content-Type: text/plain; charset=latin1\nContent-Transfer-Encoding: quoted-printable\n"
