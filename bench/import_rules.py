@@ -74,13 +74,10 @@ def choose_rules(home: SpamAssassin, out: Path) -> set[str]:
 
 def compare_hits(ours: Sequence[set[str]], theirs: Sequence[set[str]]) -> None:
     for title, start in [("all rules", ""), ("rules that score", "(?!__)")]:
-        counts = [
-            sum(bool(re.match(start, name)) for a, b in zip(ours, theirs) for name in pick(a, b))
-            for pick in (set.intersection, set.union)
-        ]
-        print(
-            f"Hits of {title} that agree: {counts[0]} of {counts[1]}, {counts[0] / counts[1]:.2%}"
-        )
+        pairs = zip(ours, theirs)
+        agreed = [name in a & b for a, b in pairs for name in a | b if re.match(start, name)]
+        share = sum(agreed) / len(agreed)
+        print(f"Hits of {title} that agree: {sum(agreed)} of {len(agreed)}, {share:.2%}")
     differing = Counter((name, name in a) for a, b in zip(ours, theirs) for name in a ^ b)
     for (name, is_ours), count in differing.most_common(KINDS_SHOWN):
         print(f"  {count:4} {name}, only in {'riddle' if is_ours else 'SpamAssassin'}")

@@ -60,7 +60,8 @@ std::string_view client_address_in(std::string_view clause) {
 void read_names(std::string_view clause, std::string_view address, std::string_view line,
                 Relay& relay) {
   const std::string_view first = clause.substr(0, clause.find_first_of(" ("));
-  const std::string_view before = clause.substr(0, address.begin() - clause.begin());
+  // A client with no name may have its address in that place too.
+  const std::string_view before = clause.substr(0, clause.rfind(address));
   for (const char* mark : {"helo=", "HELO ", "EHLO "}) {
     if (relay.helo.empty()) relay.helo = word_after(clause, mark, " ()[]");
   }
@@ -69,14 +70,17 @@ void read_names(std::string_view clause, std::string_view address, std::string_v
 
   std::string_view noted = before.substr(std::min(before.rfind('('), before.size() - 1) + 1);
   const bool is_in_brackets = noted.ends_with('[') || !contains(before, "(");
-  noted = noted.substr(0, noted.find_first_of(" ["));
+  noted = noted.substr(0, noted.find_first_of(" [)"));
   if (noted.starts_with("IDENT:")) noted.remove_prefix(6);
   if (const std::size_t at_sign = noted.find('@'); at_sign != kNowhere) {
     relay.ident = noted.substr(0, at_sign);
     noted.remove_prefix(at_sign + 1);
   }
-  const bool name_is_first = noted.empty() && !contains(line, "Microsoft SMTP") &&
-                             (!is_in_brackets || !relay.helo.empty() || contains(line, "Exim"));
+  // qmail gives a message no id.
+  const bool is_qmail = line.ends_with(" with SMTP") || line.ends_with(" with QMQP");
+  const bool name_is_first =
+      noted.empty() && !contains(line, "Microsoft SMTP") &&
+      (!is_in_brackets || !relay.helo.empty() || is_qmail || contains(line, "Exim"));
   relay.rdns = name_is_first ? first : noted;
   if (relay.helo.empty()) relay.helo = first;
   if (relay.rdns.ends_with('.')) relay.rdns.pop_back();

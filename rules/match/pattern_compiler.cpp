@@ -76,6 +76,15 @@ std::string without_wide_repeats(std::string_view regex) {
   return wider;
 }
 
+std::string without_anchors(std::string_view regex) {
+  std::string wider;
+  for (const std::string_view item : regex_items(regex)) {
+    const bool is_anchor = item == "$" || (item == "^" && !wider.ends_with("(?"));
+    wider += is_anchor ? "(?:)" : item;
+  }
+  return wider;
+}
+
 // One pattern as Hyperscan gets it.
 struct Input {
   RegexEngine engine = RegexEngine::hyperscan;
@@ -84,11 +93,14 @@ struct Input {
 };
 
 Input as_prefilter(const Pattern& pattern, RegexInput input) {
-  Input prefilter{RegexEngine::pcre_after_prefilter, without_wide_repeats(pattern.text),
-                  regex_flags(input) | HS_FLAG_PREFILTER};
-  if (matches_empty_text(prefilter.regex, prefilter.flags).value_or(true))
-    return {RegexEngine::pcre};
-  return prefilter;
+  const unsigned flags = regex_flags(input) | HS_FLAG_PREFILTER;
+  const std::string wider = without_wide_repeats(pattern.text);
+  // Hyperscan refuses some anchors in the middle of a regex.
+  for (const std::string& regex : {wider, without_anchors(wider)}) {
+    if (matches_empty_text(regex, flags) == false)
+      return {RegexEngine::pcre_after_prefilter, regex, flags};
+  }
+  return {RegexEngine::pcre};
 }
 
 Input first_try(const Pattern& pattern, RegexInput input) {

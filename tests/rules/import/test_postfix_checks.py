@@ -97,7 +97,8 @@ def test_each_form_of_a_table_means_what_it_does_to_postmap(kind, write, folder)
 def test_result_keeps_the_order_comments_and_replies_and_is_plain_where_it_can_be(imported):
     report = imported(
         "# Drugs\n/viagra/ REJECT No, thanks\n/^X-Busy: yes$/ REJECT 4.7.1 Later\n"
-        "/^X-A:/ WARN odd one\n/^X-B:/ REDIRECT a@example.test\n/^X-C:/ PASS\n/^X-D: (.*)/ REJECT Not $1\n"
+        "/^X-A:/ WARN odd one\n/^X-B:/ REDIRECT a@example.test\n/^X-C:/ PASS\n"
+        "/^X-D: (.*)/ REJECT Not $1\n"
     )
     assert report["yaml"][0] == {
         "id": "header_checks-2",
@@ -174,7 +175,8 @@ def test_header_checks_leave_mime_headers_to_a_table_of_their_own(write, folder)
 def test_a_sender_gets_the_answer_that_postfix_itself_gave(
     imported, serve, postfix, write, folder, servers
 ):
-    table = "/^Subject: one.\\stwo$/ REJECT Folded\n/^X-A: b/ REJECT 4.7.0 Later\n/name=a\\.exe/ REJECT\n"
+    table = "/^Subject: one.\\stwo$/ REJECT Folded\n"
+    table += "/^X-A: b/ REJECT 4.7.0 Later\n/name=a\\.exe/ REJECT\n"
     part = "--b\nContent-Type: a/b; name=a.exe\n\nx\n--b--"
     mail = [message(subject="one\n\ttwo"), message(subject="one two"), message(headers="X-A: b\n")]
     mail.append(message(part, headers="Content-Type: multipart/mixed; boundary=b\n"))

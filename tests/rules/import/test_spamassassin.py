@@ -145,7 +145,8 @@ def test_result_keeps_names_order_and_descriptions_and_is_plain_where_it_can_be(
 
 
 def test_settings_are_a_snippet_that_loads(write, folder):
-    lists = """header L_ZEN eval:check_rbl('zen-lastexternal', 'zen.list.example.', '^127\\.0\\.0\\.[4-7]$')
+    lists = """
+header L_ZEN eval:check_rbl('zen-lastexternal', 'zen.list.example.', '^127\\.0\\.0\\.[4-7]$')
 header L_PART eval:check_rbl_sub('zen-lastexternal', '127.0.0.10-127.0.0.12')
 urirhssub L_LINK multi.list.example. A 64
 body L_LINK eval:check_uridnsbl('L_LINK')
