@@ -38,6 +38,12 @@ Truths Truths::with(const Hits& conditions) const {
   return more;
 }
 
+void Truths::await(Hits hits) {
+  for (ConditionId& hit : hits) hit &= ~kUndecided;
+  std::ranges::sort(hits);
+  awaited_ = std::move(hits);
+}
+
 Truth Truths::truth_of(NodeId node) const {
   return matcher_->evaluate(
       node,

@@ -34,9 +34,9 @@ class Truths {
   Hits true_conditions() const;
   /// A copy with these hits as well.
   Truths with(const Hits& conditions) const;
-  /// These, in rising order, stay unknown though their fields are closed: an answer from DNS may
-  /// yet satisfy them. They replace any earlier ones.
-  void await(Hits conditions) { awaited_ = std::move(conditions); }
+  /// The conditions of these hits stay unknown though their fields are closed: an answer from DNS
+  /// may yet satisfy them. They replace any earlier ones.
+  void await(Hits hits);
   bool is_closed(FieldKind kind) const { return closed_.has(kind); }
   bool has_expired(const Rule& rule) const { return rule.has_expired(now_); }
 

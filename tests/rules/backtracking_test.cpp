@@ -68,6 +68,17 @@ TEST(Backtracking, OneRegexAtItsLimitLeavesTheOthersTheirSteps) {
   EXPECT_THAT(ids_of(verdict.undecided), ElementsAre("r1"));
 }
 
+TEST(Backtracking, AnUndecidedConditionMayBeAwaitedAndHandedOn) {
+  const Matcher matcher({rules_when({"{not: {from.verified: {matches: " + kExplosive + "}}}"})});
+  Scan possible(matcher);
+  possible.text(FieldKind::from_verified, kLongRun);
+  Scan scan = scan_message(matcher, with_body("hi"), {});
+  EXPECT_EQ(scan.final_verdict().label, kSpam);
+  EXPECT_EQ(scan.with(possible.true_conditions()).final_verdict().label, kHam);
+  scan.await(possible.true_conditions());
+  EXPECT_FALSE(scan.early_verdict().has_value());
+}
+
 TEST(Backtracking, ScanningFromEachStartCountsAsWork) {
   std::size_t steps = kMaxStepsOfRegex;
   EXPECT_TRUE(BacktrackingRegex("a*+(?=[bc])", RegexInput::bytes)
