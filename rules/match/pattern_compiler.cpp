@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cstdlib>
 #include <optional>
+#include <utility>
 
 #include "base/child_process.h"
 #include "base/interruption.h"
@@ -50,8 +51,26 @@ std::string as_regex(std::string_view literal) {
   return regex + "\\E";
 }
 
-// Nothing if Hyperscan refuses the regex.
+// Each repeated group inside another doubles the time that Hyperscan takes even to read a regex.
+bool nests_repeats_deeply(std::string_view regex) {
+  constexpr std::size_t kDeepest = 10;
+  // For each open group, the deepest nesting in it so far.
+  std::vector<std::size_t> depths{0};
+  std::optional<std::size_t> just_closed;
+  for (const std::string_view item : regex_items(regex)) {
+    if (const std::optional<std::size_t> depth = std::exchange(just_closed, std::nullopt))
+      depths.back() = std::max(depths.back(), *depth + (is_repeat(item) && item != "?" ? 1 : 0));
+    if (item == "(") depths.push_back(0);
+    if (item != ")" || depths.size() == 1) continue;
+    just_closed = depths.back();
+    depths.pop_back();
+  }
+  return std::max(depths.back(), just_closed.value_or(0)) > kDeepest;
+}
+
+// Nothing if Hyperscan refuses the regex, or cannot be given it.
 std::optional<bool> matches_empty_text(const std::string& regex, unsigned flags) {
+  if (nests_repeats_deeply(regex)) return std::nullopt;
   hs_expr_info_t* facts = nullptr;
   hs_compile_error_t* error = nullptr;
   if (hs_expression_info(regex.c_str(), flags, &facts, &error) != HS_SUCCESS) {

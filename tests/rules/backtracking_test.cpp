@@ -79,6 +79,14 @@ TEST(Backtracking, AnUndecidedConditionMayBeAwaitedAndHandedOn) {
   EXPECT_FALSE(scan.early_verdict().has_value());
 }
 
+TEST(Backtracking, DeeplyNestedRepeatsLoadAndMatch) {
+  std::string regex = "c";
+  for (int depth = 0; depth < 45; ++depth) regex.insert(0, "(?:").append(")*");
+  for (const std::string field : {"subject", "sa.body"})
+    EXPECT_TRUE(triggers("{" + field + ": {matches: '" + regex + "k'}}", "Subject: cck\n\n"))
+        << field;
+}
+
 TEST(Backtracking, ScanningFromEachStartCountsAsWork) {
   std::size_t steps = kMaxStepsOfRegex;
   EXPECT_TRUE(BacktrackingRegex("a*+(?=[bc])", RegexInput::bytes)

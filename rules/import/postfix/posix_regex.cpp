@@ -75,7 +75,9 @@ std::string perl_form_of(std::string_view regex, PosixSyntax syntax) {
       open_groups.pop_back();
     } else if (!is_repeat(item)) {
       atom = perl.size();
-    } else if (is_repeat(last) && (last != "*" || item != "?")) {
+    } else if (last == "*" && item.size() == 1) {
+      continue;
+    } else if (is_repeat(last)) {
       // It repeats the first repeat, where Perl would take it for a kind of greed.
       perl.insert(atom, "(?:").append(")");
     }

@@ -88,7 +88,11 @@ bool reads_otherwise_as_posix(std::string_view pattern, std::string_view letters
   try {
     const ForeignRegex posix = from_posix(pattern, letters);
     const ForeignRegex pcre = from_pcre(pattern, letters);
-    return posix.body != pcre.body || !std::ranges::is_permutation(posix.flags, pcre.flags);
+    // A lazy `*?` matches the same lines as a `*`.
+    std::string greedy = pcre.body;
+    for (std::size_t at = greedy.find(".*?"); at != std::string::npos; at = greedy.find(".*?", at))
+      greedy.erase(at + 2, 1);
+    return posix.body != greedy || !std::ranges::is_permutation(posix.flags, pcre.flags);
   } catch (const Error&) {
     return false;
   }

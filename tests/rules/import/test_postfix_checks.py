@@ -72,10 +72,12 @@ ENDIF
 /^X-H: a{,2}b{2}+c(de){1,2}?f$/ HOLD line 9
 /^X-H: *{g}/ REJECT line 10
 /^X-H: (h)/ REJECT line 11 $2
+/^X-I: i************************+?j/ HOLD line 12
 /^X-F: caf"""
     + "\xe9/ REJECT line 7\n",
 }
 HEADERS = [
+    *["X-I: j", "X-I: iij", "X-I: i*j"],
     *["X-H: d", "X-H: 1", "X-H: aabbbbcf", "X-H: bbcdedef", "X-H: bbbcf", "X-H: {g}", "X-H: h"],
     *["X-A: abca abca", "X-A: abca x", "X-A: word up", "X-A: words", "X-B: one two", "X-B: abc"],
     *["X-B: one\n\ttwo", "X-B: w\\w", "X-C: aa(b)+", "X-C: aab", "X-D: 12 up", "Y: X-D: 12 up"],
@@ -154,7 +156,7 @@ def test_it_warns_only_where_the_order_of_the_headers_could_matter(imported):
 
 
 def test_a_table_of_no_stated_type_gets_a_warning_where_the_type_matters(imported):
-    table = "/^Subject: .*(a|b)/ REJECT\n/^To: \\d/ REJECT\n"
+    table = "/^Subject: .*?(a|b)/ REJECT\n/^To: \\d/ REJECT\n"
     assert [note["line"] for note in imported(table, prefix="")["notes"]] == [2]
     assert imported(table, prefix="", name="checks.pcre")["notes"] == []
 
