@@ -46,9 +46,7 @@ void check_arguments(const YamlReader& reader, const YamlNode& map, const Action
     if (!problem.empty()) reader.error(*reply, "{}", problem);
   }
   if (const YamlNode* target = text_at("redirect_to")) {
-    const auto in_address = [](char c) { return is_graphic(c) && !is_one_of(c, "<>,"); };
-    if (!contains(setting.redirect_to, "@") ||
-        !std::ranges::all_of(setting.redirect_to, in_address)) {
+    if (!can_redirect_to(setting.redirect_to)) {
       reader.error(*target, "redirect_to must be one plain address, such as spam@example.org");
     } else if (setting.kind != Action::redirect) {
       reader.error(*target, "redirect_to needs \"action: redirect\"");
@@ -67,6 +65,11 @@ std::vector<std::string_view> action_names(Fallback at_least) {
     if (action.fallback >= at_least) names.push_back(action.name);
   }
   return names;
+}
+
+bool can_redirect_to(std::string_view address) {
+  const auto in_address = [](char c) { return is_graphic(c) && !is_one_of(c, "<>,"); };
+  return contains(address, "@") && std::ranges::all_of(address, in_address);
 }
 
 Reply parse_reply(std::string_view text) {

@@ -77,6 +77,9 @@ inline constexpr auto kActionArguments = std::to_array<ActionArgument>({
     {"redirect_to", &ActionSetting::redirect_to, "For `redirect`: the new recipient."},
 });
 
+/// Whether it is one plain address.
+bool can_redirect_to(std::string_view address);
+
 constexpr std::size_t kMaxReply = 400;
 
 /// An SMTP reply. The codes may be empty.

@@ -85,8 +85,7 @@ void set_consequence(const TableEntry& entry, Rule& rule) {
   } else if (action == "DISCARD" || action == "HOLD") {
     rule.action.kind = action == "HOLD" ? Action::quarantine : Action::discard;
   } else if (action == "REDIRECT") {
-    const auto in_address = [](char c) { return is_graphic(c) && !is_one_of(c, "<>,"); };
-    if (fills_in(entry) || !contains(text, "@") || !std::ranges::all_of(text, in_address))
+    if (fills_in(entry) || !can_redirect_to(text))
       fail("riddle redirects only to one fixed address");
     rule.action = {.kind = Action::redirect, .redirect_to = text};
   } else if (action == "WARN" || action == "INFO") {
