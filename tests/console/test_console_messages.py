@@ -308,11 +308,16 @@ def test_hostile_mail_and_rules_stay_text_and_attachments_only_download(
     assert markup in page.text(".text")
 
     downloads = folder / "downloads"
+
+    def downloaded(pattern):
+        """The browser may make the file before it has the content."""
+        return [path for path in downloads.glob(pattern) if path.stat().st_size > 0]
+
     allow = {"behavior": "allow", "downloadPath": str(downloads)}
     page.browser.execute_cdp_cmd("Browser.setDownloadBehavior", allow)
     page.browser.get(page.one("[href*=attachments]").get_attribute("href"))
-    [saved] = wait_for(lambda: list(downloads.glob("*.html")), "the download")
+    [saved] = wait_for(lambda: downloaded("*.html"), "the download")
     assert saved.read_bytes() == content and page.browser.current_url.endswith(one)
     page.control("Download the message").click()
-    [saved] = wait_for(lambda: list(downloads.glob("*.eml")), "the download")
+    [saved] = wait_for(lambda: downloaded("*.eml"), "the download")
     assert saved.read_text().endswith("--b--\n")
