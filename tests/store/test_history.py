@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import time
+from unittest.mock import ANY
 
 import pytest
 
@@ -52,7 +53,7 @@ def test_first_retraining_is_rolled_back_to_no_rules_and_the_next_is_judged_as_a
     assert "nothing has been learned yet" in host.run("doctor", status=1).stdout
     after_rollback = host.retrain("--dry-run")
     host.learned.unlink()
-    assert after_rollback == host.retrain("--dry-run")
+    assert after_rollback == host.retrain("--dry-run") | {"time": ANY}
 
 
 def test_history_shows_figures_and_the_last_run(host):
