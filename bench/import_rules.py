@@ -1,6 +1,7 @@
 """Measures imported rules beside the real SpamAssassin and postmap, for docs/spamassassin.md."""
 
 import argparse
+import os
 import re
 import resource
 import subprocess
@@ -20,6 +21,7 @@ from rig.spamassassin import STOCK_RULES, SpamAssassin
 Result = TypeVar("Result")
 KINDS_SHOWN = 12
 BATCH = 1000
+CACHE = "XDG_CACHE_HOME"
 
 
 def with_cpu_seconds(work: Callable[[], Result]) -> tuple[Result, float]:
@@ -85,20 +87,25 @@ def compare_hits(ours: Sequence[set[str]], theirs: Sequence[set[str]]) -> None:
 
 def measure_loading(rules: Path, messages: list[Path], work: Path) -> None:
     """By a daemon that is filtering mail, and with all the stock rules that import."""
-    daemon = Daemon(work, "version: 1\nrules: []\n")
+    daemon = Daemon(work, "version: 1\nrules: []\n", env=os.environ | {CACHE: str(work / "daemon")})
     try:
-        start, runs = time.monotonic(), []
-        replace(daemon.rules, rules.read_text())
-        while "generation 2" not in daemon.log():
-            assert time.monotonic() < start + 300, daemon.log()[-2000:]
-            runs += riddle_json("send", "--milter", daemon.address, "--count", "50", *messages)
-            time.sleep(0.1)
-        print(
-            f"Loading: {time.monotonic() - start:.1f} s. The slowest of "
-            f"{sum(run['messages'] for run in runs)} messages meanwhile took "
-            f"{max(run['max_ms'] for run in runs):.0f} ms. "
-            f"The daemon then has {memory_megabytes(daemon.process.pid):.0f} MB"
-        )
+        for number, which in [(2, "first"), (3, "second")]:
+            start, runs = time.monotonic(), []
+            replace(daemon.rules, f"{rules.read_text()}# {which}\n")
+            while f"generation {number}" not in daemon.log():
+                assert time.monotonic() < start + 300, daemon.log()[-2000:]
+                runs += riddle_json("send", "--milter", daemon.address, "--count", "50", *messages)
+                time.sleep(0.1)
+            print(
+                f"The {which} load: {time.monotonic() - start:.1f} s. The slowest of "
+                f"{sum(run['messages'] for run in runs)} messages meanwhile took "
+                f"{max(run['max_ms'] for run in runs):.0f} ms. "
+                f"The daemon then has {memory_megabytes(daemon.process.pid):.0f} MB"
+            )
+        daemon.stop()
+        start = time.monotonic()
+        daemon.start()
+        print(f"Its next start: {time.monotonic() - start:.1f} s")
     finally:
         daemon.stop()
 
@@ -112,6 +119,8 @@ def measure_spamassassin(messages: list[Path], work: Path) -> None:
     def classify(paths: Sequence[Path]) -> list[Any]:
         return riddle_json("classify", "--threads", "1", "--rules", rules, *paths)
 
+    os.environ[CACHE] = str(work / "command")
+    _, first_start = with_cpu_seconds(lambda: classify(messages[:1]))
     _, our_start = with_cpu_seconds(lambda: classify(messages[:1]))
     _, their_start = with_cpu_seconds(lambda: home.judge(messages[:1]))
     verdicts, our_cpu = with_cpu_seconds(lambda: classify(messages))
@@ -124,9 +133,11 @@ def measure_spamassassin(messages: list[Path], work: Path) -> None:
     print(f"Messages with a regex at its limit: {sum('regex_limit' in one for one in verdicts)}")
     our_rate = len(messages) / (our_cpu - our_start)
     their_rate = len(messages) / (their_cpu - their_start * len(batches))
+    their_whole = len(messages) / their_rate + their_start
     print(
         f"Messages for each CPU-second, without loading: {our_rate:.0f} against {their_rate:.1f}, "
-        f"{our_rate / their_rate:.0f} times; with it, {their_cpu / our_cpu:.0f} times"
+        f"{our_rate / their_rate:.0f} times; with it, {their_whole / our_cpu:.0f} times, or "
+        f"{their_whole / (our_cpu - our_start + first_start):.0f} with an empty cache"
     )
 
 

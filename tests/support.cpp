@@ -7,6 +7,12 @@
 #include "mail/parser.h"
 
 namespace riddle {
+namespace {
+
+// No test depends on an earlier run. NOLINTNEXTLINE(concurrency-mt-unsafe): before any thread.
+const int kWithoutCache = ::setenv("XDG_CACHE_HOME", "/dev/null", 1);
+
+}  // namespace
 
 FieldValues fields_of(std::string_view message, const ParserOptions& options) {
   FieldValues values;

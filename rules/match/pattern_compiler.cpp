@@ -8,6 +8,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/cache.h"
 #include "base/child_process.h"
 #include "base/interruption.h"
 #include "base/strings.h"
@@ -21,6 +22,7 @@ constexpr std::chrono::seconds kTimeForAll{1200};
 // Up to these, compiling is too quick to be worth a process.
 constexpr double kQuickSize = 4000;
 constexpr std::size_t kQuickCount = 50;
+constexpr std::chrono::milliseconds kWorthCaching{5};
 
 // Roughly how large the regex is with its counted repeats and Unicode classes written out.
 bool may_be_slow(std::string_view regex) {
@@ -41,8 +43,8 @@ unsigned regex_flags(RegexInput input, bool counted = false) {
          (input == RegexInput::folded ? HS_FLAG_CASELESS : 0);
 }
 
-// Hyperscan's limit on a pattern's length counts the escapes too.
-std::string as_regex(std::string_view literal) {
+// Shorter than `escape_regex` gives, since Hyperscan's limit on length counts the escapes too.
+std::string as_quoted_regex(std::string_view literal) {
   std::string regex = "\\Q";
   for (const char c : literal) {
     if (c == 'E' && regex.ends_with('\\')) regex += "\\E\\Q";
@@ -113,18 +115,19 @@ struct Input {
 
 Input as_prefilter(const Pattern& pattern, RegexInput input) {
   const unsigned flags = regex_flags(input) | HS_FLAG_PREFILTER;
-  const std::string wider = without_wide_repeats(pattern.text);
+  std::string wider = pattern.text;
   // Hyperscan refuses some anchors in the middle of a regex.
-  for (const std::string& regex : {wider, without_anchors(wider)}) {
-    if (matches_empty_text(regex, flags) == false)
-      return {RegexEngine::pcre_after_prefilter, regex, flags};
+  for (const auto widen : {without_wide_repeats, without_anchors}) {
+    wider = widen(wider);
+    if (matches_empty_text(wider, flags) == false)
+      return {RegexEngine::pcre_after_prefilter, wider, flags};
   }
   return {RegexEngine::pcre};
 }
 
 Input first_try(const Pattern& pattern, RegexInput input) {
   if (!pattern.is_regex) {
-    return {RegexEngine::hyperscan, as_regex(pattern.text),
+    return {RegexEngine::hyperscan, as_quoted_regex(pattern.text),
             regex_flags(RegexInput::bytes, pattern.is_counted())};
   }
   const bool suits_pcre = pattern.is_perls && (pattern.is_counted() ||
@@ -134,14 +137,20 @@ Input first_try(const Pattern& pattern, RegexInput input) {
   return {RegexEngine::hyperscan, pattern.text, regex_flags(input, pattern.is_counted())};
 }
 
-struct Refusal {
-  /// Unset if Hyperscan blames none.
-  std::optional<std::size_t> pattern;
-  std::string reason;
-};
+// A database serves only the version of Hyperscan, and the kind of processor, that made it.
+std::string cache_key_of(const std::vector<Input>& inputs, bool streamed) {
+  hs_platform_info_t platform{};
+  hs_populate_platform(&platform);
+  std::string key = fmt::format("hyperscan {} {} {} {}\n", hs_version(), platform.tune,
+                                platform.cpu_features, streamed);
+  for (const auto& [engine, regex, flags] : inputs)
+    key += fmt::format("{} {} {} {}\n", static_cast<char>(engine), flags, regex.size(), regex);
+  return key;
+}
 
-std::optional<Refusal> compile_inputs(const std::vector<Input>& inputs, bool streamed,
-                                      PatternDatabase& into) {
+// `+` and any database; or the place of the input that is refused, and the reason. Throws Error if
+// Hyperscan blames none, as for want of memory, so that this is not cached.
+std::string compile_inputs(const std::vector<Input>& inputs, bool streamed) {
   std::vector<const char*> texts;
   std::vector<unsigned> flags;
   std::vector<unsigned> ids;
@@ -153,55 +162,48 @@ std::optional<Refusal> compile_inputs(const std::vector<Input>& inputs, bool str
     ids.push_back(id);
     if (streamed && (flags.back() & HS_FLAG_SOM_LEFTMOST) != 0) mode |= HS_MODE_SOM_HORIZON_LARGE;
   }
-  if (ids.empty()) return std::nullopt;
-  hs_database_t* database = nullptr;
-  hs_compile_error_t* error = nullptr;
+  if (ids.empty()) return "+";
+  hs_database_t* made = nullptr;
+  hs_compile_error_t* failure = nullptr;
   if (hs_compile_multi(texts.data(), flags.data(), ids.data(), static_cast<unsigned>(ids.size()),
-                       mode, nullptr, &database, &error) == HS_SUCCESS) {
-    into.reset(database);
-    return std::nullopt;
+                       mode, nullptr, &made, &failure) != HS_SUCCESS) {
+    const std::unique_ptr<hs_compile_error_t, int (*)(hs_compile_error_t*)> error(
+        failure, hs_free_compile_error);
+    if (error->expression < 0) throw Error(error->message);
+    return fmt::format("{} {}", ids[error->expression], error->message);
   }
-  Refusal refusal{.reason = error->message};
-  if (error->expression >= 0) refusal.pattern = ids[error->expression];
-  hs_free_compile_error(error);
-  return refusal;
+  const PatternDatabase database(made, hs_free_database);
+  char* bytes = nullptr;
+  std::size_t size = 0;
+  if (hs_serialize_database(database.get(), &bytes, &size) != HS_SUCCESS) throw std::bad_alloc();
+  const std::unique_ptr<char, void (*)(void*)> owned(bytes, std::free);
+  return std::string("+").append(bytes, size);
 }
 
-CompiledPatterns compile_here(const std::vector<Pattern>& patterns, RegexInput input,
-                              bool streamed) {
+std::string reason_in(const std::string& refusal) { return refusal.substr(refusal.find(' ') + 1); }
+
+// `+`, the engines and any database; or the place of the pattern that is refused, and the reason.
+std::string compile_to_bytes(const std::vector<Pattern>& patterns, RegexInput input,
+                             bool streamed) try {
   std::vector<Input> inputs;
   inputs.reserve(patterns.size());
   for (const Pattern& pattern : patterns) inputs.push_back(first_try(pattern, input));
-  CompiledPatterns compiled{{nullptr, hs_free_database}};
-  // That a regex is too large shows only now.
-  while (const auto refusal = compile_inputs(inputs, streamed, compiled.database)) {
-    const std::size_t at = refusal->pattern.value_or(0);
-    if (!refusal->pattern || !patterns[at].is_regex)
-      throw PatternRefused(patterns[at].condition, refusal->reason);
+  while (true) {
+    std::string answer = cached(cache_key_of(inputs, streamed), kWorthCaching,
+                                [&] { return compile_inputs(inputs, streamed); });
+    if (answer.starts_with('+')) {
+      std::string engines;
+      for (const Input& one : inputs) engines += static_cast<char>(one.engine);
+      return answer.insert(1, engines);
+    }
+    // That a regex is too large shows only now.
+    const std::size_t at = std::stoul(answer);
+    if (!patterns[at].is_regex) return answer;
     inputs[at] = inputs[at].engine == RegexEngine::hyperscan ? as_prefilter(patterns[at], input)
                                                              : Input{RegexEngine::pcre};
   }
-  for (const Input& one : inputs) compiled.engines.push_back(one.engine);
-  return compiled;
-}
-
-// `+`, the engines and the database; or the condition that was refused and the reason.
-std::string compile_to_bytes(const std::vector<Pattern>& patterns, RegexInput input,
-                             bool streamed) {
-  try {
-    const CompiledPatterns compiled = compile_here(patterns, input, streamed);
-    std::string answer = "+";
-    for (const RegexEngine engine : compiled.engines) answer += static_cast<char>(engine);
-    if (!compiled.database) return answer;
-    char* bytes = nullptr;
-    std::size_t size = 0;
-    if (hs_serialize_database(compiled.database.get(), &bytes, &size) != HS_SUCCESS)
-      throw std::bad_alloc();
-    const std::unique_ptr<char, void (*)(void*)> owned(bytes, std::free);
-    return answer.append(bytes, size);
-  } catch (const PatternRefused& refusal) {
-    return fmt::format("{} {}", refusal.condition(), refusal.what());
-  }
+} catch (const Error& error) {
+  return fmt::format("0 {}", error.what());
 }
 
 CompiledPatterns from_bytes(std::string_view bytes, std::size_t patterns) {
@@ -231,11 +233,10 @@ CompiledPatterns compile_patterns(const std::vector<Pattern>& patterns, RegexInp
   const auto is_slow = [](const Pattern& one) {
     return one.is_regex && (one.is_counted() || may_be_slow(one.text));
   };
-  if (patterns.size() <= kQuickCount && std::ranges::none_of(patterns, is_slow)) {
-    return compile_here(patterns, input, streamed);
-  }
+  const auto compile = [&] { return compile_to_bytes(patterns, input, streamed); };
+  const bool is_quick = patterns.size() <= kQuickCount && std::ranges::none_of(patterns, is_slow);
   const std::optional<std::string> answer =
-      run_in_child([&] { return compile_to_bytes(patterns, input, streamed); }, kTimeForAll);
+      is_quick ? compile() : run_in_child(compile, kTimeForAll);
   if (!answer) {
     throw PatternRefused(
         patterns.front().condition,
@@ -243,10 +244,8 @@ CompiledPatterns compile_patterns(const std::vector<Pattern>& patterns, RegexInp
                     "compiling, or of memory; use fewer, or \"has\"",
                     kTimeForAll.count()));
   }
-  if (!answer->starts_with('+')) {
-    throw PatternRefused(static_cast<ConditionId>(std::stoul(*answer)),
-                         answer->substr(answer->find(' ') + 1));
-  }
+  if (!answer->starts_with('+'))
+    throw PatternRefused(patterns[std::stoul(*answer)].condition, reason_in(*answer));
   return from_bytes(std::string_view(*answer).substr(1), patterns.size());
 }
 
@@ -266,7 +265,7 @@ std::string why_refused(const std::string& regex, RegexInput input, bool streame
     std::string reason = examine(regex, input);
     if (!reason.empty()) return reason;
     const std::string answer = compile_to_bytes({{0, regex, true}}, input, streamed);
-    if (!answer.starts_with('+')) return answer.substr(answer.find(' ') + 1);
+    if (!answer.starts_with('+')) return reason_in(answer);
     return answer[1] == static_cast<char>(RegexEngine::hyperscan) ? ""
                                                                   : why_pcre_refuses(regex, input);
   };

@@ -14,6 +14,9 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("RIDDLE_BUILD", ROOT / "build"))
 UNPACKED = ROOT / "build/unpacked"
 
+# So that no run depends on an earlier one, riddle has a cache only where it is given one.
+os.environ["XDG_CACHE_HOME"] = os.devnull
+
 # Below Linux's ephemeral ports.
 PORTS = range(20_000, 32_000)
 MAX_CLAIMS = 50

@@ -1,0 +1,76 @@
+"""Compiled patterns are kept between runs, and never change a verdict."""
+
+import os
+import shutil
+
+import pytest
+
+from harness import message, riddle, riddle_json, rule_file
+
+
+def rules_for(word):
+    """Slow enough to be kept. The look-ahead needs PCRE2."""
+    regexes = [f"'{word}{number}[a-z]{{2,9}}.{{0,20}}[0-9]+x'" for number in range(60)]
+    return rule_file(
+        f"{{id: many, when: [{{body: {{matches: [{', '.join(regexes)}]}}}}], then: spam}}",
+        f"{{id: ahead, when: [{{body: {{matches: '{word}(?! beer)'}}}}], then: spam}}",
+    )
+
+
+@pytest.fixture
+def rules_that_decide(write, folder):
+    texts = ["free7ab 12x", "free gift", "free beer", "cheap gift"]
+    mail = [write(f"{number}.eml", message(text)) for number, text in enumerate(texts)]
+
+    def classify(word, **variables):
+        env = os.environ | {"XDG_CACHE_HOME": "", "HOME": str(folder / "home")} | variables
+        rules = write("rules.yaml", rules_for(word))
+        return [one["rules"] for one in riddle_json("classify", "--rules", rules, *mail, env=env)]
+
+    return classify
+
+
+FOR_FREE = [["many"], ["ahead"], [], []]
+
+
+def backdate(cache):
+    """Returns a test of whether the largest file was read since, and not written anew."""
+    (links := cache.with_name("links")).mkdir()
+    for path in cache.iterdir():
+        os.utime(path, (0, 0))
+        os.link(path, links / path.name)
+    largest = max(links.iterdir(), key=os.path.getsize)
+    return lambda: largest.stat().st_mtime > 0 and largest.samefile(cache / largest.name)
+
+
+def test_second_run_compiles_nothing_and_an_edit_counts(rules_that_decide, folder):
+    cache = folder / "home/.cache/riddle"
+    assert rules_that_decide("free") == FOR_FREE
+    assert all(path.stat().st_mode & 0o077 == 0 for path in [cache, *cache.iterdir()])
+    was_used = backdate(cache)
+    assert rules_that_decide("free") == FOR_FREE and was_used()
+    assert rules_that_decide("cheap") == [[], [], [], ["ahead"]]
+
+
+def test_damaged_or_unusable_cache_changes_nothing(rules_that_decide, folder):
+    rules_that_decide("free", XDG_CACHE_HOME=str(folder / "xdg"))
+    for path in (files := list((folder / "xdg/riddle").iterdir())):
+        path.write_bytes(path.read_bytes()[:-100] + bytes(100))
+    assert files and not (folder / "home").exists()
+    for place in [folder / "xdg", folder / "rules.yaml", "/proc/none"]:
+        assert rules_that_decide("free", XDG_CACHE_HOME=str(place)) == FOR_FREE
+
+
+def test_root_makes_nothing_in_the_home_of_another(root, rules_that_decide, folder):
+    (home := folder / "home").mkdir()
+    shutil.chown(home, "nobody")
+    assert rules_that_decide("free") == FOR_FREE
+    assert not list(home.iterdir())
+
+
+def test_daemon_starts_from_what_check_has_compiled(serve, write, folder):
+    env = os.environ | {"XDG_CACHE_HOME": str(folder / "xdg")}
+    riddle("check", write("draft.yaml", rules_for("free")), env=env)
+    was_used = backdate(folder / "xdg/riddle")
+    assert serve(rules_for("free"), env=env).tag_of(message("free7ab 12x")).startswith("spam")
+    assert was_used()
