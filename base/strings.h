@@ -83,6 +83,12 @@ constexpr std::string_view trim(std::string_view text) {
   while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
   return text;
 }
+/// Removes `prefix` from the start of `text`, and returns whether it was there.
+constexpr bool take_prefix(std::string_view& text, std::string_view prefix) {
+  const bool is_there = text.starts_with(prefix);
+  if (is_there) text.remove_prefix(prefix.size());
+  return is_there;
+}
 /// Removes the first line of `text`, and returns it without its line end.
 std::string_view take_line(std::string_view& text);
 std::vector<std::string_view> split(std::string_view text, char separator);

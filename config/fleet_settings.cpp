@@ -39,7 +39,7 @@ RedisAddress parse_redis_address(std::string_view text) {
   RedisAddress address{.url = std::string(text)};
   const std::string scheme = lower(text.substr(0, text.find(':')));
   std::string_view rest = text.substr(std::min(scheme.size() + 1, text.size()));
-  if (rest.starts_with("//")) rest.remove_prefix(2);
+  take_prefix(rest, "//");
   const bool is_unix = scheme == "unix" && rest.starts_with('/');
   if (contains(text, "?") || (!is_unix && contains(text, "@"))) {
     fail("the address of Redis may hold no user, password or options; use user and password_file");

@@ -10,26 +10,17 @@
 #include "base/strings.h"
 
 namespace riddle {
-namespace {
-
-bool remove_prefix(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
-
-}  // namespace
 
 SocketAddress parse_socket_address(std::string_view text) {
   std::string_view rest = trim(text);
   SocketAddress address;
-  if (remove_prefix(rest, "unix:") || remove_prefix(rest, "local:") || rest.starts_with('/')) {
+  if (take_prefix(rest, "unix:") || take_prefix(rest, "local:") || rest.starts_with('/')) {
     if (rest.empty()) fail("{} has no path; write unix:/run/riddle/milter.sock", in_quotes(text));
     address.path = rest;
     return address;
   }
-  if (remove_prefix(rest, "inet6:")) address.host = "::1";
-  remove_prefix(rest, "inet:");
+  if (take_prefix(rest, "inet6:")) address.host = "::1";
+  take_prefix(rest, "inet:");
 
   std::string_view host;
   std::string_view port = rest;

@@ -81,7 +81,7 @@ FieldKinds emit_envelope(const Envelope& envelope, FieldSink& sink, std::string_
 
 std::string bare_address(std::string_view path) {
   path = trim(path);
-  if (path.starts_with('<')) path.remove_prefix(1);
+  take_prefix(path, "<");
   // The MTA ignores quotes, comments and a source route, so they must not get past a rule.
   std::string address = take_until(path, ">");
   if (address.starts_with('@')) address.erase(0, address.find(':') + 1);

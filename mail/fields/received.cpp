@@ -34,13 +34,13 @@ bool is_address(std::string_view word) {
 std::string_view host_in(std::string_view word) {
   if (contains(word, "@")) word.remove_prefix(word.rfind('@') + 1);
   if (!contains(word, ":")) return word;
-  if (word.starts_with("ipv6:")) word.remove_prefix(5);
+  take_prefix(word, "ipv6:");
   return std::ranges::count(word, ':') == 1 ? word.substr(0, word.find(':')) : word;
 }
 
 // Takes what the client may have chosen, which can look like any keyword or address.
 std::string_view take_claim(std::string_view& text) {
-  if (text.starts_with('=')) text.remove_prefix(1);
+  take_prefix(text, "=");
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
   const std::string_view claim = text.substr(0, kInClaim.span(text));
   text.remove_prefix(claim.size());

@@ -40,11 +40,7 @@ class RegexReader {
   }
 
  private:
-  bool take(std::string_view text) {
-    const bool found = rest_.starts_with(text);
-    if (found) rest_.remove_prefix(text.size());
-    return found;
-  }
+  bool take(std::string_view text) { return take_prefix(rest_, text); }
 
   std::string_view take_through(std::string_view end) {
     const std::string_view taken = rest_.substr(0, rest_.find(end));

@@ -20,7 +20,7 @@ std::string_view without_padding(std::string_view text) {
     before = text.size();
     text = trim(text);
     for (const std::string_view pad : {"\u00a0", "\u200b", "\u3000", "\ufeff"}) {
-      if (text.starts_with(pad)) text.remove_prefix(pad.size());
+      take_prefix(text, pad);
       if (text.ends_with(pad)) text.remove_suffix(pad.size());
     }
   }

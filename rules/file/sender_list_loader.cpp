@@ -145,7 +145,7 @@ bool is_sender_list_name(std::string_view name) {
 
 std::string plain_list_name(std::string_view name) {
   name = trim(name);
-  if (name.starts_with('@')) name.remove_prefix(1);
+  take_prefix(name, "@");
   const std::vector<std::string> names =
       name.empty() ? std::vector<std::string>() : senders_in(name);
   std::string plain = names.size() == 1 ? names.front() : "";

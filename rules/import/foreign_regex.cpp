@@ -17,23 +17,17 @@ std::optional<char> plain_byte_in(std::string_view item) {
   return is_escaped_sign ? std::optional(item.back()) : std::nullopt;
 }
 
-bool cut_start(std::string_view& regex, std::string_view start) {
-  const bool is_there = regex.starts_with(start);
-  if (is_there) regex.remove_prefix(start.size());
-  return is_there;
-}
-
 // `text`, `\btext\b` or `^text$`, where the text may be a group of alternatives.
 std::optional<Condition> as_plain_branch(std::string_view regex) {
-  const auto [op, end] = cut_start(regex, "\\b") ? std::pair(Operator::has, "\\b")
-                         : cut_start(regex, "^") ? std::pair(Operator::is, "$")
-                                                 : std::pair(Operator::contains, "");
+  const auto [op, end] = take_prefix(regex, "\\b") ? std::pair(Operator::has, "\\b")
+                         : take_prefix(regex, "^") ? std::pair(Operator::is, "$")
+                                                   : std::pair(Operator::contains, "");
   Condition condition{.op = op};
-  const bool is_group = cut_start(regex, "(?:") || cut_start(regex, "(");
+  const bool is_group = take_prefix(regex, "(?:") || take_prefix(regex, "(");
   do {
     condition.typed.push_back(take_plain_text(regex));
-  } while (is_group && cut_start(regex, "|"));
-  if ((is_group && !cut_start(regex, ")")) || regex != end) return std::nullopt;
+  } while (is_group && take_prefix(regex, "|"));
+  if ((is_group && !take_prefix(regex, ")")) || regex != end) return std::nullopt;
   const auto fits = [&](const std::string& text) {
     return !trim(text).empty() &&
            (condition.op != Operator::has || (is_alnum(text.front()) && is_alnum(text.back())));

@@ -52,7 +52,7 @@ void refuse_other_keys(std::span<const std::string_view> lines, Diagnostics& dia
 }  // namespace
 
 std::string as_rule_list(std::string_view typed) {
-  if (typed.starts_with("\ufeff")) typed.remove_prefix(3);
+  take_prefix(typed, "\ufeff");
   if (utf8_prefix(typed) < typed.size() || contains(typed, std::string_view("\0", 1)))
     fail("this is not UTF-8 text");
   std::vector<std::string_view> lines;

@@ -41,28 +41,6 @@ TableName parse_table_name(std::string_view text, PostfixChecks usual) {
   return name;
 }
 
-// Without what Postfix fills in from the match, as for `$1`.
-std::string fixed_part_of(std::string_view text) {
-  std::string fixed;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] != '$') {
-      fixed += text[i];
-    } else if (text.substr(i).starts_with("$$")) {
-      fixed += text[i++];
-    } else if (i + 1 < text.size() && is_one_of(text[i + 1], "{(")) {
-      i = std::min(text.find_first_of("})", i), text.size());
-    } else {
-      while (i + 1 < text.size() && is_digit(text[i + 1])) ++i;
-    }
-  }
-  return std::string(trim(fixed));
-}
-
-bool fills_in(const TableEntry& entry) {
-  const auto dollars = [](std::string_view text) { return std::ranges::count(text, '$'); };
-  return dollars(entry.text) != 2 * dollars(fixed_part_of(entry.text));
-}
-
 ActionSetting refusal_with(const std::string& text) {
   Reply reply = parse_reply("550 " + text);
   if (!reply.enhanced_code.starts_with("4.") && !reply.enhanced_code.starts_with("5."))
@@ -78,14 +56,14 @@ ActionSetting refusal_with(const std::string& text) {
 
 void set_consequence(const TableEntry& entry, Rule& rule) {
   const std::string& action = entry.action;
-  const std::string text = fixed_part_of(entry.text);
+  const std::string& text = entry.fixed_text;
   rule.label = kSpam;
   if (action == "REJECT") {
     rule.action = refusal_with(text);
   } else if (action == "DISCARD" || action == "HOLD") {
     rule.action.kind = action == "HOLD" ? Action::quarantine : Action::discard;
   } else if (action == "REDIRECT") {
-    if (fills_in(entry) || !can_redirect_to(text))
+    if (entry.is_filled_in || !can_redirect_to(text))
       fail("riddle redirects only to one fixed address");
     rule.action = {.kind = Action::redirect, .redirect_to = text};
   } else if (action == "WARN" || action == "INFO") {
@@ -134,7 +112,7 @@ class TableImport {
       rule.description = as_text(entry.text);
     rule.when = as_when(sparing.test_for(entry, imported_));
     if (entry.action == "REJECT" &&
-        (fills_in(entry) || !is_ascii(entry.text) || entry.text.size() > kMaxReply))
+        (entry.is_filled_in || !is_ascii(entry.text) || entry.text.size() > kMaxReply))
       imported_.warn(entry.place, rule.id,
                      "a reply is fixed ASCII, so it is " + in_quotes(rule.action.reply));
     if (!rule.shadow) warn_of_order(entry, rule, single_header_of(entry, sparing.field()));

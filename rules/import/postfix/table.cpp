@@ -99,19 +99,31 @@ bool reads_otherwise_as_posix(std::string_view pattern, std::string_view letters
 }
 
 // Postfix skips an entry whose text has a `$` that stands for no group of its pattern.
-void check_substitutions(std::string_view text, const TableTest& test) {
+void read_text(std::string_view text, const TableTest& test, TableEntry& entry) {
   static constexpr ByteSet kInName([](char c) { return is_alnum(c) || c == '_'; });
-  for (std::size_t at = text.find('$'); at != std::string_view::npos; at = text.find('$', at + 2)) {
-    std::string_view rest = text.substr(at + 1);
-    if (rest.starts_with('$')) continue;
-    if (rest.starts_with('{') || rest.starts_with('(')) rest.remove_prefix(1);
-    const double group = parse_number(rest.substr(0, kInName.span(rest))).value_or(0);
-    if (test.is_negated || group < 1 ||
-        group >
-            static_cast<double>(BacktrackingRegex(test.regex.text(), RegexInput::bytes).groups())) {
-      fail("Postfix skips it too, since a $ in its text names no group; write $$ for the sign");
+  entry.text = text;
+  const std::size_t groups =
+      contains(text, "$") ? BacktrackingRegex(test.regex.text(), RegexInput::bytes).groups() : 0;
+  std::string fixed;
+  while (!text.empty()) {
+    if (take_prefix(text, "$$")) {
+      fixed += '$';
+    } else if (take_prefix(text, "$")) {
+      const std::string_view end = take_prefix(text, "{") ? "}" : take_prefix(text, "(") ? ")" : "";
+      const std::string_view name = text.substr(0, kInName.span(text));
+      text.remove_prefix(name.size());
+      const double group = parse_number(name).value_or(0);
+
+      if (test.is_negated || group < 1 || group > static_cast<double>(groups) ||
+          !take_prefix(text, end))
+        fail("Postfix skips it too, since a $ in its text names no group; write $$ for the sign");
+      entry.is_filled_in = true;
+    } else {
+      fixed += text.front();
+      text.remove_prefix(1);
     }
   }
+  entry.fixed_text = trim(fixed);
 }
 
 class TableReader {
@@ -172,8 +184,7 @@ class TableReader {
     entry.action = take_first_word(text);
     if (entry.action.empty()) fail("it has no action");
     for (char& c : entry.action) c = is_lower(c) ? static_cast<char>(c - 'a' + 'A') : c;
-    entry.text = text;
-    check_substitutions(text, entry.tests[ifs_.size()]);
+    read_text(text, entry.tests[ifs_.size()], entry);
     entries_.push_back(std::move(entry));
   }
 

@@ -26,6 +26,9 @@ struct TableEntry {
   /// In capitals.
   std::string action;
   std::string text;
+  /// Without what Postfix fills in from the match, as for `$1`.
+  std::string fixed_text;
+  bool is_filled_in = false;
   /// The comment right above it.
   std::string comment;
 };

@@ -15,8 +15,7 @@ constexpr auto kRuleKeywords = std::to_array<std::string_view>(
     {"header", "mimeheader", "body", "rawbody", "full", "uri", "meta"});
 
 std::optional<EvalCall> eval_call_in(std::string_view text) {
-  if (!text.starts_with("eval:")) return std::nullopt;
-  text.remove_prefix(5);
+  if (!take_prefix(text, "eval:")) return std::nullopt;
   const std::size_t open = std::min(text.find('('), text.size());
   EvalCall call{with_new_names(std::string(trim(text.substr(0, open))))};
   text.remove_prefix(open);

@@ -31,9 +31,7 @@ class FormulaParser {
  private:
   bool take(std::string_view sign) {
     rest_ = trim(rest_);
-    const bool is_there = rest_.starts_with(sign);
-    if (is_there) rest_.remove_prefix(sign.size());
-    return is_there;
+    return take_prefix(rest_, sign);
   }
 
   [[noreturn]] void refuse() const {

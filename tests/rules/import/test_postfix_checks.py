@@ -73,6 +73,7 @@ ENDIF
 /^X-H: *{g}/ REJECT line 10
 /^X-H: (h)/ REJECT line 11 $2
 /^X-I: i************************+?j/ HOLD line 12
+/^X-H: (h)/ REJECT line 13 ${1
 /^X-F: caf"""
     + "\xe9/ REJECT line 7\n",
 }
@@ -100,7 +101,7 @@ def test_result_keeps_the_order_comments_and_replies_and_is_plain_where_it_can_b
     report = imported(
         "# Drugs\n/viagra/ REJECT No, thanks\n/^X-Busy: yes$/ REJECT 4.7.1 Later\n"
         "/^X-A:/ WARN odd one\n/^X-B:/ REDIRECT a@example.test\n/^X-C:/ PASS\n"
-        "/^X-D: (.*)/ REJECT Not $1\n"
+        "/^X-D: (.*)/ REJECT Not $1${1}$(1)for $$1\n"
     )
     assert report["yaml"][0] == {
         "id": "header_checks-2",
@@ -118,7 +119,7 @@ def test_result_keeps_the_order_comments_and_replies_and_is_plain_where_it_can_b
         {"description": "odd one", "then": "spam", "shadow": True},
         {"then": "spam", "action": "redirect", "redirect_to": "a@example.test"},
         {"then": "ham", "action": "accept"},
-        {"then": "spam", "action": "reject", "reply": "550 5.7.1 Not"},
+        {"then": "spam", "action": "reject", "reply": "550 5.7.1 Not for $1"},
     ]
     assert any(
         note["line"] == 7 and "a reply is fixed" in note["reason"] for note in report["notes"]
