@@ -57,24 +57,31 @@ void Policies::test_envelope(const Envelope& envelope, std::string_view path, Sc
   scan.close(emit_recipient(path, scan));
 }
 
-const Policy& Policies::of(const Envelope& envelope, std::string_view path,
-                           const Envelope& macros) const {
-  if (has_only_the_sites()) return of_site();
+PolicyChoice Policies::of(const Envelope& envelope, std::string_view path,
+                          const Envelope& macros) const {
+  if (has_only_the_sites()) return {of_site()};
   Scan scan(conditions_);
   emit_macros(macros, scan);
   test_envelope(envelope, path, scan);
   const std::vector<RuleId> holding = scan.triggered();
-  return holding.empty() ? of_site() : all_[holding.front() + 1];
+  PolicyChoice choice{holding.empty() ? of_site() : all_[holding.front() + 1]};
+  for (const Rule* rule : scan.undecided_rules(0)) {
+    if (holding.empty() || rule < conditions_.rules()[holding.front()].rule)
+      choice.past_regex_limit.emplace_back(rule->id);
+  }
+  return choice;
 }
 
 std::vector<std::string> Policies::undecided_before(const Policy& policy, const Envelope& envelope,
                                                     std::string_view path) const {
   Scan scan(conditions_);
   test_envelope(envelope, path, scan);
+  const std::vector<const Rule*> past_limit = scan.undecided_rules(0);
   std::vector<std::string> names;
   for (const auto& [rule, set, root] : conditions_.rules()) {
     if (rule->id == policy.name) break;
-    if (scan.truth_of(root) == Truth::unknown) names.push_back(rule->id);
+    if (scan.truth_of(root) == Truth::unknown && std::ranges::count(past_limit, rule) == 0)
+      names.push_back(rule->id);
   }
   return names;
 }

@@ -45,6 +45,12 @@ inline std::string as_owner_in_console(const std::string& owner) { return "conso
 /// `alice@` for `alice+shop@`, if `+` is among the delimiters.
 std::string without_extension(const std::string& address, std::string_view delimiters);
 
+struct PolicyChoice {
+  const Policy& policy;
+  /// Earlier ones that might have held if a regex had not reached a limit.
+  std::vector<std::string_view> past_regex_limit;
+};
+
 /// Immutable, and safe to share between threads.
 class Policies {
  public:
@@ -58,8 +64,8 @@ class Policies {
 
   /// The first that holds, or the site's. The envelope's recipients do not count, and an empty
   /// `path` is not known. `macros` are the recipient's own.
-  const Policy& of(const Envelope& envelope, std::string_view path,
-                   const Envelope& macros = {}) const;
+  PolicyChoice of(const Envelope& envelope, std::string_view path,
+                  const Envelope& macros = {}) const;
 
   /// Those before it of which the envelope says too little.
   std::vector<std::string> undecided_before(const Policy& policy, const Envelope& envelope,

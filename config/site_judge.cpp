@@ -15,7 +15,7 @@ SiteJudge::SiteJudge(const Settings& settings, std::vector<RuleSet> sets)
 
 SiteJudge::Result SiteJudge::judge(std::string_view message, const Envelope& envelope) const {
   const std::string path = envelope.recipients.empty() ? "" : envelope.recipients.front();
-  const Policy& policy = policies_.of(envelope, path);
+  const Policy& policy = policies_.of(envelope, path).policy;
   Senders senders;
   const Scan scan = scan_message(matcher_, message, {parser_, envelope, path}, &senders);
   const Listing listing = look_up(policies_.lists_of(path, policy, lists_), senders, true);

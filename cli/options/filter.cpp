@@ -1,6 +1,7 @@
 #include "cli/options/filter.h"
 
 #include "cli/command.h"
+#include "cli/output/output.h"
 
 namespace riddle {
 namespace {
@@ -46,12 +47,14 @@ Filter::Filter(const Settings& its_settings, const Envelope& envelope, const std
 
 Filter::Filter(const Settings& its_settings, Reading its_reading, const std::string& path,
                const Policies& policies)
-    : policy(policies.of(its_reading.envelope, path)),
+    : policy(policies.of(its_reading.envelope, path).policy),
       undecided_policies(policies.undecided_before(policy, its_reading.envelope, path)),
       settings(narrowed_to(policy, its_settings)),
       sender_lists(lists_owned_by(policies.owners_for(path, policy), settings)),
       reading(std::move(its_reading)),
       matcher(load_site_rules(settings)) {
+  for (const std::string_view name : policies.of(reading.envelope, path).past_regex_limit)
+    tell(fmt::format("warning: a regex reached a limit, so the policy {} is passed over", name));
   reading.thresholds = policy.thresholds;
   reading.lists = policies.lists_of(path, policy, sender_lists);
 }

@@ -154,7 +154,9 @@ Response LiveMessage::recipient(std::string_view path,
   Response response;
   attempt([&] {
     const Envelope own_macros{.macros = {macros.begin(), macros.end()}};
-    traits.policy = &policies.of(envelope_, path, own_macros);
+    const PolicyChoice choice = policies.of(envelope_, path, own_macros);
+    traits.policy = &choice.policy;
+    undecided_policies_.insert(choice.past_regex_limit.begin(), choice.past_regex_limit.end());
     traits.lists = policies.lists_of(path, *traits.policy, config_->sender_lists);
     if (scan_.wants(FieldKind::rcpt) || scan_.wants(FieldKind::rcpt_domain) ||
         !envelope_.macros.empty() || !macros.empty()) {
@@ -476,6 +478,7 @@ Outcome LiveMessage::outcome_of(const Judgement& judgement, Action action) const
   return {.queue_id = queue_id_,
           .envelope = envelope_,
           .policy = *judgement.policy,
+          .undecided_policies = undecided_policies_,
           .verdict = judgement.verdict ? &*judgement.verdict : nullptr,
           .trouble = trouble_,
           .action = action,

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -122,6 +123,7 @@ class LiveMessage {
   std::chrono::nanoseconds busy_{};
 
   Recipients recipients_;
+  std::set<std::string_view> undecided_policies_;
   std::optional<Trouble> trouble_;
   /// What was known at a limit, if the answers from DNS may yet show that a verdict was fixed by
   /// then.

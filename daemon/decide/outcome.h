@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -29,6 +30,8 @@ struct Outcome {
   /// Set if this speaks of one recipient, who was refused or dealt with alone.
   std::string_view recipient;
   const Policy& policy;
+  /// Those that a recipient so far might have taken if a regex had not reached a limit.
+  const std::set<std::string_view>& undecided_policies;
   /// Whether the recipient got a 452, so as to come again without those of another policy.
   bool is_split_off = false;
   /// Null if trouble came first, and for such a recipient.

@@ -110,6 +110,8 @@ std::string to_log_line(const Outcome& outcome, LogFormat format) {
     if (verdict->listed) line.text("list", place_of(*verdict->listed));
   }
   if (!outcome.policy.name.empty()) line.text("policy", outcome.policy.name);
+  if (const auto& names = outcome.undecided_policies; !names.empty())
+    line.rules("policy_regex_limit", {names.begin(), names.end()});
   if (outcome.is_split_off) line.literal("split", "true");
   if (outcome.dns != nullptr) {
     add_checks(*outcome.dns, line);

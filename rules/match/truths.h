@@ -60,6 +60,8 @@ class Truths {
 
   /// Whether one of its regexes reached a limit, and none matched.
   bool is_undecided(ConditionId condition) const;
+  /// Those of an order's files that are unknown and have such a condition.
+  std::vector<const Rule*> undecided_rules(std::size_t order) const;
 
  protected:
   void add(ConditionId hit) {
@@ -78,7 +80,7 @@ class Truths {
   };
 
   Truth truth_of_rule(RuleId id) const;
-  std::vector<const Rule*> undecided_rules(std::size_t order) const;
+
   Bits candidates(std::size_t closed_stages) const;
   std::size_t closed_stages() const;
   Evaluated evaluate(const Bits& among, std::size_t order, Role role) const;

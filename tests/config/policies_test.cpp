@@ -44,12 +44,12 @@ policies:
   - {name: out, when: {auth.user: {exists: true}}, thresholds: {quarantine: 9}}
   - {name: a, when: {rcpt.domain: {is: a.example}}}
 )"));
-  EXPECT_EQ(policies.of({}, "<al+shop@a.example>").name, "shop");
-  EXPECT_EQ(policies.of({.auth_user = "jo"}, "<AL-x@A.example>").name, "al");
-  EXPECT_EQ(policies.of({.auth_user = "jo"}, "<bo@a.example>").name, "out");
-  EXPECT_EQ(policies.of({}, "<bo@a.example>").name, "a");
-  EXPECT_EQ(policies.of({}, "<al@a-b.example>").name, "default");
-  EXPECT_EQ(policies.of({}, "").name, "default");
+  EXPECT_EQ(policies.of({}, "<al+shop@a.example>").policy.name, "shop");
+  EXPECT_EQ(policies.of({.auth_user = "jo"}, "<AL-x@A.example>").policy.name, "al");
+  EXPECT_EQ(policies.of({.auth_user = "jo"}, "<bo@a.example>").policy.name, "out");
+  EXPECT_EQ(policies.of({}, "<bo@a.example>").policy.name, "a");
+  EXPECT_EQ(policies.of({}, "<al@a-b.example>").policy.name, "default");
+  EXPECT_EQ(policies.of({}, "").policy.name, "default");
   const auto all = policies.all();
   EXPECT_THAT(all[1].actions, IsEmpty());
   EXPECT_THAT(all[2].rules, IsEmpty());

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import message, on_both_engines, riddle, riddle_json, rule_file
+from harness import NO_RULES, message, on_both_engines, riddle, riddle_json, rule_file
 
 RUN = "a" * 60
 
@@ -30,3 +30,18 @@ def test_classify_and_explain_tell_of_it(write):
     assert "reached a limit" in riddle("classify", *command).stderr
     assert "[unknown] body matches" in (text := riddle("explain", *command).stdout)
     assert "reached a limit" in text
+
+
+def test_policy_that_is_passed_over_for_it_is_named(serve, write):
+    hard = "{helo: {matches: '(a+)+(?=b)'}}"
+    tests = {"before": hard, "holds": "{rcpt: {is: jo@c.example}}", "after": f"{{not: {hard}}}"}
+    policies = ", ".join(f"{{name: {name}, when: [{test}]}}" for name, test in tests.items())
+    daemon = serve(NO_RULES, f"policies: [{policies}]")
+    envelope = ["--helo", RUN, "--rcpt", "jo@c.example"]
+    daemon.tag_of(message(), *envelope)
+    daemon.wait_for_log(r"policy=holds policy_regex_limit=before\n")
+    daemon.tag_of(message(), "--helo", RUN, "--rcpt", "al@c.example")
+    daemon.wait_for_log(r"policy=default policy_regex_limit=after,before\n")
+    result = riddle("explain", "--config", daemon.config, *envelope, write("m.eml", message()))
+    assert "the policy before is passed over" in result.stderr and "after" not in result.stderr
+    assert "more of the envelope" not in result.stdout
