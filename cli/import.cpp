@@ -116,6 +116,9 @@ class Import : public Command {
     tell(fmt::format("Imported {}, with {} left out and {}.",
                      count_of(imported.set.rules.size(), "rule"), count_of(left_out, "line"),
                      count_of(imported.notes.size() - left_out, "warning")));
+    tell(
+        "What differs for all rules alike, such as how much of a long message they see, is in "
+        "`man 7 riddle-importing`.");
     if (out_ == "-") return tell(imported.settings);
     print(fmt::format("# In the settings, name {} under \"rules\", {}{}\n{}", printable(out_),
                       kind_ == kSpamAssassin ? "before the learned file" : "as the first file",

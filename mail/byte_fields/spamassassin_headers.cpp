@@ -50,8 +50,14 @@ std::string as_one_word(std::string text) {
 }  // namespace
 
 bool is_pseudo_header(std::string_view name) {
-  return name == "all" || name == "tocc" || name == "messageid" || name == "envelopefrom" ||
+  return is_pseudo_header_in_capitals(name) || name == "tocc" || name == "envelopefrom" ||
          name.starts_with("x-spam-relays-");
+}
+
+bool is_pseudo_header_in_capitals(std::string_view name) {
+  constexpr auto kNames = std::to_array<std::string_view>(
+      {"all", "all-trusted", "all-internal", "all-untrusted", "all-external", "messageid"});
+  return std::ranges::count(kNames, name) != 0;
 }
 
 void SpamAssassinHeaders::take_envelope(const Envelope& envelope) {
@@ -80,7 +86,7 @@ void SpamAssassinHeaders::finish() {
   emit("tocc", values_of({"to", "cc"}));
   emit("messageid",
        values_of({"x-message-id", "resent-message-id", "x-original-message-id", "message-id"}));
-  emit_all();
+  emit_all("all", written_);
   emit_relays();
 }
 
@@ -142,20 +148,31 @@ void SpamAssassinHeaders::emit_mailboxes(std::string_view name, const Values& va
   if (!names.empty()) sink_.text({sa_header_name, name}, join(names, "\n"));
 }
 
-void SpamAssassinHeaders::emit_all() {
-  if (written_.empty()) return;
-  if (sink_.wants({sa_header_raw, "all"}))
-    sink_.text({sa_header_raw, "all"}, join(written_, "\n") + "\n");
-  if (!sink_.wants({sa_header, "all"})) return;
+void SpamAssassinHeaders::emit_all(std::string_view name, std::span<const std::string> headers) {
+  if (headers.empty()) return;
+  if (sink_.wants({sa_header_raw, name}))
+    sink_.text({sa_header_raw, name}, join(headers, "\n") + "\n");
+  if (!sink_.wants({sa_header, name})) return;
   std::string lines;
-  for (const std::string& header : written_) {
-    const std::string_view name = header_name_in(header);
-    if (is_removed(lower(name))) continue;
-    const std::string value = decoded(lower(name), cut_value_in(header));
-    if (lines.size() + name.size() + value.size() > kMaxBytesOfAll) break;
-    lines.append(name).append(": ").append(value).append("\n");
+  for (const std::string& header : headers) {
+    const std::string_view typed = header_name_in(header);
+    if (is_removed(lower(typed))) continue;
+    const std::string value = decoded(lower(typed), cut_value_in(header));
+    if (lines.size() + typed.size() + value.size() > kMaxBytesOfAll) break;
+    lines.append(typed).append(": ").append(value).append("\n");
   }
-  sink_.text({sa_header, "all"}, lines);
+  sink_.text({sa_header, name}, lines);
+}
+
+// The Received that tells of the first other relay is in both, since an own relay wrote it.
+void SpamAssassinHeaders::emit_trusted_and_untrusted(std::size_t own_received) {
+  const auto border = std::ranges::find_if(written_, [&](const std::string& header) {
+    return equals_ignoring_case(header_name_in(header), "received") && own_received-- == 0;
+  });
+  for (const char* name : {"all-trusted", "all-internal"})
+    emit_all(name, {written_.begin(), std::ranges::next(border, 1, written_.end())});
+  for (const char* name : {"all-untrusted", "all-external"})
+    emit_all(name, {border, written_.end()});
 }
 
 void SpamAssassinHeaders::emit_relays() {
@@ -169,6 +186,7 @@ void SpamAssassinHeaders::emit_relays() {
     sink_.text({sa_header, name}, relays.own);
   for (const char* name : {"x-spam-relays-untrusted", "x-spam-relays-external"})
     sink_.text({sa_header, name}, relays.others);
+  emit_trusted_and_untrusted(relays.own_headers);
   std::optional<std::string> sender = sender_in_headers();
   if (!sender && contains(relays.envelope_sender, "@")) sender = relays.envelope_sender;
   if (!sender) return;

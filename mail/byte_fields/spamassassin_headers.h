@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,8 +39,9 @@ class SpamAssassinHeaders {
   Values values_of(std::initializer_list<std::string_view> names) const;
   void emit(std::string_view name, const Values& values);
   void emit_mailboxes(std::string_view name, const Values& values);
-  void emit_all();
+  void emit_all(std::string_view name, std::span<const std::string> headers);
   void emit_relays();
+  void emit_trusted_and_untrusted(std::size_t own_received);
   std::optional<std::string> sender_in_headers() const;
 
   const ParserOptions& options_;
@@ -55,5 +57,7 @@ class SpamAssassinHeaders {
 
 /// Whether SpamAssassin makes up a header of this name, in lower case, in place of any real one.
 bool is_pseudo_header(std::string_view name);
+/// Whether it knows that name only in capitals, and takes any other spelling for a real header.
+bool is_pseudo_header_in_capitals(std::string_view name);
 
 }  // namespace riddle

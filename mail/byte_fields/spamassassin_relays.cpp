@@ -29,7 +29,7 @@ std::string_view word_after(std::string_view text, std::string_view mark, const 
   const std::size_t at = text.find(mark);
   if (at == kNowhere) return {};
   text.remove_prefix(at + mark.size());
-  if (text.starts_with('<')) text.remove_prefix(1);
+  take_prefix(text, "<");
   return text.substr(0, text.find_first_of(ends));
 }
 
@@ -71,7 +71,7 @@ void read_names(std::string_view clause, std::string_view address, std::string_v
   std::string_view noted = before.substr(std::min(before.rfind('('), before.size() - 1) + 1);
   const bool is_in_brackets = noted.ends_with('[') || !contains(before, "(");
   noted = noted.substr(0, noted.find_first_of(" [)"));
-  if (noted.starts_with("IDENT:")) noted.remove_prefix(6);
+  take_prefix(noted, "IDENT:");
   if (const std::size_t at_sign = noted.find('@'); at_sign != kNowhere) {
     relay.ident = noted.substr(0, at_sign);
     noted.remove_prefix(at_sign + 1);
@@ -151,6 +151,7 @@ Relays read_relays(std::span<const std::string_view> received,
   };
   for (const std::string_view header : received) {
     if (const std::optional<Relay> relay = read_relay(header)) add(*relay);
+    if (relays.others.empty()) ++relays.own_headers;
   }
   for (const std::string_view header : origins) {
     const std::string_view address = client_address_in(trim(header));

@@ -1,6 +1,7 @@
 // The relays of a message, in the form of SpamAssassin's X-Spam-Relays pseudo-headers.
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,6 +15,8 @@ struct Relays {
   /// Up to the first that is not private, among the site's own or logged in.
   std::string own;
   std::string others;
+  /// How many Received headers lie above that of the first of the others.
+  std::size_t own_headers = 0;
   /// As the first of the others, or else the last own one, has noted it.
   std::string envelope_sender;
 };

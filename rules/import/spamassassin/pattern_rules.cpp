@@ -20,11 +20,9 @@ Field header_field(std::string_view text, bool of_parts) {
   const std::string name = lower(words.front());
   const bool is_known = modifier.empty() || modifier == "raw" ||
                         (!of_parts && (modifier == "addr" || modifier == "name"));
-  // SpamAssassin knows these two only in capitals.
   const bool is_real =
-      (name == "all" || name == "messageid") && !std::ranges::all_of(words.front(), is_upper);
-  const bool is_made_up = words.front().starts_with("ALL-") ||
-                          (of_parts && is_pseudo_header(name)) || name == "x-relay-countries" ||
+      is_pseudo_header_in_capitals(name) && std::ranges::any_of(words.front(), is_lower);
+  const bool is_made_up = (of_parts && is_pseudo_header(name)) || name == "x-relay-countries" ||
                           name == "x-languages" || name == "x-asn";
   if (!is_known || words.size() > 2 || is_real || is_made_up)
     fail("riddle has no counterpart of {}", in_quotes(text));
