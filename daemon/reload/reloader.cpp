@@ -1,5 +1,7 @@
 #include "daemon/reload/reloader.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <array>
 
@@ -166,7 +168,10 @@ void Reloader::run() {
       if (stopping_) return;
       owed |= std::exchange(requested_, false);
     }
-    if (owed || is_due()) owed = !reload();
+    if (!owed && !is_due()) continue;
+    owed = !reload();
+    // Else the memory of the old rules stays with the process.
+    ::malloc_trim(0);
   }
 }
 
