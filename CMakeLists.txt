@@ -38,6 +38,7 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(cereal REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc i18n)

@@ -42,24 +42,6 @@ bool make_own_folder(const fs::path& path) {
   return ::stat(path.c_str(), &about) == 0 && is_only_ours(about);
 }
 
-// It has the whole key, since the file's name has only a hash.
-std::string cache_entry(std::string_view key, std::string_view result) {
-  return fmt::format("{} {}\n{}{}", checksum_of(result), key.size(), key, result);
-}
-
-std::optional<std::string> read_cached(const fs::path& path, std::string_view key) try {
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
-  if (struct stat about{}; ::fstat(file.get(), &about) != 0 || !is_only_ours(about))
-    return std::nullopt;
-  const std::string entry = read_all(file.get(), path.native(), kMaxCachedMegabytes);
-  std::string result = entry.substr(std::min(entry.find('\n') + 1 + key.size(), entry.size()));
-  if (entry != cache_entry(key, result)) return std::nullopt;
-  ::futimens(file.get(), nullptr);
-  return result;
-} catch (const Error&) {
-  return std::nullopt;
-}
-
 void drop_least_recently_used(const fs::path& folder) {
   std::error_code ignored;
   std::vector<std::pair<fs::file_time_type, fs::path>> files;
@@ -74,27 +56,54 @@ void drop_least_recently_used(const fs::path& folder) {
   }
 }
 
-void write_cached(const fs::path& path, std::string_view entry) try {
+}  // namespace
+
+CacheEntry::CacheEntry(std::string_view key, std::string_view version) {
+  const fs::path folder = cache_folder();
+  if (folder.empty() || !make_own_folder(folder)) return;
+  path_ = folder / fmt::format("{:016x}", hash_of(key));
+  heading_ = fmt::format("{} {}\n{}{}", key.size(), version.size(), key, version);
+}
+
+CacheEntry CacheEntry::of_this_program(std::string_view key, std::string_view version) {
+  struct stat program{};
+  if (::stat("/proc/self/exe", &program) != 0) return {};
+  return CacheEntry(key, fmt::format("{} {}.{} {}", program.st_ino, program.st_ctim.tv_sec,
+                                     program.st_ctim.tv_nsec, version));
+}
+
+// A file has the result, its checksum and the heading, in that order.
+std::optional<std::string> CacheEntry::read() const try {
+  const Descriptor file(::open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
+  if (struct stat about{}; ::fstat(file.get(), &about) != 0 || !is_only_ours(about))
+    return std::nullopt;
+  std::string content = read_all(file.get(), path_, kMaxCachedMegabytes);
+  const std::size_t rest = checksum_of("").size() + heading_.size();
+  const std::string_view result(content.data(), content.size() - std::min(rest, content.size()));
+  if (content.substr(result.size()) != checksum_of(result) + heading_) return std::nullopt;
+  ::futimens(file.get(), nullptr);
+  content.resize(result.size());
+  return content;
+} catch (const Error&) {
+  return std::nullopt;
+}
+
+void CacheEntry::write(std::string_view result) const try {
+  if (path_.empty()) return;
   // A file that is replaced would keep its owner, and a link would be followed.
-  ::unlink(path.c_str());
-  replace_file(path, entry, 0600);
-  drop_least_recently_used(path.parent_path());
+  ::unlink(path_.c_str());
+  replace_file(path_, fmt::format("{}{}{}", result, checksum_of(result), heading_), 0600);
+  drop_least_recently_used(fs::path(path_).parent_path());
 } catch (const Error&) {
   return;
 }
 
-}  // namespace
-
-std::string cached(std::string_view key, std::chrono::milliseconds slow,
-                   const std::function<std::string()>& compute) {
-  const fs::path folder = cache_folder();
-  if (folder.empty() || !make_own_folder(folder)) return compute();
-  const fs::path path = folder / fmt::format("{:016x}", hash_of(key));
-  if (std::optional<std::string> result = read_cached(path, key)) return std::move(*result);
+std::string CacheEntry::read_or(const std::function<std::string()>& compute,
+                                std::chrono::milliseconds slow) const {
+  if (std::optional<std::string> result = read()) return std::move(*result);
   const auto start = std::chrono::steady_clock::now();
   std::string result = compute();
-  if (std::chrono::steady_clock::now() - start >= slow)
-    write_cached(path, cache_entry(key, result));
+  if (std::chrono::steady_clock::now() - start >= slow) write(result);
   return result;
 }
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 
@@ -76,9 +77,11 @@ void write_all(int descriptor, std::string_view bytes, std::string_view path) {
 
 std::string read_all(int descriptor, std::string_view path, std::size_t max_megabytes) {
   std::string text;
-  std::string block(1 << 16, '\0');
+  if (struct stat about{}; ::fstat(descriptor, &about) == 0)
+    text.reserve(std::min<std::size_t>(about.st_size, max_megabytes << 20));
+  std::array<char, 1 << 16> block;  // NOLINT(*-member-init): filled before it is read.
   while (const std::size_t count = read_some(descriptor, block.data(), block.size(), path)) {
-    text.append(block, 0, count);
+    text.append(block.data(), count);
     if (text.size() > max_megabytes << 20) {
       fail_at(path, "larger than the limit of {} MB; split it", max_megabytes);
     }
@@ -101,8 +104,8 @@ std::string read_file(const std::string& path, std::size_t max_megabytes) {
 std::string with_plain_line_ends(std::string text) {
   if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
 
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
+  std::size_t kept = std::min(text.find('\r'), text.size());
+  for (std::size_t i = kept; i < text.size(); ++i) {
     if (text[i] != '\r') {
       text[kept++] = text[i];
     } else if (text[i + 1] != '\n') {

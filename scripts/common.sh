@@ -12,7 +12,7 @@ build_packages=(
   libcli11-dev libicu-dev libmilter-dev libpsl-dev libspdlog-dev libxxhash-dev libyaml-cpp-dev
   nlohmann-json3-dev libsystemd-dev prometheus-cpp-dev lowdown libhiredis-dev libssl-dev
   libsqlite3-dev libsodium-dev libkainjow-mustache-dev libc-ares-dev libopendkim-dev
-  libpcre2-dev
+  libpcre2-dev libcereal-dev
 )
 test_packages=(
   libgtest-dev libgmock-dev libgmime-3.0-dev libgumbo-dev python3-pytest python3-jsonschema

@@ -65,4 +65,9 @@ std::string TempFolder::write(std::string_view name, std::string_view content) c
   return file;
 }
 
+// NOLINTBEGIN(concurrency-mt-unsafe): there is one thread.
+WithCache::WithCache() { ::setenv("XDG_CACHE_HOME", home_.path("cache").c_str(), 1); }
+WithCache::~WithCache() { ::setenv("XDG_CACHE_HOME", "/dev/null", 1); }
+// NOLINTEND(concurrency-mt-unsafe)
+
 }  // namespace riddle

@@ -51,4 +51,13 @@ class TempFolder {
   std::string path_;
 };
 
+/// Other tests have no cache.
+class WithCache : public testing::Test {
+ protected:
+  WithCache();
+  ~WithCache() override;
+
+  TempFolder home_;
+};
+
 }  // namespace riddle

@@ -10,10 +10,13 @@
 #include "base/interruption.h"
 #include "base/strings.h"
 #include "rules/file/condition_loader.h"
+#include "rules/file/rule_cache.h"
 #include "rules/points.h"
 
 namespace riddle {
 namespace {
+
+constexpr std::size_t kBytesWorthCaching = 16 << 10;
 
 class RuleLoader {
  public:
@@ -189,8 +192,14 @@ RuleSet load_rules(const std::string& path, LoadReport& report) {
   report.files.push_back(path);
   try {
     const std::string text = read_text_file(path, kMaxYamlMegabytes);
-    report.checksums[path] = checksum_of(text);
-    return parse_rules(text, path, report);
+    const std::string checksum = report.checksums[path] = checksum_of(text);
+    if (text.size() < kBytesWorthCaching) return parse_rules(text, path, report);
+    if (std::optional<RuleSet> set = cached_rules(path, checksum)) return std::move(*set);
+    const auto errors_and_lists = [&] { return report.diagnostics.errors() + report.files.size(); };
+    const std::size_t before = errors_and_lists();
+    RuleSet set = parse_rules(text, path, report);
+    if (errors_and_lists() == before) cache_rules(set, checksum);
+    return set;
   } catch (const Error& error) {
     report.diagnostics.error(error);
     return {.path = path};

@@ -22,7 +22,8 @@ constexpr std::chrono::seconds kTimeForAll{1200};
 // Up to these, compiling is too quick to be worth a process.
 constexpr double kQuickSize = 4000;
 constexpr std::size_t kQuickCount = 50;
-constexpr std::chrono::milliseconds kWorthCaching{5};
+constexpr std::chrono::milliseconds kWorthCaching{1};
+constexpr std::chrono::milliseconds kWorthKeepingOverUpgrade{50};
 
 // Roughly how large the regex is with its counted repeats and Unicode classes written out.
 bool may_be_slow(std::string_view regex) {
@@ -138,11 +139,26 @@ Input first_try(const Pattern& pattern, RegexInput input) {
 }
 
 // A database serves only the version of Hyperscan, and the kind of processor, that made it.
+const std::string& hyperscan_version() {
+  static const std::string kVersion = [] {
+    hs_platform_info_t platform{};
+    hs_populate_platform(&platform);
+    return fmt::format("{} {} {}", hs_version(), platform.tune, platform.cpu_features);
+  }();
+  return kVersion;
+}
+
+std::string cache_key_of(const std::vector<Pattern>& patterns, RegexInput input, bool streamed) {
+  std::string key = fmt::format("patterns {} {}\n", static_cast<int>(input), streamed);
+  for (const Pattern& one : patterns) {
+    key += fmt::format("{} {} {} {} {}\n", one.is_regex, one.is_counted(), one.is_perls,
+                       one.text.size(), one.text);
+  }
+  return key;
+}
+
 std::string cache_key_of(const std::vector<Input>& inputs, bool streamed) {
-  hs_platform_info_t platform{};
-  hs_populate_platform(&platform);
-  std::string key = fmt::format("hyperscan {} {} {} {}\n", hs_version(), platform.tune,
-                                platform.cpu_features, streamed);
+  std::string key = fmt::format("hyperscan {}\n", streamed);
   for (const auto& [engine, regex, flags] : inputs)
     key += fmt::format("{} {} {} {}\n", static_cast<char>(engine), flags, regex.size(), regex);
   return key;
@@ -189,8 +205,9 @@ std::string compile_to_bytes(const std::vector<Pattern>& patterns, RegexInput in
   inputs.reserve(patterns.size());
   for (const Pattern& pattern : patterns) inputs.push_back(first_try(pattern, input));
   while (true) {
-    std::string answer = cached(cache_key_of(inputs, streamed), kWorthCaching,
-                                [&] { return compile_inputs(inputs, streamed); });
+    std::string answer =
+        CacheEntry(cache_key_of(inputs, streamed), hyperscan_version())
+            .read_or([&] { return compile_inputs(inputs, streamed); }, kWorthKeepingOverUpgrade);
     if (answer.starts_with('+')) {
       std::string engines;
       for (const Input& one : inputs) engines += static_cast<char>(one.engine);
@@ -226,10 +243,8 @@ std::string examine(const std::string& regex, RegexInput input) {
   return *is_empty ? "it matches empty text; use + for *, or \"exists\" or \"is\"" : "";
 }
 
-}  // namespace
-
-CompiledPatterns compile_patterns(const std::vector<Pattern>& patterns, RegexInput input,
-                                  bool streamed) {
+// The engines and any database. Throws PatternRefused.
+std::string compile_in_time(const std::vector<Pattern>& patterns, RegexInput input, bool streamed) {
   const auto is_slow = [](const Pattern& one) {
     return one.is_regex && (one.is_counted() || may_be_slow(one.text));
   };
@@ -246,7 +261,19 @@ CompiledPatterns compile_patterns(const std::vector<Pattern>& patterns, RegexInp
   }
   if (!answer->starts_with('+'))
     throw PatternRefused(patterns[std::stoul(*answer)].condition, reason_in(*answer));
-  return from_bytes(std::string_view(*answer).substr(1), patterns.size());
+  return answer->substr(1);
+}
+
+}  // namespace
+
+// This entry spares the child process and Hyperscan's reading of each regex. The one within, whose
+// key is what Hyperscan gets, spares the compiling after an upgrade of riddle.
+CompiledPatterns compile_patterns(const std::vector<Pattern>& patterns, RegexInput input,
+                                  bool streamed) {
+  const CacheEntry entry =
+      CacheEntry::of_this_program(cache_key_of(patterns, input, streamed), hyperscan_version());
+  const auto compile = [&] { return compile_in_time(patterns, input, streamed); };
+  return from_bytes(entry.read_or(compile, kWorthCaching), patterns.size());
 }
 
 std::string why_pcre_refuses(const std::string& regex, RegexInput input) {

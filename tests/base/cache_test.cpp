@@ -1,6 +1,5 @@
 #include "base/cache.h"
 
-#include <cstdlib>
 #include <filesystem>
 
 #include "base/files.h"
@@ -9,23 +8,17 @@
 namespace riddle {
 namespace {
 
-class Cache : public testing::Test {
+class Cache : public WithCache {
  protected:
-  // NOLINTBEGIN(concurrency-mt-unsafe): there is one thread.
-  Cache() { ::setenv("XDG_CACHE_HOME", home_.path("cache").c_str(), 1); }
-  ~Cache() override { ::setenv("XDG_CACHE_HOME", "/dev/null", 1); }
-  // NOLINTEND(concurrency-mt-unsafe)
-
   // What the cache has for the key, or else `fresh`.
   static std::string ask(std::string_view key, const std::string& fresh) {
-    return cached(key, {}, [&] { return fresh; });
+    return CacheEntry(key).read_or([&] { return fresh; }, {});
   }
 
   std::vector<std::filesystem::path> files() const {
     return {std::filesystem::directory_iterator(folder_), {}};
   }
 
-  TempFolder home_;
   std::string folder_ = home_.path("cache/riddle");
 };
 
@@ -37,8 +30,16 @@ TEST_F(Cache, GivesEachKeyItsFirstResult) {
   EXPECT_EQ(ask("b", "later"), "");
 }
 
+TEST_F(Cache, KeepsOnlyTheLastVersionOfAKey) {
+  CacheEntry("a", "1").write("old");
+  EXPECT_EQ(CacheEntry("a", "2").read(), std::nullopt);
+  CacheEntry("a", "2").write("new");
+  EXPECT_EQ(CacheEntry("a", "2").read(), "new");
+  EXPECT_EQ(files().size(), 1);
+}
+
 TEST_F(Cache, KeepsNoQuickResult) {
-  cached("a", std::chrono::hours(1), [] { return "quick"; });
+  CacheEntry("a").read_or([] { return "quick"; }, std::chrono::hours(1));
   EXPECT_EQ(ask("a", "later"), "later");
 }
 

@@ -2,10 +2,12 @@
 
 import os
 import shutil
+import subprocess
 
 import pytest
 
 from harness import message, riddle, riddle_json, rule_file
+from rig.common import BUILD
 
 
 def rules_for(word):
@@ -34,13 +36,15 @@ FOR_FREE = [["many"], ["ahead"], [], []]
 
 
 def backdate(cache):
-    """Returns a test of whether the largest file was read since, and not written anew."""
+    """Returns a test of whether a large file was read since, and none written anew."""
     (links := cache.with_name("links")).mkdir()
     for path in cache.iterdir():
         os.utime(path, (0, 0))
         os.link(path, links / path.name)
-    largest = max(links.iterdir(), key=os.path.getsize)
-    return lambda: largest.stat().st_mtime > 0 and largest.samefile(cache / largest.name)
+    large = [path for path in links.iterdir() if path.stat().st_size > 10_000]
+    return lambda: any(path.stat().st_mtime > 0 for path in large) and all(
+        path.samefile(cache / path.name) for path in large
+    )
 
 
 def test_second_run_compiles_nothing_and_an_edit_counts(rules_that_decide, folder):
@@ -50,6 +54,17 @@ def test_second_run_compiles_nothing_and_an_edit_counts(rules_that_decide, folde
     was_used = backdate(cache)
     assert rules_that_decide("free") == FOR_FREE and was_used()
     assert rules_that_decide("cheap") == [[], [], [], ["ahead"]]
+
+
+def test_another_build_takes_only_what_hyperscan_made(rules_that_decide, folder):
+    cache = folder / "home/.cache/riddle"
+    rules_that_decide("free")
+    backdate(cache)
+    command = [shutil.copy(BUILD / "riddle", folder), "classify", "--rules=rules.yaml", "0.eml"]
+    subprocess.run(command, cwd=folder, env={"HOME": str(folder / "home")}, check=True)
+    large = [path for path in (cache.parent / "links").iterdir() if path.stat().st_size > 10_000]
+    read_and_kept = [path for path in large if path.samefile(cache / path.name)]
+    assert len(large) == 2 and [path.stat().st_mtime > 0 for path in read_and_kept] == [True]
 
 
 def test_damaged_or_unusable_cache_changes_nothing(rules_that_decide, folder):
