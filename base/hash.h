@@ -45,6 +45,11 @@ class HashIndex {
 
   std::uint32_t find(std::uint64_t hash) const { return slots_[locate(hash)].value; }
 
+  /// For a large table, some time before the look-up.
+  void prefetch(std::uint64_t hash) const {
+    __builtin_prefetch(&slots_[hash & (slots_.size() - 1)]);
+  }
+
   /// The number stored for `hash`, which becomes `value` if there was none.
   std::uint32_t find_or_add(std::uint64_t hash, std::uint32_t value) {
     Slot& slot = slots_[locate(hash)];

@@ -37,6 +37,14 @@ std::vector<std::string> operands_to_index(const Condition& condition) {
   return operands;
 }
 
+// A guess at how much mail satisfies a condition, in no unit.
+std::size_t commonness_of(const Condition& condition) {
+  if (condition.op == Operator::exists || compares_numbers(condition.op)) return 16;
+  return info(condition.field.kind).type == FieldType::text && compares_whole_values(condition.op)
+             ? 8
+             : 1;
+}
+
 // A meta rule's arithmetic may ask for a hundred counts of one regex.
 std::vector<Pattern> with_counts_shared(const std::vector<Pattern>& patterns) {
   std::vector<Pattern> shared;
@@ -96,7 +104,7 @@ Matcher::Matcher(std::vector<RuleSet> sets, std::vector<FileOrder> orders)
                       fmt::format("this pattern cannot be used: {}", refusal.what())});
   }
   if (!references.empty()) link(references);
-  find_open_rules();
+  index_rules();
 }
 
 void Matcher::add_rule(const Rule& rule, const RuleSet& set, StringMap<ConditionId>& ids) {
@@ -114,7 +122,6 @@ void Matcher::flatten(const Expression& expression, NodeId id, StringMap<Conditi
     if (is_new) {
       conditions_.push_back(&condition);
       users_.emplace_back();
-      has_counted_conditions_ |= condition.is_counted();
     }
     first = known->second;
     users_[first].push_back(static_cast<RuleId>(rules_.size() - 1));
@@ -127,8 +134,10 @@ void Matcher::flatten(const Expression& expression, NodeId id, StringMap<Conditi
 
 void Matcher::index_conditions() {
   std::map<std::pair<Field, RegexInput>, std::vector<Pattern>> patterns;
+  counted_ = Bits(conditions_.size());
   for (ConditionId id = 0; id < conditions_.size(); ++id) {
     const Condition& condition = *conditions_[id];
+    if (condition.is_counted()) counted_.add(id);
     FieldIndex& index = index_for(condition.field);
     const bool on_bytes = info(condition.field.kind).type == FieldType::bytes;
     const auto add_pattern = [&](std::string text) {
@@ -194,36 +203,71 @@ void Matcher::link(const References& references) {
     node.children = 1;
   }
   for (std::vector<RuleId>& users : users_) users.clear();
-  for (RuleId id = 0; id < rules_.size(); ++id) {
-    if (use_conditions_below(rules_[id].root, id)) users_of_expiring_rules_.push_back(id);
-  }
+  for (RuleId id = 0; id < rules_.size(); ++id) use_conditions_below(rules_[id].root, id);
 }
 
-bool Matcher::use_conditions_below(NodeId id, RuleId user) {
+void Matcher::use_conditions_below(NodeId id, RuleId user) {
   const Node& at = nodes_[id];
   if (at.kind == Expression::Kind::condition) {
     // References may lead a rule to one condition many times.
     std::vector<RuleId>& users = users_[at.first];
     if (users.empty() || users.back() != user) users.push_back(user);
   }
-  bool expires = at.kind == Expression::Kind::reference && rules_[at.operand].rule->expires;
-  for (NodeId i = 0; i < at.children; ++i) expires |= use_conditions_below(at.first + i, user);
-  return expires;
+  for (NodeId i = 0; i < at.children; ++i) use_conditions_below(at.first + i, user);
 }
 
-void Matcher::find_open_rules() {
-  for (std::size_t closed = 0; closed <= kStageCount; ++closed) {
-    const auto without_hits = [&](const Node& condition) {
-      return static_cast<std::size_t>(info(condition.field).closes) < closed ? Truth::no
-                                                                             : Truth::unknown;
-    };
-    Bits open(rules_.size());
-    for (RuleId id = 0; id < rules_.size(); ++id) {
-      if (evaluate(rules_[id].root, without_hits) != Truth::no) open.add(id);
-    }
-    for (const RuleId id : users_of_expiring_rules_) open.add(id);
-    open_without_hits_[closed] = std::move(open);
+// Conditions of which one holds wherever the node does, and rare ones if there is a choice.
+std::optional<Hits> Matcher::necessary_conditions(NodeId id) const {
+  const Node& at = nodes_[id];
+  if (at.kind == Expression::Kind::condition) return Hits{at.first};
+  if (at.kind == Expression::Kind::negation) return std::nullopt;
+  if (at.kind == Expression::Kind::reference) return necessary_conditions(at.first);
+  std::multimap<std::size_t, Hits> by_commonness;
+  for (NodeId child = at.first; child < at.first + at.children; ++child) {
+    std::optional<Hits> of_child = necessary_conditions(child);
+    if (!of_child) continue;
+    std::size_t commonness = 0;
+    for (const ConditionId one : *of_child) commonness += commonness_of(*conditions_[one]);
+    by_commonness.emplace(commonness, std::move(*of_child));
   }
+  // If k of n children hold, then so does one among any n - k + 1 of them.
+  Hits necessary;
+  auto next = by_commonness.begin();
+  for (std::uint32_t taken = 0; taken + at.operand <= at.children; ++taken, ++next) {
+    if (next == by_commonness.end()) return std::nullopt;
+    necessary.insert(necessary.end(), next->second.begin(), next->second.end());
+  }
+  return necessary;
+}
+
+void Matcher::index_rules() {
+  unindexed_rules_ = Bits(rules_.size());
+  rules_by_stage_.fill(unindexed_rules_);
+  std::set<std::pair<ConditionId, RuleId>> pairs;
+  for (RuleId id = 0; id < rules_.size(); ++id) {
+    const std::optional<Hits> necessary = necessary_conditions(rules_[id].root);
+    if (!necessary) unindexed_rules_.add(id);
+    for (const ConditionId one : necessary.value_or(Hits())) {
+      pairs.emplace(one, id);
+      rules_by_stage_[static_cast<std::size_t>(info(conditions_[one]->field.kind).closes)].add(id);
+    }
+  }
+  starts_of_indexed_.resize(conditions_.size() + 1);
+  for (const auto& [condition, rule] : pairs) {
+    indexed_rules_.push_back(rule);
+    ++starts_of_indexed_[condition + 1];
+  }
+  std::partial_sum(starts_of_indexed_.begin(), starts_of_indexed_.end(),
+                   starts_of_indexed_.begin());
+}
+
+Bits Matcher::open_without_hits(const FieldKinds& closed) const {
+  Bits open = unindexed_rules_;
+  for (std::size_t stage = 0; stage < kStageCount; ++stage) {
+    if (!closed.has_all(fields_closing_at(static_cast<Stage>(stage))))
+      open |= rules_by_stage_[stage];
+  }
+  return open;
 }
 
 }  // namespace riddle

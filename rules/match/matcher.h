@@ -80,7 +80,7 @@ class Matcher {
   bool has_point_rules() const { return starts_[sets_.size()] < starts_[2 * sets_.size()]; }
 
   std::span<const Condition* const> conditions() const { return conditions_; }
-  bool has_counted_conditions() const { return has_counted_conditions_; }
+  bool is_counted(ConditionId condition) const { return counted_.has(condition); }
   bool has_byte_fields() const { return has_byte_fields_; }
   /// Directly or through references, in rising order.
   std::span<const RuleId> rules_using(ConditionId condition) const { return users_[condition]; }
@@ -96,33 +96,44 @@ class Matcher {
   /// The headers or macros that conditions test, sorted.
   std::vector<std::string> names_tested(FieldKind kind) const;
 
-  /// The rules that are not false after `closed` stages even though none of their conditions is
-  /// true. Only these, and the users of true conditions, ever need a look.
-  const Bits& open_without_hits(std::size_t closed) const { return open_without_hits_[closed]; }
+  /// A rule is indexed by a few of its conditions, without one of which it cannot hold.
+  std::span<const RuleId> rules_indexed_by(ConditionId condition) const {
+    return {indexed_rules_.begin() + starts_of_indexed_[condition],
+            indexed_rules_.begin() + starts_of_indexed_[condition + 1]};
+  }
+  /// The rules that have no such conditions, or one of a stage that is not wholly `closed`. Any
+  /// other is false if its conditions are.
+  Bits open_without_hits(const FieldKinds& closed) const;
 
-  /// `truth_of` gives the truth of a condition's node. A reference to a rule that has expired by
-  /// `now` is false.
-  template <class TruthOf>
-  Truth evaluate(NodeId id, const TruthOf& truth_of, std::time_t now = 0) const {
-    // Most rules are `all` of one condition.
-    while (nodes_[id].kind == Expression::Kind::all && nodes_[id].children == 1)
-      id = nodes_[id].first;
+  /// `truth_of` gives the truth of a condition's node, and `truth_of_named` that of a reference's.
+  template <class TruthOf, class TruthOfNamed>
+  Truth evaluate(NodeId id, const TruthOf& truth_of, const TruthOfNamed& truth_of_named) const {
+    const auto truth_of_part = [&](NodeId part) {
+      const Node& node = nodes_[part];
+      if (node.kind == Expression::Kind::condition) return truth_of(node);
+      return node.kind == Expression::Kind::reference ? truth_of_named(node)
+                                                      : evaluate(part, truth_of, truth_of_named);
+    };
     const Node& at = nodes_[id];
-    if (at.kind == Expression::Kind::condition) return truth_of(at);
-    if (at.kind == Expression::Kind::negation) return !evaluate(at.first, truth_of, now);
-    if (at.kind == Expression::Kind::reference) {
-      return rules_[at.operand].rule->has_expired(now) ? Truth::no
-                                                       : evaluate(at.first, truth_of, now);
-    }
+    if (at.kind == Expression::Kind::condition || at.kind == Expression::Kind::reference)
+      return truth_of_part(id);
+    if (at.kind == Expression::Kind::negation) return !truth_of_part(at.first);
     std::uint32_t hold = 0;
     std::uint32_t may_hold = at.children;
     for (NodeId child = at.first; child < at.first + at.children; ++child) {
-      const Truth truth = evaluate(child, truth_of, now);
+      const Truth truth = truth_of_part(child);
       if (truth == Truth::yes && ++hold == at.operand) break;
       if (truth == Truth::no && --may_hold < at.operand) break;
     }
     if (hold >= at.operand) return Truth::yes;
     return may_hold < at.operand ? Truth::no : Truth::unknown;
+  }
+
+  /// With each reference written out, as if no rule expired.
+  template <class TruthOf>
+  Truth evaluate(NodeId id, const TruthOf& truth_of) const {
+    return evaluate(id, truth_of,
+                    [&](const Node& named) { return evaluate(named.first, truth_of); });
   }
 
  private:
@@ -131,9 +142,9 @@ class Matcher {
   void index_conditions();
   FieldIndex& index_for(const Field& field);
   void link(const References& references);
-  /// Returns whether a rule that expires is among those named.
-  bool use_conditions_below(NodeId id, RuleId user);
-  void find_open_rules();
+  void use_conditions_below(NodeId id, RuleId user);
+  std::optional<Hits> necessary_conditions(NodeId id) const;
+  void index_rules();
 
   std::vector<RuleSet> sets_;
   std::vector<FileOrder> orders_;
@@ -143,13 +154,16 @@ class Matcher {
   std::vector<Node> nodes_;
   std::vector<const Condition*> conditions_;
   std::vector<std::vector<RuleId>> users_;
-  bool has_counted_conditions_ = false;
+  Bits counted_;
   bool has_byte_fields_ = false;
-  /// Those whose truth may change with the day, by a reference.
-  std::vector<RuleId> users_of_expiring_rules_;
+  /// By condition.
+  std::vector<RuleId> indexed_rules_;
+  std::vector<std::uint32_t> starts_of_indexed_;
+  /// By the stage at which a field of those conditions closes.
+  std::array<Bits, kStageCount> rules_by_stage_;
+  Bits unindexed_rules_;
   std::array<std::optional<FieldIndex>, kFieldKindCount> plain_fields_;
   std::array<StringTable<FieldIndex>, kFieldKindCount> named_fields_;
-  std::array<Bits, kStageCount + 1> open_without_hits_;
 };
 
 }  // namespace riddle

@@ -37,15 +37,6 @@ hs_scratch_t* scratch_for(const hs_database_t* database, std::uint64_t serial) {
 
 using Offset = unsigned long long;
 
-std::unique_ptr<const ShortLiterals> as_short_literals(const std::vector<Pattern>& patterns) {
-  auto literals = std::make_unique<ShortLiterals>();
-  for (const Pattern& pattern : patterns) {
-    if (pattern.is_regex || pattern.is_counted() || !literals->add(pattern.text, pattern.condition))
-      return nullptr;
-  }
-  return literals;
-}
-
 }  // namespace
 
 // Takes what Hyperscan reports, which is each offset at which a match can end. Matches that overlap
@@ -85,10 +76,9 @@ struct PatternSet::Matches {
 };
 
 PatternSet::PatternSet(const std::vector<Pattern>& patterns, RegexInput input, bool streamed)
-    : literals_(as_short_literals(patterns)), database_(nullptr, hs_free_database) {
+    : database_(nullptr, hs_free_database) {
   static std::atomic<std::uint64_t> next_serial = 0;
   serial_ = next_serial++;
-  if (literals_) return;
   auto [database, engines] = compile_patterns(patterns, input, streamed);
   database_ = std::move(database);
   for (unsigned i = 0; i < patterns.size(); ++i) {
@@ -107,8 +97,6 @@ PatternSet::PatternSet(const std::vector<Pattern>& patterns, RegexInput input, b
 }
 
 void PatternSet::match(std::string_view value, const Searching& searching) const {
-  if (ShortLiterals::Progress progress = 0; literals_)
-    return literals_->match(value, progress, searching.hits);
   Progress progress;
   Matches{*this, progress, searching.hits}.scan(value);
   if (backtracks_) confirm(progress, value, true, searching);
@@ -162,7 +150,6 @@ PatternStream::PatternStream(const PatternSet& set)
 }
 
 void PatternStream::feed(std::string_view piece, Hits& hits) {
-  if (set_.literals_) set_.literals_->match(piece, literal_progress_, hits);
   if (set_.backtracks_ && is_whole_) {
     const std::size_t room = kMaxBytesForBacktracking - kept_.size();
     is_whole_ = piece.size() <= room;

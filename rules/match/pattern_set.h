@@ -1,5 +1,5 @@
-// `contains` and `matches`: all patterns of a field in one Hyperscan database, unless they are only
-// a few short substrings. What Hyperscan can only suspect, PCRE2 confirms.
+// `contains` and `matches`: all patterns of a field in one Hyperscan database. What Hyperscan can
+// only suspect, PCRE2 confirms.
 #pragma once
 
 #include <cstddef>
@@ -14,7 +14,6 @@
 
 #include "base/bits.h"
 #include "rules/match/pattern_compiler.h"
-#include "rules/match/short_literals.h"
 
 struct hs_stream;
 
@@ -51,7 +50,6 @@ class PatternSet {
   PatternSet(const std::vector<Pattern>& patterns, RegexInput input, bool streamed);
 
   void match(std::string_view value, const Searching& searching) const;
-  /// Only for a set with a regex.
   std::optional<FirstMatch> first_match(std::string_view value) const;
 
  private:
@@ -78,8 +76,6 @@ class PatternSet {
   void confirm(const Progress& progress, std::string_view value, bool is_whole,
                const Searching& searching) const;
 
-  /// With these there is nothing else.
-  std::unique_ptr<const ShortLiterals> literals_;
   PatternDatabase database_;
   /// By pattern. Hyperscan takes quadratic time over patterns that share an id.
   std::vector<Entry> entries_;
@@ -100,7 +96,6 @@ class PatternStream {
 
  private:
   const PatternSet& set_;
-  ShortLiterals::Progress literal_progress_ = 0;
   PatternSet::Progress progress_;
   std::unique_ptr<hs_stream, void (*)(hs_stream*)> stream_;
   /// The start of the value, for backtracking.

@@ -53,6 +53,8 @@ void PhraseIndex::walk(std::span<Step> steps, Words words, Progress& progress, H
       steps[likely] = step;
       likely += filter_.may_have(edge_of(step.from, words[step.at].hash)) ? 1 : 0;
     }
+    for (const Step step : steps.first(likely))
+      edges_.prefetch(edge_of(step.from, words[step.at].hash));
     std::size_t ended = 0;
     std::size_t going_on = 0;
     for (const Step step : steps.first(likely)) {

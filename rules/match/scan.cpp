@@ -141,17 +141,14 @@ void Scan::keep_common_hits() {
 }
 
 void Scan::record_hits(std::string_view value, std::string_view before) {
-  if (matcher_->has_counted_conditions()) {
-    std::erase_if(hits_, [this](ConditionId id) {
-      if (id >= kUndecided) return false;
-      const Condition& condition = *matcher_->conditions()[id];
-      return condition.is_counted() && ++occurrences_[id] < condition.at_least;
-    });
-  }
-  for (const ConditionId condition : hits_) {
-    if (matched_ != nullptr && condition < kUndecided && !true_conditions_.has(condition))
-      matched_->note(condition, before, value);
-    add(condition);
+  for (const ConditionId hit : hits_) {
+    if (hit < kUndecided && matcher_->is_counted(hit) &&
+        ++occurrences_[hit] < matcher_->conditions()[hit]->at_least) {
+      continue;
+    }
+    if (matched_ != nullptr && hit < kUndecided && !true_conditions_.has(hit))
+      matched_->note(hit, before, value);
+    add(hit);
   }
   hits_.clear();
 }

@@ -44,26 +44,101 @@ void Truths::await(Hits hits) {
   awaited_ = std::move(hits);
 }
 
-Truth Truths::truth_of(NodeId node) const {
-  return matcher_->evaluate(
-      node,
-      [this](const Matcher::Node& condition) {
-        if (true_conditions_.has(condition.first)) return Truth::yes;
-        if (!closed_.has(condition.field)) return Truth::unknown;
-        const bool is_open = std::ranges::binary_search(awaited_, condition.first) ||
-                             undecided_.contains(condition.first);
-        return is_open ? Truth::unknown : Truth::no;
-      },
-      now_);
+Truth Truths::truth_of_condition(const Matcher::Node& condition) const {
+  if (true_conditions_.has(condition.first)) return Truth::yes;
+  if (!closed_.has(condition.field)) return Truth::unknown;
+  if (awaited_.empty() && undecided_.empty()) return Truth::no;
+  const bool is_open =
+      std::ranges::binary_search(awaited_, condition.first) || undecided_.contains(condition.first);
+  return is_open ? Truth::unknown : Truth::no;
 }
 
-Truth Truths::truth_of_rule(RuleId id) const {
-  const Matcher::CompiledRule& compiled = matcher_->rules()[id];
-  const Truth truth = truth_of(compiled.root);
-  if (truth == Truth::no || has_expired(*compiled.rule)) return Truth::no;
-  if (truth == Truth::yes || assumption_ == nullptr) return truth;
-  return (*assumption_)(*compiled.rule, *compiled.set) ? Truth::yes : Truth::no;
+Truth Truths::truth_of(NodeId node) const {
+  return matcher_->evaluate(
+      node, [this](const Matcher::Node& condition) { return truth_of_condition(condition); },
+      [this](const Matcher::Node& named) {
+        return has_expired(*matcher_->rules()[named.operand].rule) ? Truth::no
+                                                                   : truth_of(named.first);
+      });
 }
+
+// The rules as of one moment. Each is evaluated at most once, however many others name it.
+class Truths::RuleTruths {
+ public:
+  struct Evaluated {
+    std::vector<const Rule*> triggered;
+    std::vector<const Rule*> unknown;
+  };
+
+  explicit RuleTruths(const Truths& truths)
+      : truths_(truths),
+        matcher_(*truths.matcher_),
+        may_hold_(truths.candidates()),
+        holds_(matcher_.rules().size()),
+        evaluated_(matcher_.rules().size()) {}
+
+  /// Calls `visit` with each rule of the range that is not false, until it returns false.
+  template <class Visit>
+  void for_each(Matcher::RuleRange range, const Visit& visit) {
+    for (std::size_t id = may_hold_.next(range.begin, range.end); id < range.end;
+         id = may_hold_.next(id + 1, range.end)) {
+      Truth truth = truth_of_rule(static_cast<RuleId>(id));
+      const auto& [rule, set, root] = matcher_.rules()[id];
+      if (truth == Truth::unknown && truths_.assumption_ != nullptr)
+        truth = (*truths_.assumption_)(*rule, *set) ? Truth::yes : Truth::no;
+      if (truth != Truth::no && !visit(static_cast<RuleId>(id), truth)) return;
+    }
+  }
+
+  /// The true rules of a range, or with `first_only` the first; nothing if that depends on an
+  /// unknown rule and `wait` is set.
+  std::optional<std::vector<const Rule*>> true_rules(Matcher::RuleRange range, bool first_only,
+                                                     bool wait) {
+    std::vector<const Rule*> found;
+    bool is_known = true;
+    for_each(range, [&](RuleId id, Truth truth) {
+      if (truth == Truth::unknown) return is_known = !wait;
+      if (found.empty() && !first_only) found.reserve(kUsualVoters);
+      found.push_back(matcher_.rules()[id].rule);
+      return !first_only;
+    });
+    return is_known ? std::optional(std::move(found)) : std::nullopt;
+  }
+
+  Evaluated evaluate(std::size_t order, Role role) {
+    Evaluated rules;
+    for (const std::size_t set : matcher_.orders()[order]) {
+      for_each(matcher_.rules_of(set, role), [&](RuleId id, Truth truth) {
+        (truth == Truth::yes ? rules.triggered : rules.unknown)
+            .push_back(matcher_.rules()[id].rule);
+        return true;
+      });
+    }
+    return rules;
+  }
+
+ private:
+  Truth truth_of_rule(RuleId id) {
+    if (may_hold_.has(id) && !evaluated_.has(id)) {
+      evaluated_.add(id);
+      const Matcher::CompiledRule& compiled = matcher_.rules()[id];
+      const Truth truth = matcher_.evaluate(
+          compiled.root,
+          [this](const Matcher::Node& condition) { return truths_.truth_of_condition(condition); },
+          [this](const Matcher::Node& named) { return truth_of_rule(named.operand); });
+      if (truth == Truth::no || truths_.has_expired(*compiled.rule)) may_hold_.remove(id);
+      if (truth == Truth::yes) holds_.add(id);
+    }
+    if (!may_hold_.has(id)) return Truth::no;
+    return holds_.has(id) ? Truth::yes : Truth::unknown;
+  }
+
+  const Truths& truths_;
+  const Matcher& matcher_;
+  Bits may_hold_;
+  Bits holds_;
+  Bits evaluated_;
+};
 
 std::size_t Truths::occurrences(ConditionId condition) const {
   const auto found = occurrences_.find(condition);
@@ -92,57 +167,19 @@ std::vector<const Rule*> Truths::undecided_rules(std::size_t order) const {
   return rules;
 }
 
-std::size_t Truths::closed_stages() const {
-  std::size_t count = 0;
-  while (count < kStageCount && closed_.has_all(fields_closing_at(static_cast<Stage>(count)))) {
-    ++count;
-  }
-  return count;
-}
-
-Bits Truths::candidates(std::size_t closed_stages) const {
-  Bits rules = matcher_->open_without_hits(closed_stages);
-  const auto add_users = [&](std::size_t condition) {
-    for (const RuleId rule : matcher_->rules_using(static_cast<ConditionId>(condition)))
+Bits Truths::candidates() const {
+  Bits rules = matcher_->open_without_hits(closed_);
+  const auto add_rules_of = [&](std::size_t condition) {
+    for (const RuleId rule : matcher_->rules_indexed_by(static_cast<ConditionId>(condition)))
       rules.add(rule);
   };
-  true_conditions_.for_each(add_users);
-  std::ranges::for_each(awaited_, add_users);
-  std::ranges::for_each(undecided_, add_users);
+  true_conditions_.for_each(add_rules_of);
+  std::ranges::for_each(awaited_, add_rules_of);
+  std::ranges::for_each(undecided_, add_rules_of);
   return rules;
 }
 
-std::optional<std::vector<const Rule*>> Truths::true_rules(const Bits& among,
-                                                           Matcher::RuleRange range,
-                                                           bool first_only, bool wait) const {
-  std::vector<const Rule*> found;
-  for (std::size_t id = among.next(range.begin, range.end); id < range.end;
-       id = among.next(id + 1, range.end)) {
-    const Matcher::CompiledRule& compiled = matcher_->rules()[id];
-    const Truth truth = truth_of_rule(static_cast<RuleId>(id));
-    if (truth == Truth::unknown && wait) return std::nullopt;
-    if (truth != Truth::yes) continue;
-    if (first_only) return std::vector{compiled.rule};
-    if (found.empty()) found.reserve(kUsualVoters);
-    found.push_back(compiled.rule);
-  }
-  return found;
-}
-
-Truths::Evaluated Truths::evaluate(const Bits& among, std::size_t order, Role role) const {
-  Evaluated rules;
-  for (const std::size_t set : matcher_->orders()[order]) {
-    const auto [begin, end] = matcher_->rules_of(set, role);
-    for (std::size_t id = among.next(begin, end); id < end; id = among.next(id + 1, end)) {
-      const Truth truth = truth_of_rule(static_cast<RuleId>(id));
-      if (truth == Truth::no) continue;
-      (truth == Truth::yes ? rules.triggered : rules.unknown).push_back(matcher_->rules()[id].rule);
-    }
-  }
-  return rules;
-}
-
-std::optional<Verdict> Truths::decide_before_points(const Bits& among, const Criteria& criteria,
+std::optional<Verdict> Truths::decide_before_points(RuleTruths& rules, const Criteria& criteria,
                                                     bool wait) const {
   // Only the admin's own first-match rules go before a sender list.
   const std::optional<ListedSender>& listed = criteria.listing.found;
@@ -155,12 +192,12 @@ std::optional<Verdict> Truths::decide_before_points(const Bits& among, const Cri
       if (is_last) break;
       continue;
     }
-    auto rules = true_rules(among, matcher_->rules_of(place), set.mode == Mode::first_match, wait);
-    if (!rules) return std::nullopt;
+    auto found = rules.true_rules(matcher_->rules_of(place), set.mode == Mode::first_match, wait);
+    if (!found) return std::nullopt;
     if (set.mode == Mode::vote) {
-      verdict = decide_by_vote(set, std::move(*rules));
-    } else if (!rules->empty()) {
-      verdict = decide_by_rule(set, *rules->front());
+      verdict = decide_by_vote(set, std::move(*found));
+    } else if (!found->empty()) {
+      verdict = decide_by_rule(set, *found->front());
     } else if (!listed) {
       verdict = decide_by_default(set);
     }
@@ -172,16 +209,14 @@ std::optional<Verdict> Truths::decide_before_points(const Bits& among, const Cri
 }
 
 std::optional<Verdict> Truths::decide(const Criteria& criteria, bool wait) const {
-  // A rule that is true with some fields unknown stays true with all closed, so without waiting
-  // the candidates of the last stage will do.
-  const Bits among = candidates(wait ? closed_stages() : kStageCount);
-  std::optional<Verdict> verdict = decide_before_points(among, criteria, wait);
+  RuleTruths rules(*this);
+  std::optional<Verdict> verdict = decide_before_points(rules, criteria, wait);
   if (!verdict) return verdict;
-  Evaluated point_rules = evaluate(among, criteria.order, Role::gives_points);
+  RuleTruths::Evaluated point_rules = rules.evaluate(criteria.order, Role::gives_points);
   apply_points(*verdict, std::move(point_rules.triggered), criteria.thresholds);
   if (wait && may_reach_another(*verdict, point_rules.unknown, criteria.thresholds))
     return std::nullopt;
-  verdict->shadow = evaluate(among, criteria.order, Role::shadow).triggered;
+  verdict->shadow = rules.evaluate(criteria.order, Role::shadow).triggered;
   if (!undecided_.empty()) verdict->undecided = undecided_rules(criteria.order);
   return verdict;
 }
@@ -201,19 +236,26 @@ Verdict Truths::verdict_assuming(const RuleTest& triggers, const Criteria& crite
 }
 
 bool Truths::has_more_to_report(std::size_t order) const {
-  const Bits among = candidates(closed_stages());
-  return !evaluate(among, order, Role::shadow).unknown.empty() ||
-         !evaluate(among, order, Role::gives_points).unknown.empty();
+  RuleTruths rules(*this);
+  bool is_any_unknown = false;
+  for (const std::size_t set : matcher_->orders()[order]) {
+    for (const Role role : {Role::shadow, Role::gives_points}) {
+      rules.for_each(matcher_->rules_of(set, role), [&](RuleId /*id*/, Truth truth) {
+        is_any_unknown |= truth == Truth::unknown;
+        return !is_any_unknown;
+      });
+    }
+  }
+  return is_any_unknown;
 }
 
 std::vector<RuleId> Truths::triggered() const {
-  const Bits among = candidates(kStageCount);
-  const std::size_t end = matcher_->rules().size();
   std::vector<RuleId> found;
-  for (std::size_t id = among.next(0, end); id < end; id = among.next(id + 1, end)) {
-    if (truth_of_rule(static_cast<RuleId>(id)) == Truth::yes)
-      found.push_back(static_cast<RuleId>(id));
-  }
+  RuleTruths(*this).for_each({0, static_cast<RuleId>(matcher_->rules().size())},
+                             [&](RuleId id, Truth truth) {
+                               if (truth == Truth::yes) found.push_back(id);
+                               return true;
+                             });
   return found;
 }
 

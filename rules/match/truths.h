@@ -74,21 +74,12 @@ class Truths {
   std::map<ConditionId, std::size_t> occurrences_;
 
  private:
-  struct Evaluated {
-    std::vector<const Rule*> triggered;
-    std::vector<const Rule*> unknown;
-  };
+  class RuleTruths;
 
-  Truth truth_of_rule(RuleId id) const;
-
-  Bits candidates(std::size_t closed_stages) const;
-  std::size_t closed_stages() const;
-  Evaluated evaluate(const Bits& among, std::size_t order, Role role) const;
-  /// The true rules of a range, or with `first_only` the first; nothing if that depends on an
-  /// unknown rule and `wait` is set.
-  std::optional<std::vector<const Rule*>> true_rules(const Bits& among, Matcher::RuleRange range,
-                                                     bool first_only, bool wait) const;
-  std::optional<Verdict> decide_before_points(const Bits& among, const Criteria& criteria,
+  Truth truth_of_condition(const Matcher::Node& condition) const;
+  /// All other rules are false.
+  Bits candidates() const;
+  std::optional<Verdict> decide_before_points(RuleTruths& rules, const Criteria& criteria,
                                               bool wait) const;
   std::optional<Verdict> decide(const Criteria& criteria, bool wait) const;
 

@@ -2,8 +2,8 @@
 #include <set>
 
 #include "base/strings.h"
+#include "rules/match/pattern_set.h"
 #include "rules/match/phrase_index.h"
-#include "rules/match/short_literals.h"
 #include "tests/rules/rule_support.h"
 
 namespace riddle {
@@ -17,20 +17,21 @@ Strings draw(Random& random, const Strings& items, std::size_t count) {
   return drawn;
 }
 
-TEST(ShortLiterals, FindWhatAPlainSearchFinds) {
-  const Strings bytes{"a", "b", "!", "\xff"};
+TEST(PatternStream, FindsTheSubstringsThatAPlainSearchFinds) {
+  const Strings bytes{"a", "E", "\\", std::string(1, '\0'), "\xff"};
   Random random(1);
-  for (int round = 0; round < 1000; ++round) {
+  for (int round = 0; round < 100; ++round) {
     const std::string text = join(draw(random, bytes, random.below(200)), "");
-    ShortLiterals literals;
+    std::vector<Pattern> literals;
     Found expected;
     for (ConditionId id = 0; id < 20; ++id) {
-      const std::string literal = join(draw(random, bytes, 1 + random.below(6)), "");
-      if (literals.add(literal, id) && contains(text, literal)) expected.insert(id);
+      literals.push_back({id, join(draw(random, bytes, 1 + random.below(6)), ""), false});
+      if (contains(text, literals.back().text)) expected.insert(id);
     }
+    const PatternSet set(literals, RegexInput::bytes, true);
+    PatternStream stream(set);
     Hits hits;
-    ShortLiterals::Progress progress = 0;
-    for (const auto piece : chunks_of(text, 50, random)) literals.match(piece, progress, hits);
+    for (const auto piece : chunks_of(text, 50, random)) stream.feed(piece, hits);
     ASSERT_EQ(Found(hits.begin(), hits.end()), expected) << printable(text);
   }
 }
