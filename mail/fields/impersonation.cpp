@@ -1,7 +1,7 @@
 #include "mail/fields/impersonation.h"
 
+#include <algorithm>
 #include <array>
-#include <set>
 
 #include "base/strings.h"
 #include "mail/fields/domain.h"
@@ -28,6 +28,8 @@ constexpr auto kMisreadings = std::to_array<Misreading>({{"0", "o"},
                                                          {"i", "l"},
                                                          {"m", "rn"}});
 
+constexpr std::size_t kUsualReadings = 8;
+
 // Nobody reads on in a longer display name.
 constexpr std::size_t kMaxNameRead = 1000;
 
@@ -38,18 +40,23 @@ std::string misread_everywhere(std::string label, const Misreading& one) {
   return label;
 }
 
-std::set<std::string> readings_of(const std::string& label) {
-  std::set<std::string> readings{label};
+// In order, and each once.
+std::vector<std::string> readings_of(const std::string& label) {
+  std::vector<std::string> readings;
+  readings.reserve(kUsualReadings);
+  readings.push_back(label);
   std::string all_rare = label;
   for (std::size_t i = 0; i < kMisreadings.size(); ++i) {
     const auto& [written, read] = kMisreadings[i];
-    if (!contains(label, written)) continue;
-    for (std::size_t at = 0; (at = label.find(written, at)) != std::string::npos; ++at)
-      readings.insert(std::string(label).replace(at, written.size(), read));
-    readings.insert(misread_everywhere(label, kMisreadings[i]));
-    if (i < kRareMisreadings) all_rare = misread_everywhere(all_rare, kMisreadings[i]);
+    std::size_t count = 0;
+    for (std::size_t at = 0; (at = label.find(written, at)) != std::string::npos; ++at, ++count)
+      readings.emplace_back(label).replace(at, written.size(), read);
+    if (count > 1) readings.push_back(misread_everywhere(label, kMisreadings[i]));
+    if (count > 0 && i < kRareMisreadings) all_rare = misread_everywhere(all_rare, kMisreadings[i]);
   }
-  readings.insert(all_rare);
+  if (all_rare != label) readings.push_back(all_rare);
+  std::ranges::sort(readings);
+  readings.erase(std::unique(readings.begin(), readings.end()), readings.end());
   return readings;
 }
 
@@ -65,9 +72,9 @@ void emit_look_alikes(FieldKind kind, std::string_view host, FieldSink& sink) {
   const std::string latin = as_ascii_letters(spellings_of(registered).unicode);
   const std::size_t dot = latin.find('.');
   if (!is_dns_name(latin)) return;
+  std::string other;
   for (const std::string& label : readings_of(latin.substr(0, dot))) {
-    if (const std::string other = label + latin.substr(dot); other != registered)
-      sink.text(kind, other);
+    if (other.assign(label).append(latin, dot) != registered) sink.text(kind, other);
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/strings.h"
 #include "mail/mime/header_reader.h"
+#include "mail/text/byte_loops.h"
 
 namespace riddle {
 namespace {
@@ -94,6 +95,7 @@ bool opens_mbox(std::string_view head) {
 
 void remove_from_line_among_headers(std::string& message) {
   std::string_view rest = message;
+  if (!contains(rest.substr(0, fastest_loops().find_pair(rest, '\n', '\n')), "From ")) return;
   while (!rest.empty() && (is_blank(rest.front()) || !header_name_in(rest).empty()))
     take_line(rest);
   const std::size_t start = message.size() - rest.size();

@@ -211,8 +211,8 @@ bool replace_look_alikes(std::string& text) {
 }
 
 std::string as_ascii_letters(std::string_view text) {
-  std::string out;
-  for (std::size_t next = 0; next < text.size();) {
+  std::string out(text.substr(0, ascii_prefix(text)));
+  for (std::size_t next = out.size(); next < text.size();) {
     const int character = next_character(text, next);
     if (character < 0) continue;
     const char base = character < 0x80 ? '\0' : twins().base_of(character);

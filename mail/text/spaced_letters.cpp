@@ -81,9 +81,10 @@ class Joiner {
   std::size_t copied_ = 0;
 };
 
-// Calls `visit` with the place of each letter or digit that has none beside it within its 64 bytes.
+// Calls `visit` with the place of each letter or digit that stands alone, and has another such soon
+// after it. Only 64 bytes are seen at a time, so near their end that is taken for granted.
 template <class Visit>
-void for_each_lone_letter(std::string_view ascii, const Visit& visit) {
+void for_each_possible_start(std::string_view ascii, const Visit& visit) {
   constexpr std::size_t kStretch = 512;
   std::array<WordMasks, kStretch / 64 + 1> masks;
   for (std::size_t start = 0; start < ascii.size(); start += kStretch) {
@@ -91,8 +92,14 @@ void for_each_lone_letter(std::string_view ascii, const Visit& visit) {
     fastest_loops().mark_words(stretch, masks.data());
     for (std::size_t base = 0; base < stretch.size(); base += 64) {
       const std::uint64_t letters = masks[base / 64].letters;
-      for (auto lone = letters & ~(letters << 1) & ~(letters >> 1); lone != 0; lone &= lone - 1)
-        visit(start + base + std::countr_zero(lone));
+      const std::uint64_t lone = letters & ~(letters << 1) & ~(letters >> 1);
+      const std::uint64_t last = std::uint64_t{1}
+                                 << std::min<std::size_t>(stretch.size() - base - 1, 63);
+      std::uint64_t followed = last;
+      for (std::size_t gap = 1; gap <= kMaxGapCharacters; ++gap)
+        followed |= lone >> (gap + 1) | last >> gap;
+      for (std::uint64_t left = lone & followed; left != 0; left &= left - 1)
+        visit(start + base + std::countr_zero(left));
     }
   }
 }
@@ -105,7 +112,7 @@ bool join_spaced_letters(std::string& text) {
   for (std::size_t next = 0; next < all.size();) {
     if (is_ascii(all[next])) {
       const std::string_view ascii = all.substr(next, ascii_prefix(all.substr(next)));
-      for_each_lone_letter(ascii, [&](std::size_t place) { joiner.try_at(next + place); });
+      for_each_possible_start(ascii, [&](std::size_t place) { joiner.try_at(next + place); });
       next += ascii.size();
     } else {
       joiner.try_at(next);

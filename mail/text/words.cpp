@@ -60,11 +60,18 @@ struct WordEdges {
     }
   }
 
-  using Places = std::array<std::uint32_t, kWordBatch>;
+  static constexpr std::size_t kListedAtOnce = 16;
+  using Places = std::array<std::uint32_t, kWordBatch + kListedAtOnce>;
   static void list(std::uint64_t bits, std::size_t base, Places& places, std::size_t& size) {
-    for (; bits != 0; bits &= bits - 1) {
-      places[size++] = static_cast<std::uint32_t>(base + std::countr_zero(bits));
+    // How many there are cannot be foreseen, so this writes more than is likely to be needed.
+    const std::size_t end = size + std::popcount(bits);
+    for (; size < end; size += kListedAtOnce) {
+#pragma GCC unroll 16
+      for (std::size_t i = 0; i < kListedAtOnce; ++i, bits &= bits - 1)
+        places[size + i] =
+            static_cast<std::uint32_t>(base + std::countr_zero(bits | std::uint64_t{1} << 63));
     }
+    size = end;
   }
 
   Places starts;

@@ -4,6 +4,7 @@
 #include "base/strings.h"
 #include "mail/fields/domain.h"
 #include "mail/text/byte_loops.h"
+#include "mail/text/spaced_letters.h"
 #include "mail/text/words.h"
 #include "tests/support.h"
 
@@ -115,6 +116,22 @@ TEST(AsciiWords, AreThoseFoundACharacterAtATime) {
     splitter.feed("", true, keep_in(single));
     splitter.feed(text, true, keep_in(whole));
     ASSERT_EQ(whole, single) << text;
+  }
+}
+
+// Words around it move the letters through every place of a block of 64 bytes.
+TEST(SpacedLetters, AreFoundWhereverTheyStand) {
+  const Strings gaps{" ", ".", "  ", " - ", "\u00a0", " \u00b7 "};
+  Random random(1);
+  for (int round = 0; round < kTexts; ++round) {
+    Strings letters(2 + random.below(4));
+    for (std::string& letter : letters) letter = random.pick(Strings{"a", "B", "c", "é"});
+    const std::string before = std::string(2 + random.below(600), 'x') + " ";
+    const std::string after = random.pick(Strings{"", "!", " then more"});
+    const std::string spaced = join(letters, random.pick(gaps));
+    std::string text = before + spaced + after;
+    join_spaced_letters(text);
+    ASSERT_EQ(text, before + (letters.size() < 4 ? spaced : join(letters, "")) + after);
   }
 }
 
