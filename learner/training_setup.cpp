@@ -46,6 +46,7 @@ class BudgetedLearner {
     std::vector<Row> left_out = calibrate_on(scored, setup).left_out;
     // Misfiled mail blurs all scores, so those that place the cut come from rules without it.
     for (int round = 0; round < kMostCleanings && !left_out.empty(); ++round) {
+      of_all_rows_.reset();
       scored = score_out_of_fold(setup, without(rows_, left_out));
       const std::vector<Row> before = std::exchange(left_out, calibrate_on(scored, setup).left_out);
       if (without(left_out, before).size() < kMinSuspects) break;

@@ -1,29 +1,61 @@
 #include "learner/core/dataset.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace riddle {
+namespace {
+
+constexpr std::size_t kMaxFlagColumns = 4096;
+constexpr std::size_t kColumnsOfManyFlags = 320;
+
+// By two digits. Comparing would take several times as long, in branches that nothing predicts.
+class RadixSorter {
+ public:
+  /// For numbers below `count`.
+  explicit RadixSorter(std::size_t count)
+      : bits_((std::bit_width(count) + 1) / 2), starts_(std::size_t{1} << bits_) {}
+
+  void sort(std::vector<AttributeId>& numbers) {
+    halfway_.resize(numbers.size());
+    sort_by_digit(numbers, halfway_, 0);
+    sort_by_digit(halfway_, numbers, bits_);
+  }
+
+ private:
+  void sort_by_digit(std::span<const AttributeId> from, std::span<AttributeId> to,
+                     std::size_t shift) {
+    const std::size_t mask = starts_.size() - 1;
+    std::ranges::fill(starts_, 0);
+    for (const AttributeId number : from) ++starts_[number >> shift & mask];
+    std::exclusive_scan(starts_.begin(), starts_.end(), starts_.begin(), 0U);
+    for (const AttributeId number : from) to[starts_[number >> shift & mask]++] = number;
+  }
+
+  std::size_t bits_;
+  std::vector<std::uint32_t> starts_;
+  std::vector<AttributeId> halfway_;
+};
+
+}  // namespace
 
 Dataset::Dataset(std::vector<LabelId> labels, std::size_t label_count)
     : labels_(std::move(labels)), flags_by_row_(labels_.size()), label_weights_(label_count, 1) {}
 
 void Dataset::set_flags(std::size_t count, std::vector<std::vector<AttributeId>> by_row) {
   attributes_.assign(count, {Scale::flag, {0, 1}});
-  constexpr std::size_t kMaxFlagColumns = 4096;
   flag_count_ = count;
-  flag_columns_.assign(std::min(count, kMaxFlagColumns), Bits(rows()));
+  flag_columns_.assign(count <= kMaxFlagColumns ? count : kColumnsOfManyFlags, Bits(rows()));
   flags_by_row_ = std::move(by_row);
-  // Sorts each row's list, faster than by comparing.
-  Bits present(count);
+  RadixSorter sorter(count);
   for (Row row = 0; row < rows(); ++row) {
     std::vector<AttributeId>& flags = flags_by_row_[row];
-    for (const AttributeId flag : flags) present.add(flag);
-    flags.clear();
-    present.for_each([&](std::size_t flag) { flags.push_back(static_cast<AttributeId>(flag)); });
+    sorter.sort(flags);
+    flags.erase(std::unique(flags.begin(), flags.end()), flags.end());
     for (const AttributeId flag : flags) {
-      present.remove(flag);
-      if (flag < flag_columns_.size()) flag_columns_[flag].add(row);
+      if (flag >= flag_columns_.size()) break;
+      flag_columns_[flag].add(row);
     }
   }
 }

@@ -71,8 +71,8 @@ class Dataset {
   LabelId label_of(Row row) const { return labels_[row]; }
   /// In rising order.
   std::span<const AttributeId> flags_of(Row row) const { return flags_by_row_[row]; }
-  /// Null for all but the first few thousand flags: the rest are seldom asked for, and their
-  /// columns would take more memory than the rows' lists.
+  /// Of many thousand flags, null for all but the first few hundred: the rest are seldom asked for,
+  /// and their columns would take more memory than the rows' lists.
   const Bits* rows_with(AttributeId attribute) const {
     return attribute < flag_columns_.size() ? &flag_columns_[attribute] : nullptr;
   }

@@ -88,7 +88,7 @@ BareNoteWeights bare_note_weights(const Model& vote, const Dataset& data, const 
   std::vector<Row> plain;
   std::vector<Row> with_html;
   for (const Row row : mail.spam)
-    (std::ranges::count(data.flags_of(row), html) == 0 ? plain : with_html).push_back(row);
+    (std::ranges::binary_search(data.flags_of(row), html) ? with_html : plain).push_back(row);
   const double of_any = std::max(votes_for_form(by_form, data, plain),
                                  votes_for_everyday_words(by_word, data, mail.ham));
   return {of_any, votes_for_form(by_form, data, with_html) - of_any};

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <memory>
+#include <memory_resource>
 #include <tuple>
 
 #include "base/hash.h"
@@ -48,7 +49,8 @@ class CorpusBuilder {
     for (std::uint32_t& word : extract.sequence) {
       word = word == Extract::kBreak ? kNoWord : sample.terms[word];
     }
-    sequences_.emplace_back(extract.sequence.begin(), extract.sequence.end());
+    sequences_.emplace_back(extract.sequence.begin(), extract.sequence.end(),
+                            &memory_of_sequences_);
     corpus_.samples.push_back(std::move(sample));
     if (extract.is_bare_note) bare_notes_.push_back(row);
     site_.add(extract.delivery_path);
@@ -96,6 +98,7 @@ class CorpusBuilder {
   std::vector<TermId> intern(const Extract& extract) {
     std::vector<TermId> ids;
     ids.reserve(extract.terms.size());
+    for (const Extract::Term& term : extract.terms) term_ids_.prefetch(term.hash);
     for (const Extract::Term& term : extract.terms) {
       const auto fresh = static_cast<TermId>(corpus_.terms.size());
       ids.push_back(term_ids_.find_or_add(term.hash, fresh));
@@ -146,7 +149,7 @@ class CorpusBuilder {
     for (std::size_t row = 0; row < sequences_.size(); ++row) {
       std::vector<TermId>& terms = corpus_.samples[row].terms;
       terms.reserve(terms.size() + sequences_[row].size());
-      for (const std::uint32_t pair : std::exchange(sequences_[row], {})) {
+      for (const std::uint32_t pair : sequences_[row]) {
         if (ids[pair] != kNoWord) terms.push_back(ids[pair]);
       }
     }
@@ -180,6 +183,8 @@ class CorpusBuilder {
 
   Corpus corpus_;
   std::vector<Row> bare_notes_;
+  /// Apart from all that lasts, so that it goes back to the system.
+  std::pmr::monotonic_buffer_resource memory_of_sequences_;
   std::vector<WordSequence> sequences_;
   SiteIdentity site_;
   HashIndex identities_;

@@ -48,7 +48,7 @@ class Copier {
         helps_spammer_(leaning_to_ham(mail, flags)),
         seed_(seed) {}
 
-  DisguisedCopy padded(Row spam) const {
+  DisguisedCopy padded(Row spam) {
     using enum Aspect;
     Random random = random_for(spam);
     const Row ham = partner_among(mail_.ham, random);
@@ -57,12 +57,12 @@ class Copier {
     add_from(ham, copy, [&](AttributeId flag, Aspect aspect) {
       if (aspect == subject) return random.chance(kShareOfSubjectBorrowed) && helps_spammer_[flag];
       const bool is_origin = aspect == sender || aspect == relays || aspect == links;
-      return helps_spammer_[flag] && (aspect == body || (poses && is_origin));
+      return (aspect == body || (poses && is_origin)) && helps_spammer_[flag];
     });
     return copy;
   }
 
-  std::optional<DisguisedCopy> cut_down(Row spam) const {
+  std::optional<DisguisedCopy> cut_down(Row spam) {
     // Without a link little would be left, and spam must not be what lacks evidence.
     const auto is_link = [&](AttributeId flag) { return mail_.aspects[flag] == Aspect::links; };
     if (std::ranges::none_of(flags_[spam], is_link)) return std::nullopt;
@@ -73,26 +73,21 @@ class Copier {
     return copy;
   }
 
-  std::optional<DisguisedCopy> restyled(Row ham) const {
+  // A ham in a spam's markup; and a few also as if in a language that no training mail has, so that
+  // only their MIME structure is known.
+  void add_of_ham(Row ham, std::vector<DisguisedCopy>& copies) {
     Random random = random_for(ham);
-    if (!random.chance(kShareRestyled)) return std::nullopt;
-    DisguisedCopy copy{ham, kRestyledWeight};
-    add_from(ham, copy, [](AttributeId, Aspect aspect) {
+    const double draw = random.fraction();
+    if (draw >= kShareRestyled) return;
+    const Row spam = partner_among(mail_.spam, random);
+    DisguisedCopy& restyled = copies.emplace_back(DisguisedCopy{ham, kRestyledWeight});
+    add_from(ham, restyled, [](AttributeId, Aspect aspect) {
       return aspect != Aspect::other_headers && !is_style(aspect);
     });
-    add_from(partner_among(mail_.spam, random), copy,
-             [](AttributeId, Aspect aspect) { return is_style(aspect); });
-    return copy;
-  }
-
-  // Ham in a language that no training mail has: only its MIME structure is known.
-  std::optional<DisguisedCopy> wordless(Row ham) const {
-    Random random = random_for(ham);
-    if (!random.chance(kShareWordless)) return std::nullopt;
-    DisguisedCopy copy{ham, kWordlessWeight};
-    add_from(partner_among(mail_.spam, random), copy,
-             [](AttributeId, Aspect aspect) { return aspect == Aspect::mime; });
-    return copy;
+    add_from(spam, restyled, [](AttributeId, Aspect aspect) { return is_style(aspect); });
+    if (draw >= kShareWordless) return;
+    DisguisedCopy& wordless = copies.emplace_back(DisguisedCopy{ham, kWordlessWeight});
+    add_from(spam, wordless, [](AttributeId, Aspect aspect) { return aspect == Aspect::mime; });
   }
 
  private:
@@ -105,10 +100,16 @@ class Copier {
     return next == rows.end() ? rows.front() : *next;
   }
 
-  void add_from(Row row, DisguisedCopy& copy, const auto& is_taken) const {
+  void add_from(Row row, DisguisedCopy& copy, const auto& is_taken) {
+    // With no branch, as nothing can predict which flags are taken.
+    std::size_t count = 0;
+    taken_.resize(std::max(taken_.size(), flags_[row].size()));
     for (const AttributeId flag : flags_[row]) {
-      if (is_taken(flag, mail_.aspects[flag])) copy.flags.push_back(flag);
+      taken_[count] = flag;
+      count += is_taken(flag, mail_.aspects[flag]) ? 1 : 0;
     }
+    copy.flags.reserve(copy.flags.size() + count);
+    copy.flags.insert(copy.flags.end(), taken_.begin(), taken_.begin() + std::ptrdiff_t(count));
   }
 
   const Corpus& corpus_;
@@ -116,6 +117,7 @@ class Copier {
   std::span<const Flags> flags_;
   std::vector<bool> helps_spammer_;
   std::uint64_t seed_;
+  Flags taken_;
 };
 
 }  // namespace
@@ -124,7 +126,7 @@ std::vector<DisguisedCopy> disguised_copies(const Corpus& corpus, const Training
                                             std::span<const Flags> flags,
                                             std::optional<AttributeId> mixed_scripts,
                                             std::uint64_t seed) {
-  const Copier copier(corpus, mail, flags, seed);
+  Copier copier(corpus, mail, flags, seed);
   std::vector<DisguisedCopy> copies;
   for (std::size_t i = 0; i < mail.spam.size(); ++i) {
     copies.push_back(copier.padded(mail.spam[i]));
@@ -132,10 +134,7 @@ std::vector<DisguisedCopy> disguised_copies(const Corpus& corpus, const Training
       copies.back().flags.push_back(*mixed_scripts);
     if (auto copy = copier.cut_down(mail.spam[i])) copies.push_back(std::move(*copy));
   }
-  for (const Row row : mail.ham) {
-    if (auto copy = copier.restyled(row)) copies.push_back(std::move(*copy));
-    if (auto copy = copier.wordless(row)) copies.push_back(std::move(*copy));
-  }
+  for (const Row row : mail.ham) copier.add_of_ham(row, copies);
   return copies;
 }
 

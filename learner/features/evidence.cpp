@@ -39,19 +39,17 @@ Aspect aspect_of(const Field& field) {
   return Aspect::mime;
 }
 
-double prior_weight_of(const Field& field, TermKind kind) {
-  return kAspectWeights[static_cast<std::size_t>(aspect_of(field))] *
+double prior_weight_of(Aspect aspect, TermKind kind) {
+  return kAspectWeights[static_cast<std::size_t>(aspect)] *
          (kind == TermKind::phrase ? kPhraseWeight : 1);
 }
 
-bool may_speak_for_ham(const Field& field, TermKind kind) {
+bool may_speak_for_ham(FieldKind field, Aspect aspect, TermKind kind) {
   using enum Aspect;
-  const Aspect aspect = aspect_of(field);
-  if (kind == TermKind::presence || kind == TermKind::sign || field.kind == FieldKind::disguise)
+  if (kind == TermKind::presence || kind == TermKind::sign || field == FieldKind::disguise)
     return false;
-  if (aspect == checks)
-    return info(field.kind).type == FieldType::domain || field.kind == FieldKind::listed;
-  if (aspect == links) return field.kind == FieldKind::url_shown;
+  if (aspect == checks) return info(field).type == FieldType::domain || field == FieldKind::listed;
+  if (aspect == links) return field == FieldKind::url_shown;
   return aspect == body || aspect == subject || aspect == sender || aspect == relays;
 }
 

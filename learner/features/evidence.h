@@ -28,11 +28,11 @@ constexpr bool is_text(Aspect aspect) {
 Aspect aspect_of(const Field& field);
 
 /// Scales the prior on the term's vote.
-double prior_weight_of(const Field& field, TermKind kind);
+double prior_weight_of(Aspect aspect, TermKind kind);
 
 /// False for what the reader does not see and any sender can write: reply, list and mailer headers,
 /// tags, hidden text and links, and the MIME structure. Punctuation would persuade nobody, and
 /// anybody can fail a check.
-bool may_speak_for_ham(const Field& field, TermKind kind);
+bool may_speak_for_ham(FieldKind field, Aspect aspect, TermKind kind);
 
 }  // namespace riddle

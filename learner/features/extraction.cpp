@@ -19,6 +19,7 @@ namespace {
 
 // Rules see all of a message, but one huge message must not swell the learner.
 constexpr std::size_t kMaxWords = 20'000;
+constexpr std::size_t kUsualTerms = 512;
 constexpr std::size_t kMaxValueBytes = 100;
 constexpr std::size_t kMaxSignRun = 3;
 constexpr std::size_t kMaxFields = 200;
@@ -46,6 +47,8 @@ class Extractor : public FieldSink {
   Extractor(const Exclusions& exclusions, const ParserOptions& options)
       : exclusions_(exclusions), options_(options) {
     result_.numbers.resize(learned_numbers().size());
+    result_.terms.reserve(kUsualTerms);
+    result_.sequence.reserve(kUsualTerms);
     least_hashes_.fill(UINT64_MAX);
   }
 
@@ -180,12 +183,9 @@ class Extractor : public FieldSink {
 
   // Each punctuation mark or symbol, alone and as often as it stands in a row, up to three times.
   void add_signs(Place place, std::string_view text) {
-    for (std::size_t next = 0; next < text.size();) {
+    static constexpr ByteSet kNoSign([](char c) { return is_alnum(c) || c == ' '; });
+    for (std::size_t next = 0; (next += kNoSign.span(text.substr(next))) < text.size();) {
       const std::size_t start = next;
-      if (is_alnum(text[next]) || text[next] == ' ') {
-        ++next;
-        continue;
-      }
       if (!is_sign(next_character(text, next))) continue;
       const std::string_view sign = text.substr(start, next - start);
       add(place, TermKind::sign, sign);
@@ -220,7 +220,7 @@ class Extractor : public FieldSink {
   const ParserOptions& options_;
   Extract result_;
   HashIndex known_fields_;
-  HashIndex known_terms_{1024};
+  HashIndex known_terms_{2 * kUsualTerms};
   std::array<std::uint64_t, 32> least_hashes_{};
   DeliveryPathReader path_reader_;
   BareNoteTest bare_note_;

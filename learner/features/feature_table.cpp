@@ -18,7 +18,7 @@ std::vector<Schema::Column> nominal_columns(const Corpus& corpus,
   std::ranges::stable_sort(categories, std::greater(), &RankedTerm::messages);
   std::map<FieldKind, std::vector<TermId>> by_field;
   for (const RankedTerm& one : categories) {
-    std::vector<TermId>& commonest = by_field[corpus.fields[corpus.terms[one.term].field].kind];
+    std::vector<TermId>& commonest = by_field[corpus.fields[one.field].kind];
     if (commonest.size() < kMaxCategories) commonest.push_back(one.term);
   }
   std::vector<Schema::Column> columns;
@@ -95,12 +95,14 @@ std::vector<RankedTerm> rank_terms(const Corpus& corpus, std::span<const Row> tr
   for (const Row row : training) {
     const Sample& sample = corpus.samples[row];
     ++total[sample.label];
+    const std::uint64_t of_row = hash_of(row, 0);
     for (const TermId term : sample.terms) {
       ++with[term * labels + sample.label];
-      rows[term] += hash_of(row, 0);
+      rows[term] += of_row;
     }
   }
   std::vector<RankedTerm> ranked;
+  ranked.reserve(corpus.terms.size());
   Counts without(labels);
   for (TermId term = 0; term < corpus.terms.size(); ++term) {
     const CountsView counts(&with[term * labels], labels);
@@ -108,8 +110,9 @@ std::vector<RankedTerm> rank_terms(const Corpus& corpus, std::span<const Row> tr
     std::ranges::transform(total, counts, without.begin(), std::minus());
     const double impurity = weighted_impurity(Impurity::entropy, counts) +
                             weighted_impurity(Impurity::entropy, without);
-    ranked.push_back({term, impurity, sum(counts), rows[term], corpus.terms[term].kind,
-                      corpus.terms[term].hash});
+    const Term& about = corpus.terms[term];
+    ranked.push_back(
+        {term, about.field, impurity, sum(counts), rows[term], about.kind, about.hash});
   }
   std::ranges::sort(ranked, {}, [&](const RankedTerm& one) {
     return std::tuple(one.impurity, one.kind, one.hash);

@@ -23,6 +23,7 @@ FeatureTable make_feature_table(const Corpus& corpus, std::span<const Row> train
 
 struct RankedTerm {
   TermId term;
+  std::uint32_t field;
   double impurity;
   double messages;
   /// Equal for terms that are in the same training rows.

@@ -67,7 +67,7 @@ std::vector<std::pair<std::uint32_t, std::uint32_t>> replace_by_shared_pairs(
       ++pairs[id].messages;
       found.push_back(id);
     });
-    sequences[message] = WordSequence(found);
+    sequences[message] = found;
   }
 
   std::vector<std::pair<std::uint32_t, std::uint32_t>> shared;

@@ -8,7 +8,7 @@
 
 namespace riddle {
 
-using WordSequence = std::vector<std::uint32_t>;
+using WordSequence = std::pmr::vector<std::uint32_t>;
 
 /// Stands in a sequence wherever the words on either side must not form a phrase.
 constexpr std::uint32_t kNoWord = UINT32_MAX;

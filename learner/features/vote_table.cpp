@@ -1,6 +1,7 @@
 #include "learner/features/vote_table.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "base/hash.h"
 #include "learner/features/bare_note.h"
@@ -8,20 +9,23 @@
 namespace riddle {
 namespace {
 
-Aspect aspect_of_term(const Corpus& corpus, TermId term) {
-  return aspect_of(corpus.fields[corpus.terms[term].field]);
+std::vector<Aspect> aspects_of_fields(const Corpus& corpus) {
+  std::vector<Aspect> aspects;
+  for (const Field& field : corpus.fields) aspects.push_back(aspect_of(field));
+  return aspects;
 }
 
 Schema voting_terms(const Corpus& corpus, std::span<const Row> training, std::size_t features) {
   Schema schema{corpus};
-  HashIndex columns_seen;
+  const std::vector<Aspect> aspects = aspects_of_fields(corpus);
+  HashIndex columns_seen(std::bit_ceil(2 * std::min(features, corpus.terms.size()) + 1));
   for (const RankedTerm& one : rank_terms(corpus, training)) {
     if (schema.flags.size() == features) break;
     if (one.kind == TermKind::bare_note || schema.has_vetoed_rule(one.term)) continue;
     // Beside narrow ham, all mail of another kind has the spam's headers and markup.
-    if (corpus.has_narrow_ham && !is_text(aspect_of_term(corpus, one.term))) continue;
+    if (corpus.has_narrow_ham && !is_text(aspects[one.field])) continue;
     // Of a campaign's many words, one will do. Its sender and its links can outlast them.
-    const std::uint64_t column = hash_of(one.rows, corpus.terms[one.term].field);
+    const std::uint64_t column = hash_of(one.rows, one.field);
     if (columns_seen.find_or_add(column, one.term) == one.term) schema.flags.push_back(one.term);
   }
   return schema;
@@ -34,15 +38,17 @@ std::optional<AttributeId> find_or_add(std::vector<TermId>& flags, std::optional
   return flag;
 }
 
-void set_priors(const Schema& schema, std::optional<LabelId> ham, Dataset& data) {
+void set_priors(const Schema& schema, std::span<const Aspect> aspects, std::optional<LabelId> ham,
+                Dataset& data) {
   for (AttributeId flag = 0; flag < schema.flags.size(); ++flag) {
     const Term& term = schema.corpus.terms[schema.flags[flag]];
-    const Field& field = schema.corpus.fields[term.field];
+    const Aspect aspect = aspects[flag];
     // A list's tag in the subject would explain all its mail, and leave nothing to learn.
-    const bool may_be_tag = schema.corpus.has_narrow_ham && aspect_of(field) == Aspect::subject;
+    const bool may_be_tag = schema.corpus.has_narrow_ham && aspect == Aspect::subject;
     Attribute& attribute = data.attribute(flag);
-    attribute.weight = term.kind == TermKind::bare_note ? 0 : prior_weight_of(field, term.kind);
-    if (may_be_tag || !may_speak_for_ham(field, term.kind)) attribute.never_for = ham;
+    attribute.weight = term.kind == TermKind::bare_note ? 0 : prior_weight_of(aspect, term.kind);
+    const FieldKind field = schema.corpus.fields[term.field].kind;
+    if (may_be_tag || !may_speak_for_ham(field, aspect, term.kind)) attribute.never_for = ham;
   }
 }
 
@@ -64,7 +70,8 @@ VoteTable make_vote_table(const Corpus& corpus, std::span<const Row> training, s
   const auto bare_note = find_or_add(schema.flags, has_both ? corpus.bare_note : std::nullopt);
   const auto mixed_scripts = find_or_add(
       schema.flags, has_both && corpus.labels.size() == 2 ? corpus.mixed_scripts : std::nullopt);
-  for (const TermId term : schema.flags) mail.aspects.push_back(aspect_of_term(corpus, term));
+  const std::vector<Aspect> aspects = aspects_of_fields(corpus);
+  for (const TermId term : schema.flags) mail.aspects.push_back(aspects[corpus.terms[term].field]);
 
   std::vector<LabelId> labels = labels_by_row(corpus);
   std::vector<Flags> by_row = flags_by_row(schema);
@@ -78,7 +85,7 @@ VoteTable make_vote_table(const Corpus& corpus, std::span<const Row> training, s
   }
   Dataset data(std::move(labels), corpus.labels.size());
   data.set_flags(schema.flags.size(), std::move(by_row));
-  set_priors(schema, has_both ? ham : std::nullopt, data);
+  set_priors(schema, mail.aspects, has_both ? ham : std::nullopt, data);
   return {{std::move(schema), std::move(data)}, std::move(mail), std::move(copies), bare_note};
 }
 

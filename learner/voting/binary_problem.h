@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "learner/core/model.h"
@@ -29,6 +30,18 @@ struct BinaryExample {
   double dual = 0;
 };
 
+/// From the numbers that rules had to those that they have once some are dropped.
+class Renumbering {
+ public:
+  explicit Renumbering(const std::vector<bool>& kept);
+  /// `old` may be `into` itself.
+  void apply(std::span<const std::uint32_t> old, std::vector<std::uint32_t>& into) const;
+
+ private:
+  static constexpr std::uint32_t kDropped = UINT32_MAX;
+  std::vector<std::uint32_t> numbers_;
+};
+
 struct BinaryProblem {
   std::vector<BinaryExample> examples;
   std::vector<CandidateRule> rules;
@@ -36,7 +49,7 @@ struct BinaryProblem {
   double intercept = 0;
 
   /// Leaves the rules for which `kept` is true, in their order.
-  void keep_rules(const std::vector<bool>& kept);
+  Renumbering keep_rules(const std::vector<bool>& kept);
 };
 
 }  // namespace riddle

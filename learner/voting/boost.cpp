@@ -45,9 +45,10 @@ void keep_most_important(BinaryProblem& problem, std::size_t most) {
     if (rule.weight == 0) continue;
     ranked.emplace_back(-std::abs(rule.weight) * std::pow(rule.support, kSupportPower), i);
   }
-  std::ranges::sort(ranked);
+  most = std::min(most, ranked.size());
+  std::ranges::nth_element(ranked, ranked.begin() + static_cast<std::ptrdiff_t>(most));
   std::vector<bool> kept(problem.rules.size());
-  for (std::size_t i = 0; i < std::min(most, ranked.size()); ++i) kept[ranked[i].second] = true;
+  for (std::size_t i = 0; i < most; ++i) kept[ranked[i].second] = true;
   problem.keep_rules(kept);
 }
 

@@ -80,18 +80,20 @@ double prior_scale_of(const Dataset& data, std::span<const Test> tests, Covered 
 BinaryProblem one_against_rest(const Dataset& data, const Examples& examples, LabelId label) {
   BinaryProblem problem;
   const Covered all = covered_of(data.count(examples), label);
+  std::vector<std::vector<Test>> further = further_rules(data, examples, label);
+  problem.rules.reserve(data.flag_count() + further.size());
   for (AttributeId flag = 0; flag < data.flag_count(); ++flag) problem.rules.push_back({{{flag}}});
-  for (std::vector<Test>& tests : further_rules(data, examples, label))
-    problem.rules.push_back({std::move(tests)});
+  for (std::vector<Test>& tests : further) problem.rules.push_back({std::move(tests)});
 
   std::vector<Covered> covered(problem.rules.size());
+  problem.examples.reserve(examples.size());
   for (const auto [row, weight] : examples) {
-    const std::span flags = data.flags_of(row);
-    BinaryExample example{data.label_of(row) == label, weight, {flags.begin(), flags.end()}};
+    BinaryExample example{data.label_of(row) == label, weight};
     for (auto rule = static_cast<std::uint32_t>(data.flag_count()); rule < covered.size(); ++rule) {
       if (passes_all(problem.rules[rule].tests, data, row)) example.rules.push_back(rule);
     }
     const auto side = example.is_positive ? &Covered::positive : &Covered::negative;
+    for (const AttributeId flag : data.flags_of(row)) covered[flag].*side += weight;
     for (const std::uint32_t rule : example.rules) covered[rule].*side += weight;
     problem.examples.push_back(std::move(example));
   }
@@ -103,7 +105,15 @@ BinaryProblem one_against_rest(const Dataset& data, const Examples& examples, La
     rule.prior_scale = prior_scale_of(data, rule.tests, covered[i], all, label);
     can_vote[i] = rule.support > 0 && std::abs(rule.prior_scale) > 1e-3;
   }
-  problem.keep_rules(can_vote);
+  // The flags are most of a fit's memory, so only those that can vote are copied.
+  const Renumbering renumbering = problem.keep_rules(can_vote);
+  std::vector<std::uint32_t> rules;
+  for (std::size_t i = 0; i < examples.size(); ++i) {
+    std::vector<std::uint32_t>& own = problem.examples[i].rules;
+    renumbering.apply(data.flags_of(examples[i].row), rules);
+    rules.insert(rules.end(), own.begin(), own.end());
+    own = rules;
+  }
   return problem;
 }
 

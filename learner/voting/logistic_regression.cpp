@@ -14,6 +14,7 @@ constexpr double kLossWeight = 30;
 constexpr std::size_t kMinEpochs = 4;
 constexpr std::size_t kMaxEpochs = 100;
 constexpr std::size_t kVisitsOfRules = 2'000'000;
+constexpr std::size_t kRulesInCacheLine = 16;
 
 // The dual variable at which an example is in balance. `margin` is its margin without it, and each
 // unit of it adds `leverage`. Solves for the margin by Newton's method, within a bracket.
@@ -105,7 +106,17 @@ void fit_logistic_regression(BinaryProblem& problem, std::span<const double> sca
   const std::size_t epochs = std::clamp(kVisitsOfRules / visits, kMinEpochs, kMaxEpochs);
   for (std::size_t epoch = 0; epoch < epochs; ++epoch) {
     random.shuffle(order);
-    for (const std::uint32_t example : order) ascent.step(example);
+    for (std::size_t i = 0; i < order.size(); ++i) {
+      // In this order, the examples of much mail lie far beyond the cache.
+      const auto soon = [&](std::size_t ahead) {
+        return order[std::min(i + ahead, order.size() - 1)];
+      };
+      __builtin_prefetch(&problem.examples[soon(4)]);
+      const std::vector<std::uint32_t>& rules = problem.examples[soon(2)].rules;
+      for (std::size_t at = 0; at < rules.size(); at += kRulesInCacheLine)
+        __builtin_prefetch(&rules[at]);
+      ascent.step(order[i]);
+    }
   }
   ascent.store_weights();
 }

@@ -6,6 +6,18 @@
 namespace riddle {
 namespace {
 
+TEST(Dataset, SortsTheFlagsOfARowAndKeepsEachOnce) {
+  Random random(1);
+  for (const std::size_t count : {1, 2, 3, 16, 17, 255, 256, 257, 40'000, 100'000}) {
+    std::vector<AttributeId> flags(random.below(300));
+    for (AttributeId& flag : flags) flag = static_cast<AttributeId>(random.below(count));
+    Dataset data({0}, 2);
+    data.set_flags(count, {flags});
+    EXPECT_TRUE(std::ranges::equal(data.flags_of(0), std::set(flags.begin(), flags.end())))
+        << count;
+  }
+}
+
 TEST(Dataset, KnowsEachFlagWhetherOrNotItKeepsAColumnForIt) {
   constexpr AttributeId kFlags = 6000;
   constexpr Row kRows = 70;
