@@ -41,6 +41,12 @@ Disposition disposition_of(const Verdict& verdict, const Policy& policy) {
   return disposition;
 }
 
+Disposition disposition_by_rule(const RuleSet& set, const Rule& rule, const Policy& policy) {
+  Verdict verdict = decide_by_rule(set, rule);
+  apply_points(verdict, {}, policy.thresholds);
+  return disposition_of(verdict, policy);
+}
+
 Reply reply_for(Action action, std::string_view wording) {
   const bool final = info(action).fate == Fate::reject;
   Reply reply = parse_reply(wording);

@@ -27,6 +27,8 @@ struct Disposition {
 /// The action is that of the strongest responsible rule that names one, else the label's, else tag.
 /// A threshold may make it harsher, and `on_block` replaces it.
 Disposition disposition_of(const Verdict& verdict, const Policy& policy);
+/// If `rule` decides, as in a first-match list.
+Disposition disposition_by_rule(const RuleSet& set, const Rule& rule, const Policy& policy);
 
 /// `wording` with whatever it lacks for `action`, which refuses.
 Reply reply_for(Action action, std::string_view wording);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/strings.h"
+#include "config/disposition.h"
 #include "config/site_rules.h"
 #include "daemon/decide/settlement.h"
 #include "mail/release_pass.h"
@@ -62,6 +63,30 @@ bool all_start_with_vote_on_body(const Matcher& matcher) {
          });
 }
 
+// Points count only once a vote on the body has been held.
+bool may_stop_mail_before_vote(const Policy& policy, const Matcher& matcher) {
+  for (const std::size_t place : matcher.orders()[policy.place]) {
+    const RuleSet& set = matcher.sets()[place];
+    if (set.mode == Mode::vote && std::ranges::any_of(set.rules, tests_only_body)) return false;
+    const auto may_stop_mail = [&](const Rule& rule) {
+      return rule.can_decide() &&
+             (set.mode == Mode::vote || stops_mail(disposition_by_rule(set, rule, policy).action));
+    };
+    if (std::ranges::any_of(set.rules, may_stop_mail) || !set.default_label.empty()) return true;
+  }
+  return !policy.rules.empty();
+}
+
+// Such a rule is reported even if the verdict is fixed without it.
+bool has_rule_that_awaits_end(const Matcher& matcher) {
+  const auto before_end = [](const Matcher::Node& condition) {
+    return info(condition.field).closes == Stage::end ? Truth::unknown : Truth::no;
+  };
+  return std::ranges::any_of(matcher.rules(), [&](const Matcher::CompiledRule& one) {
+    return !one.rule->can_decide() && matcher.evaluate(one.root, before_end) == Truth::unknown;
+  });
+}
+
 // Points for SPF never add up to a refusal before the content is known.
 bool has_first_match_rule_on_spf(const Matcher& matcher) {
   for (ConditionId id = 0; id < matcher.conditions().size(); ++id) {
@@ -103,6 +128,12 @@ LoadedConfig::LoadedConfig(Settings its_settings, std::vector<RuleSet> sets,
       may_keep_copies(may_need_copies(settings, actions_named(policies, matcher))),
       quoted_conditions(settings.journal ? conditions_to_quote(matcher) : Bits()),
       decides_only_at_end(all_start_with_vote_on_body(matcher)),
+      may_refuse_before_end(may_refuse && !decides_only_at_end &&
+                            std::ranges::any_of(policies.all(),
+                                                [&](const Policy& policy) {
+                                                  return may_stop_mail_before_vote(policy, matcher);
+                                                })),
+      may_skip_body(!decides_only_at_end && !has_rule_that_awaits_end(matcher)),
       may_refuse_by_lists(may_refuse && !decides_only_at_end &&
                           matcher.index_of(FieldKind::listed) != nullptr),
       may_refuse_by_spf(may_refuse && !decides_only_at_end && has_first_match_rule_on_spf(matcher)),

@@ -38,6 +38,10 @@ struct LoadedConfig {
   /// Whether, in each policy with rules, the first file that can decide is a vote in which the body
   /// has a say.
   bool decides_only_at_end;
+  /// Whether rules could refuse a message of which something is still to come.
+  bool may_refuse_before_end;
+  /// Whether it is worth asking the MTA to leave out the rest of a body.
+  bool may_skip_body;
   /// Whether MAIL is worth a wait for these answers.
   bool may_refuse_by_lists;
   bool may_refuse_by_spf;

@@ -13,9 +13,7 @@ bool loses_message(Action action) {
 bool is_mild(const Rule& rule, const RuleSet& set, const Policy& policy) {
   if (rule.points) return *rule.points < 0;
   if (set.mode == Mode::vote && rule.label == kSpam) return false;
-  Verdict alone = decide_by_rule(set, rule);
-  apply_points(alone, {}, policy.thresholds);
-  return !loses_message(disposition_of(alone, policy).action);
+  return !loses_message(disposition_by_rule(set, rule, policy).action);
 }
 
 }  // namespace

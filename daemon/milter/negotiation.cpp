@@ -10,8 +10,8 @@ namespace riddle {
 std::uint32_t steps_to_spare(const LoadedConfig& config) {
   constexpr std::uint32_t kBeforeMail = SMFIP_NR_CONN | SMFIP_NR_HELO;
   constexpr std::uint32_t kBeforeTheBody = kBeforeMail | SMFIP_NODATA | SMFIP_NOEOH;
-  if (config.decides_only_at_end) return kBeforeTheBody | SMFIP_NR_BODY;
-  if (!config.may_refuse) return kBeforeTheBody;
+  if (!config.may_refuse_before_end)
+    return kBeforeTheBody | (config.may_skip_body ? 0 : SMFIP_NR_BODY);
   // With policies, nothing is refused before a recipient is known.
   return config.policies.has_only_the_sites() ? 0 : kBeforeMail;
 }

@@ -6,7 +6,7 @@ import struct
 import pytest
 
 from harness import message, rule_file, tags_of, word_rule
-from rig.common import replace
+from rig.common import ROOT, replace
 from rig.mta import on_the_wire
 
 # From libmilter/mfdef.h.
@@ -15,6 +15,14 @@ BUY = word_rule("buy", "buy")
 VOTE = rule_file(BUY, heading="mode: vote\n")
 REJECT_SPAM = "actions: {spam: {action: reject}}\n"
 POLICY = "policies: [{name: open, when: {rcpt: {is: abuse}}, rules: []}]"
+SHIPPED = (ROOT / "config/local.yaml").read_text()
+
+
+def steps_spared(daemon):
+    with daemon.connect() as connection:
+        connection.sendall(struct.pack(">IcIII", 13, b"O", 6, 0x1FF, 0x1FFFFF))
+        steps = struct.unpack(">IcIII", connection.makefile("rb").read(17))[4]
+    return [name for name, bit in STEPS.items() if steps & bit]
 
 
 @pytest.mark.parametrize(
@@ -30,10 +38,25 @@ POLICY = "policies: [{name: open, when: {rcpt: {is: abuse}}, rules: []}]"
     ],
 )
 def test_only_answers_that_cannot_refuse_are_spared(serve, rules, settings, spared):
-    with serve(rules, settings).connect() as connection:
-        connection.sendall(struct.pack(">IcIII", 13, b"O", 6, 0x1FF, 0x1FFFFF))
-        steps = struct.unpack(">IcIII", connection.makefile("rb").read(17))[4]
-    assert [name for name, bit in STEPS.items() if steps & bit] == spared
+    assert steps_spared(serve(rules, settings)) == spared
+
+
+@pytest.mark.parametrize(
+    "settings, spared",
+    [
+        ("", ["connect", "helo", "body"]),
+        ("thresholds: {reject: 15}", ["connect", "helo", "body"]),
+        (REJECT_SPAM, []),
+    ],
+)
+def test_own_rules_before_a_vote_cost_answers_only_if_they_refuse(serve, write, settings, spared):
+    assert steps_spared(serve(SHIPPED, settings, learned=write("vote.yaml", VOTE))) == spared
+
+
+def test_points_refuse_a_long_body_after_the_shipped_rules(serve, write, either_mta):
+    daemon = serve(SHIPPED, "thresholds: {reject: 5}", learned=write("vote.yaml", VOTE))
+    with pytest.raises(smtplib.SMTPDataError, match="550"):
+        either_mta(daemon).send(message("x\n" * 99999 + "buy"))
 
 
 def test_a_vote_refuses_at_the_end_of_a_body_of_many_packets(serve, either_mta):
