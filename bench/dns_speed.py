@@ -7,17 +7,20 @@ import statistics
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, Iterator
 
-from rig.common import ROOT, memory_megabytes, riddle_json
+from rig.common import cpu_seconds, memory_megabytes, riddle_json
 from rig.daemon import Daemon
 from rig.mta import on_the_wire
 from rig.name_server import NameServer, Relay, txt
-from speed import SHIPPED_RULES, Bench, least, row, run_parts
+from speed import Bench, least, row, run_parts
 
 DELAY = 0.1
 CONNECTIONS = 200
+BUSY_CONNECTIONS = 100
+JOURNAL = "state: state\njournal: {days: 30, copies: not-ham, max_size: 2GB}\n"
 CHECKS = """verify: [spf, dkim, dmarc]
 dns_lists:
   - {name: hosts, zone: hosts.list.example, of: client.ip}
@@ -68,46 +71,20 @@ def load(daemon: Daemon, sender: int, mail: list[Path], count: int, connections:
 
 
 @contextmanager
-def shipped_daemon(bench: Bench, settings: str, first_rule: str = "") -> Iterator[Daemon]:
-    rules = SHIPPED_RULES.read_text().replace("rules:\n", "rules:\n" + first_rule, 1)
-    files = f"{ROOT / 'config/starter.yaml'}, {bench.learned}"
-    with bench.serving(rules, settings, files) as daemon:
-        yield daemon
-
-
-@contextmanager
-def checking_daemon(bench: Bench, zone: list[str], seconds: int) -> Iterator[tuple[Daemon, Relay]]:
+def checking_daemon(
+    bench: Bench, zone: list[str], seconds: int, more_settings: str = ""
+) -> Iterator[tuple[Daemon, Relay]]:
     with ExitStack() as stack:
         server = stack.enter_context(NameServer(bench.new_folder(), zone, seconds=seconds))
         relay = Relay(server, lambda name: DELAY)
         stack.callback(relay.stop)
-        settings = CHECKS + f'dns: {{servers: ["{relay.address}"]}}'
-        daemon = stack.enter_context(shipped_daemon(bench, settings, REFUSAL))
+        settings = CHECKS + more_settings + f'dns: {{servers: ["{relay.address}"]}}'
+        daemon = stack.enter_context(bench.serving_as_shipped(settings, REFUSAL))
         yield daemon, relay
         daemon.stop()
         log = daemon.log()
         assert log.count("spf=pass") == log.count("dns_ms=") and "lists_failed" not in log
         assert log.count("dmarc=pass") > 0.99 * log.count("dns_ms=")
-
-
-def warm_cache(bench: Bench) -> None:
-    mail, zone = write_signed_mail(bench)
-    with checking_daemon(bench, zone, 3600) as (daemon, _), shipped_daemon(bench, "") as plain:
-
-        def seconds(one: Daemon) -> float:
-            result = load(one, 0, mail, 5 * len(mail), CONNECTIONS)
-            return float(result["seconds"] / result["messages"])
-
-        seconds(daemon)
-        ours, theirs = least(lambda: seconds(daemon), lambda: seconds(plain), turns=3)
-        peaks = [memory_megabytes(one.process.pid, "VmHWM") for one in (daemon, plain)]
-    row(
-        "Warm cache, messages a second",
-        f"{1 / ours:,.0f}",
-        f"no DNS: {1 / theirs:,.0f}",
-        theirs / ours,
-    )
-    row("Peak memory", f"{peaks[0]:.0f} MB", f"no DNS: {peaks[1]:.0f} MB")
 
 
 def cold_cache(bench: Bench) -> None:
@@ -134,20 +111,31 @@ def cold_cache(bench: Bench) -> None:
     row("Queries a message", f"{len(relay.asked) / (each * CONNECTIONS):.1f}")
 
 
-def starter(bench: Bench) -> None:
+def with_journal(bench: Bench) -> None:
+    mail, zone = write_signed_mail(bench)
+
+    def cpu(daemon: Daemon) -> float:
+        before = cpu_seconds(daemon.process.pid)
+        count = int(load(daemon, 0, mail, 5 * len(mail), BUSY_CONNECTIONS)["messages"])
+        return (cpu_seconds(daemon.process.pid) - before) / count
+
     with ExitStack() as stack:
-        shipped = stack.enter_context(shipped_daemon(bench, "threads: 1"))
-        without = stack.enter_context(
-            bench.serving(SHIPPED_RULES.read_text(), learned=str(bench.learned))
-        )
-        ours, theirs = least(lambda: bench.daemon_cost(shipped), lambda: bench.daemon_cost(without))
-    row(
-        "With the starter rules, CPU a message",
-        f"{ours * 1e6:.0f} µs",
-        f"without: {theirs * 1e6:.0f} µs",
-        ours / theirs,
-    )
+        daemons = {
+            "As shipped": stack.enter_context(bench.serving_as_shipped("")),
+            "With the journal": stack.enter_context(bench.serving_as_shipped(JOURNAL)),
+            "With DNS": stack.enter_context(checking_daemon(bench, zone, 3600))[0],
+            "With both": stack.enter_context(checking_daemon(bench, zone, 3600, JOURNAL))[0],
+        }
+        costs = least(*(partial(cpu, daemon) for daemon in daemons.values()), turns=3)
+        for (name, daemon), cost in zip(daemons.items(), costs):
+            peak = memory_megabytes(daemon.process.pid, "VmHWM")
+            row(
+                f"{name}, CPU a message and peak memory",
+                f"{cost * 1e6:.0f} µs, {peak:.1f} MB",
+                f"as shipped: {costs[0] * 1e6:.0f} µs",
+                cost / costs[0],
+            )
 
 
 if __name__ == "__main__":
-    run_parts("bench/dns", __doc__, (warm_cache, cold_cache, starter))
+    run_parts("bench/dns", __doc__, (with_journal, cold_cache))

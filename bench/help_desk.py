@@ -68,9 +68,7 @@ def journal(bench: Bench) -> None:
     settings = [f"state: state\njournal: {journal}" for journal in sides.values()]
     with ExitStack() as stack:
         daemons = [
-            stack.enter_context(
-                bench.serving(SHIPPED_RULES.read_text(), f"threads: 1\n{text}", str(bench.learned))
-            )
+            stack.enter_context(bench.serving_as_shipped(f"threads: 1\n{text}"))
             for text in ["", *settings]
         ]
         fill(bench, daemons[2])

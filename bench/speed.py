@@ -9,9 +9,9 @@ import subprocess
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, Callable, Iterator, Sequence
@@ -26,6 +26,7 @@ from rig.mta import Postfix
 
 RIDDLE = BUILD / "riddle"
 SHIPPED_RULES = ROOT / "config/local.yaml"
+STARTER_RULES = ROOT / "config/starter.yaml"
 LABELS = ("ham", "spam")
 # The machine's speed drifts, so the sides of a ratio take turns, and the best turn of each counts.
 TURNS = 5
@@ -71,16 +72,34 @@ def rate_row(what: str, ours: float, name: str, theirs: float) -> None:
     )
 
 
+@dataclass
+class Mail:
+    name: str
+    folders: list[Path]
+
+    @cached_property
+    def paths(self) -> list[Path]:
+        return [path for folder in self.folders for path in files_in(folder)]
+
+
 class Bench:
-    def __init__(self, corpus: Path, work: Path):
+    def __init__(self, corpus: Path, work: Path, recent: Path | None = None):
         self.work = work
         self.training = {label: corpus / "train" / label for label in LABELS}
         self.folders = [corpus / part / label for part in ("train", "test") for label in LABELS]
         self.paths = files_in(*self.folders)
         self.messages = [path.read_bytes() for path in self.paths]
         self.pairs = workloads.word_pairs(self.messages)
+        self.all_mail = [Mail("the corpus", self.folders)]
+        if recent:
+            once = Mail("", sorted(path.parent for path in recent.glob("*/cur")))
+            # As many messages as in the corpus, so that starting up counts as much.
+            passes = max(1, round(len(self.paths) / len(once.paths)))
+            self.all_mail.append(Mail("recent mail", once.folders * passes))
         self.learned = work / "learned.yaml"
         self.learn(self.training)
+        self.shipped_files = [SHIPPED_RULES, STARTER_RULES, self.learned]
+        os.environ["XDG_CACHE_HOME"] = str(work / "cache")
 
     def new_folder(self) -> Path:
         folder = Path(tempfile.mkdtemp(dir=self.work))
@@ -100,9 +119,9 @@ class Bench:
         labelled: list[str | Path] = ["--ham", mail["ham"], "--spam", mail["spam"]]
         return cost_of(RIDDLE, "learn", *labelled, "--out", out, *options)
 
-    def classify(self, threads: int, passes: int = 1) -> Cost:
-        mail = self.folders * passes
-        return cost_of(RIDDLE, "classify", f"-j{threads}", "--rules", self.learned, *mail)
+    def classify(self, rules: Sequence[Path], folders: Sequence[Path], threads: int = 1) -> Cost:
+        options = [f"--rules={path}" for path in rules]
+        return cost_of(RIDDLE, "classify", f"-j{threads}", *options, *folders)
 
     def train_bogofilter(self, folder: Path) -> float:
         lists = {flag: files_in(self.training[label]) for flag, label in zip("ns", LABELS)}
@@ -121,21 +140,33 @@ class Bench:
         finally:
             daemon.stop()
 
-    def send(self, address: str, passes: int, *envelope: str, connections: int = 4) -> Any:
-        load = ["--count", str(passes * len(self.paths)), "--connections", str(connections)]
+    def serving_as_shipped(
+        self, settings: str = "threads: 1", first_rule: str = ""
+    ) -> AbstractContextManager[Daemon]:
+        rules = SHIPPED_RULES.read_text().replace("rules:\n", "rules:\n" + first_rule, 1)
+        return self.serving(rules, settings, f"{STARTER_RULES}, {self.learned}")
+
+    def send(
+        self, address: str, passes: int, *envelope: str, connections: int = 4, mail: int = 0
+    ) -> Any:
+        """`mail` is a place in `all_mail`."""
+        sent = self.all_mail[mail]
+        load = ["--count", str(passes * len(sent.paths)), "--connections", str(connections)]
         load += ["--seconds=300", *envelope]
-        [result] = riddle_json("send", "--milter", address, *load, *self.folders)
+        [result] = riddle_json("send", "--milter", address, *load, *sent.folders)
         assert "tempfail" not in result["answers"], result
         return result
 
-    def milter_cost(self, address: str, pids: Sequence[int], passes: int, *envelope: str) -> float:
+    def milter_cost(
+        self, address: str, pids: Sequence[int], passes: int, *envelope: str, mail: int = 0
+    ) -> float:
         """CPU seconds a message."""
         before = sum(map(cpu_seconds, pids))
-        count = int(self.send(address, passes, *envelope)["messages"])
+        count = int(self.send(address, passes, *envelope, mail=mail)["messages"])
         return (sum(map(cpu_seconds, pids)) - before) / count
 
-    def daemon_cost(self, daemon: Daemon, *envelope: str) -> float:
-        return self.milter_cost(daemon.address, [daemon.process.pid], 3, *envelope)
+    def daemon_cost(self, daemon: Daemon, *envelope: str, mail: int = 0) -> float:
+        return self.milter_cost(daemon.address, [daemon.process.pid], 3, *envelope, mail=mail)
 
 
 def files_in(*folders: Path) -> list[Path]:
@@ -152,41 +183,58 @@ def idle_milter() -> Iterator[tuple[str, int]]:
 
 
 def classify(bench: Bench) -> None:
-    folder, listed = bench.new_folder(), bench.list_of(bench.paths)
-    bench.train_bogofilter(folder)
-    ours, theirs, floor = (
-        seconds / len(bench.paths)
-        for seconds in least(
-            lambda: bench.classify(1).cpu,
-            lambda: cost_of("bogofilter", "-d", folder, "-TT", "-b", stdin=listed).cpu,
-            lambda: cost_of(BUILD / "floor", "read", *bench.folders).cpu,
+    tokens = bench.new_folder()
+    bench.train_bogofilter(tokens)
+    for mail in bench.all_mail:
+        listed = bench.list_of(mail.paths)
+        uncached = ["env", f"XDG_CACHE_HOME={os.devnull}", RIDDLE, "classify", "-j1"]
+        uncached += [f"--rules={path}" for path in bench.shipped_files]
+        shipped, first, learned, theirs, floor = (
+            seconds / len(mail.paths)
+            for seconds in least(
+                lambda: bench.classify(bench.shipped_files, mail.folders).cpu,
+                lambda: cost_of(*uncached, *mail.folders).cpu,
+                lambda: bench.classify([bench.learned], mail.folders).cpu,
+                lambda: cost_of("bogofilter", "-d", tokens, "-TT", "-b", stdin=listed).cpu,
+                lambda: cost_of(BUILD / "floor", "read", *mail.folders).cpu,
+            )
         )
-    )
-    rate_row("`classify`", ours, "bogofilter", theirs)
-    rate_row("`classify`", ours, "only reading", floor)
+        rate_row(f"`classify` on {mail.name}", shipped, "bogofilter", theirs)
+        rate_row("With no cache", first, "bogofilter", theirs)
+        rate_row("With the learned rules alone", learned, "bogofilter", theirs)
+        rate_row("Only reading the files", floor, "bogofilter", theirs)
 
 
 def daemon(bench: Bench) -> None:
     with ExitStack() as stack:
-        riddle = stack.enter_context(bench.serving(bench.learned.read_text()))
+        shipped = stack.enter_context(bench.serving_as_shipped())
+        trimmed = stack.enter_context(
+            bench.serving(SHIPPED_RULES.read_text(), learned=str(bench.learned))
+        )
         rspamd = stack.enter_context(peers.stock_rspamd(bench.new_folder(), bench.training))
         address, pid = stack.enter_context(idle_milter())
-        ours, theirs, floor = least(
-            lambda: bench.daemon_cost(riddle),
-            lambda: bench.milter_cost(peers.RSPAMD_MILTER, rspamd, 1),
-            lambda: bench.milter_cost(address, [pid], 3),
-            turns=2,
-        )
-    with peers.spamd() as pid:
-        sample = bench.messages[::30]
+        for place, mail in enumerate(bench.all_mail):
+            ours, without_starter, theirs, floor = least(
+                partial(bench.daemon_cost, shipped, mail=place),
+                partial(bench.daemon_cost, trimmed, mail=place),
+                partial(bench.milter_cost, peers.RSPAMD_MILTER, rspamd, 1, mail=place),
+                partial(bench.milter_cost, address, [pid], 3, mail=place),
+                turns=2,
+            )
+            rate_row(f"The daemon on {mail.name}", ours, "Rspamd", theirs)
+            rate_row("Without the starter rules", without_starter, "Rspamd", theirs)
+            rate_row("A milter that does nothing", floor, "Rspamd", theirs)
+
+
+def spamassassin(bench: Bench) -> None:
+    sample = bench.messages[::30]
+    with bench.serving_as_shipped() as riddle, peers.spamd() as pid:
         peers.ask_spamd(sample[0])
         before = cpu_seconds(pid)
         for message in sample:
             peers.ask_spamd(message)
-        spamassassin = (cpu_seconds(pid) - before) / len(sample)
-    rate_row("Daemon", ours, "Rspamd", theirs)
-    rate_row("Daemon", ours, "SpamAssassin", spamassassin)
-    rate_row("Daemon", ours, "a milter that does nothing", floor)
+        theirs = (cpu_seconds(pid) - before) / len(sample)
+        rate_row("The daemon on the corpus", bench.daemon_cost(riddle), "SpamAssassin", theirs)
 
 
 def regexes(bench: Bench) -> None:
@@ -224,7 +272,7 @@ def postfix(bench: Bench) -> None:
 
     with ExitStack() as stack:
         milters = {
-            "riddle": stack.enter_context(bench.serving(bench.learned.read_text(), "")).address,
+            "riddle": stack.enter_context(bench.serving_as_shipped("")).address,
             "no milter": "",
             "a milter that does nothing": stack.enter_context(idle_milter())[0],
         }
@@ -276,12 +324,11 @@ def many_rules(bench: Bench) -> None:
 def policies(bench: Bench) -> None:
     """The recipient has the last policy and lists of its own, and is never sent listed mail."""
     folder = bench.new_folder()
-    settings = "threads: 1\n" + workloads.write_large_site(folder, bench.learned)
+    settings = "threads: 1\n" + workloads.write_large_site(folder, bench.shipped_files[1:])
     recipient = ["--rcpt", "user9999@domain99.example"]
     with ExitStack() as stack:
         site, plain = (
-            stack.enter_context(bench.serving(SHIPPED_RULES.read_text(), text, str(bench.learned)))
-            for text in (settings, "threads: 1")
+            stack.enter_context(bench.serving_as_shipped(text)) for text in (settings, "threads: 1")
         )
         ours, theirs = least(
             lambda: bench.daemon_cost(site, *recipient),
@@ -311,7 +358,9 @@ def seconds_to_reload(riddle: Daemon) -> float:
 
 def threads(bench: Bench) -> None:
     tasks: dict[str, Callable[[int], float]] = {
-        "classify": lambda count: bench.classify(count, passes=10).wall,
+        "classify": lambda count: bench.classify(
+            bench.shipped_files, 10 * bench.folders, count
+        ).wall,
         "learn": lambda count: bench.learn(bench.training, f"-j{count}").wall,
     }
     for name, task in tasks.items():
@@ -347,7 +396,7 @@ def much_mail(bench: Bench) -> None:
 
 
 def memory(bench: Bench) -> None:
-    with bench.serving(bench.learned.read_text(), "") as riddle:
+    with bench.serving_as_shipped("") as riddle:
         bench.send(riddle.address, 5, connections=100)
         peak = memory_megabytes(riddle.process.pid, "VmHWM")
     row("Daemon's peak memory, 100 busy connections", f"{peak:.1f} MB")
@@ -357,16 +406,17 @@ def run_parts(program: str, description: str, every: Sequence[Callable[[Bench], 
     parts = {part.__name__.replace("_", "-"): part for part in every}
     parser = argparse.ArgumentParser(prog=program, description=description)
     parser.add_argument("corpus", type=Path, help="has the Maildirs {train,test}/{ham,spam}")
+    parser.add_argument("--recent", type=Path, help="has Maildirs of other mail, to judge as well")
     parser.add_argument("--only", choices=parts, action="append", help="all by default")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="riddle.") as name:
         Path(name).chmod(0o755)
-        bench = Bench(options.corpus.resolve(), Path(name))
+        bench = Bench(options.corpus.resolve(), Path(name), options.recent)
         print("| What | riddle | Beside | Ratio |\n|---|---|---|---|")
         for part in options.only or parts:
             parts[part](bench)
 
 
 if __name__ == "__main__":
-    of_daemon = (daemon, regexes, postfix, many_rules, policies)
+    of_daemon = (daemon, spamassassin, regexes, postfix, many_rules, policies)
     run_parts("bench/speed", __doc__, (classify, *of_daemon, threads, learn, much_mail, memory))

@@ -51,7 +51,7 @@ def regexes(pairs: Sequence[tuple[str, str]], count: int) -> list[tuple[str, str
     ]
 
 
-def write_large_site(folder: Path, learned: Path) -> str:
+def write_large_site(folder: Path, more_rules: Sequence[Path]) -> str:
     """Settings for 100 domains with a policy each, whose 10,000 users each have two lists of 20."""
     dice = random.Random(1)
     for user in range(10_000):
@@ -63,7 +63,7 @@ def write_large_site(folder: Path, learned: Path) -> str:
     policies = [
         f"  - name: policy{number}\n"
         f"    when: [rcpt.domain: {{is: domain{number}.example}}]\n"
-        f"    rules: [rules.yaml, {learned}]\n"
+        f"    rules: [rules.yaml, {', '.join(map(str, more_rules))}]\n"
         f"    thresholds: {{spam: {4 + number % 3}, reject: 15}}\n"
         for number in range(100)
     ]
