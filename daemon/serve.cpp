@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include <csignal>
+#include <functional>
 
 #include "base/accounts.h"
 #include "base/parallel.h"
@@ -22,6 +23,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds kDrainStep{20};
+constexpr std::chrono::seconds kLastSessionsWait{2};
 constexpr std::chrono::seconds kStuckAfter{10};
 
 void allow_all_descriptors() {
@@ -35,6 +37,7 @@ void allow_all_descriptors() {
 struct Sockets {
   explicit Sockets(const ProcessSettings& process) {
     PassedSockets passed = take_passed_sockets();
+    milter_is_passed = passed.milter.has_value();
     if (passed.milter) {
       milter.emplace(std::move(*passed.milter));
     } else {
@@ -49,6 +52,7 @@ struct Sockets {
   }
 
   std::optional<Listener> milter;
+  bool milter_is_passed;
   std::optional<Listener> http;
 };
 
@@ -117,7 +121,7 @@ class Daemon {
   }
 
   HttpPage health() {
-    if (site_.draining) return {503, "stopping\n"};
+    if (is_stopping_) return {503, "stopping\n"};
     return engine_->is_alive(kStuckAfter) ? HttpPage{200, "ok\n"} : HttpPage{503, "stuck\n"};
   }
 
@@ -132,28 +136,44 @@ class Daemon {
       wait_for_signal();
       if (signal == SIGHUP) {
         reloader_.request();
-      } else if (site_.draining.exchange(true)) {
+      } else if (std::exchange(is_stopping_, true)) {
         loop_.stop();
       } else {
         notify_stopping();
         log_.note(Log::Level::info, "stopping; " + count_of(site_.open_messages, "open message"));
-        drain(Clock::now() + site_.config.get()->settings.limits.drain, false);
+        sockets_.milter_is_passed ? hand_over_socket() : drain();
       }
     });
   }
 
-  // Goes on one step past the last message, so that its reply is written.
-  void drain(Clock::time_point deadline, bool last_step) {
+  // New connections wait for the next daemon. Those that are open cannot, and most need a moment.
+  void hand_over_socket() {
+    engine_->stop_accepting();
+    wait_for_none(site_.connections, Clock::now() + kLastSessionsWait, [this] { drain(); });
+  }
+
+  void drain() {
+    site_.draining = true;
+    wait_for_none(site_.open_messages, Clock::now() + site_.config.get()->settings.limits.drain,
+                  [this] {
+                    // So that the last reply is written.
+                    after_a_step([this] { loop_.stop(); });
+                  });
+  }
+
+  void wait_for_none(const std::atomic<std::size_t>& count, Clock::time_point deadline,
+                     const std::function<void()>& then) {
+    after_a_step([this, &count, deadline, then] {
+      count == 0 || Clock::now() > deadline ? then() : wait_for_none(count, deadline, then);
+    });
+  }
+
+  void after_a_step(std::function<void()> work) {
     drain_timer_.expires_after(kDrainStep);
-    drain_timer_.async_wait([this, deadline, last_step](ErrorCode /*error*/) {
-      if (last_step) {
-        loop_.stop();
-      } else {
-        drain(deadline, site_.open_messages == 0 || Clock::now() > deadline);
-      }
-    });
+    drain_timer_.async_wait([work = std::move(work)](ErrorCode /*error*/) { work(); });
   }
 
+  bool is_stopping_ = false;
   asio::io_context loop_{1};
   // Made first, so that a signal during the first load is kept for later.
   asio::signal_set signals_{loop_, SIGHUP, SIGINT, SIGTERM};

@@ -9,6 +9,10 @@ Acceptor::Acceptor(asio::io_context& loop, const Listener& listener, Handlers ha
   accept();
 }
 
+void Acceptor::stop() {
+  asio::post(socket_.get_executor(), [this] { socket_.close(); });
+}
+
 void Acceptor::accept() {
   socket_.async_accept(client_.emplace(handlers_.next_loop()), [this](ErrorCode error) {
     if (!error) {
@@ -17,6 +21,7 @@ void Acceptor::accept() {
       handlers_.admit(std::move(client));
       return;
     }
+    if (!socket_.is_open()) return;
     handlers_.complain(accept_failure(error.value()));
     pause_.expires_after(kAcceptPause);
     pause_.async_wait([this](ErrorCode cancelled) {

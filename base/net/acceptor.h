@@ -22,6 +22,9 @@ class Acceptor {
 
   Acceptor(asio::io_context& loop, const Listener& listener, Handlers handlers);
 
+  /// From any thread. Later connections wait for whoever else has the socket.
+  void stop();
+
  private:
   void accept();
 

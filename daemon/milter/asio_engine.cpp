@@ -161,6 +161,8 @@ class AsioEngine : public Engine {
     return alive;
   }
 
+  void stop_accepting() override { acceptor_.stop(); }
+
  private:
   struct Loop {
     asio::io_context context{1};
