@@ -24,15 +24,22 @@ def txt(name: str, text: str) -> str:
 class NameServer(Server):
     """Each record is a line such as `a.example A 192.0.2.1`, and lives `seconds` in a cache."""
 
-    def __init__(self, folder: Path, records: Iterable[str], port: int = 0, seconds: int = 300):
+    def __init__(
+        self,
+        folder: Path,
+        records: Iterable[str],
+        port: int = 0,
+        seconds: int = 300,
+        host: str = "127.0.0.1",
+    ):
         self.port = port or free_port()
-        self.address = f"127.0.0.1:{self.port}"
+        self.address = f"{host}:{self.port}"
         folder.mkdir(exist_ok=True)
         top = f"$ORIGIN .\n$TTL {seconds}\n. SOA ns. admin. 1 1 1 1 {seconds}\n. NS ns.\n"
         (folder / "zone").write_text(top + "".join(line + "\n" for line in records))
         (folder / "nsd.conf").write_text(
             f"""server:
-              ip-address: 127.0.0.1@{self.port}
+              ip-address: {host}@{self.port}
               username: ""
               zonesdir: "{folder}"
               zonelistfile: "zone.list"
