@@ -5,7 +5,6 @@ killed. In the end all that is held is released, and must arrive whole.
 """
 
 import argparse
-import errno
 import json
 import os
 import random
@@ -23,7 +22,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
 
-from rig.common import BUILD, free_port, riddle_json
+from rig.common import BUILD, fill_disk, free_port, riddle_json, small_disk
 from rig.daemon import Daemon
 from rig.mta import Postfix
 
@@ -82,17 +81,11 @@ class HoldSoak:
 
     def fill_disk(self, share: int) -> None:
         self.let_send(share // 2, 1)
-        with open(self.disk / "filler", "wb", buffering=0) as filler:
-            try:
-                for _ in range(1 << 16):
-                    filler.write(bytes(1 << 16))
-            except OSError as error:
-                assert error.errno == errno.ENOSPC
-            filler.truncate(max(0, filler.tell() - self.dice.choice([0, 0, 20_000, 100_000])))
+        filler = fill_disk(self.disk, self.dice.choice([0, 0, 20_000, 100_000]))
         self.let_send(share - share // 2, share // 2)
         if self.dice.random() < 0.3:
             self.kill(2)
-        (self.disk / "filler").unlink()
+        filler.unlink()
 
     def lock_database(self, share: int) -> None:
         path = self.disk / "journal/journal.db"
@@ -199,12 +192,8 @@ class HoldSoak:
 
 
 def soak(folder: Path, count: int, engine: str) -> bool:
-    disk = folder / "state"
-    disk.mkdir()
-    size = f"size={20 + count // 50}m,mode=700"
-    subprocess.run(["mount", "-t", "tmpfs", "-o", size, "none", disk], check=True)
     listen = f"inet:127.0.0.1:{free_port()}"
-    try:
+    with small_disk(folder / "state", 20 + count // 50) as disk:
         with Postfix(folder / "postfix", listen) as mta:
             settings = f"state: state\njournal: {{sendmail: {json.dumps(mta.sendmail_command())}}}"
             daemon = Daemon(folder, RULES, settings, listen, engine)
@@ -212,8 +201,6 @@ def soak(folder: Path, count: int, engine: str) -> bool:
                 return HoldSoak(daemon, mta, disk, count).run()
             finally:
                 daemon.stop()
-    finally:
-        subprocess.run(["umount", "--lazy", disk], check=True)
 
 
 def main() -> int:

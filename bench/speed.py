@@ -187,7 +187,7 @@ def classify(bench: Bench) -> None:
     bench.train_bogofilter(tokens)
     for mail in bench.all_mail:
         listed = bench.list_of(mail.paths)
-        uncached = ["env", f"XDG_CACHE_HOME={os.devnull}", RIDDLE, "classify", "-j1"]
+        uncached = ["env", f"XDG_CACHE_HOME={os.devnull}", str(RIDDLE), "classify", "-j1"]
         uncached += [f"--rules={path}" for path in bench.shipped_files]
         shipped, first, learned, theirs, floor = (
             seconds / len(mail.paths)

@@ -12,7 +12,7 @@ from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 
 from console_site import ConsoleSite, Page
-from fleet_servers import Node, Redis
+from fleet_servers import Node, unpacked
 from harness import Daemon, need
 from journal_desk import RULES, Desk, journal_settings
 from made_up_mail import write_mailboxes
@@ -20,6 +20,7 @@ from mail_host import MailHost
 from rig.common import BUILD
 from rig.mta import Postfix, Sendmail
 from rig.name_server import NameServer, Relay
+from rig.redis import Redis
 from signed_mail import LISTED, PARTNER, STRANGER, usual_zone
 
 pytest_plugins = ["whole_run"]
@@ -182,6 +183,8 @@ def installed():
 
 @pytest.fixture
 def start_redis(folder, servers):
+    unpacked()
+
     def start(*options):
         servers.append(Redis(folder, *options))
         return servers[-1]

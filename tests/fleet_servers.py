@@ -4,7 +4,6 @@ import csv
 import json
 import re
 import socket
-import subprocess
 
 from harness import Daemon, need, riddle, riddle_json, rule_file, word_rule
 from rig.common import ROOT, UNPACKED, Server, environment_of, free_port, is_listening, wait_for
@@ -18,31 +17,6 @@ def unpacked():
 
 def rules_named(name):
     return rule_file(word_rule(name, "buy"), heading="default: ham\n")
-
-
-class Redis(Server):
-    """It stores nothing unless told to SAVE. The tests reach it by a socket of their own."""
-
-    def __init__(self, folder, *options):
-        self.port = free_port()
-        self.url = f"redis://127.0.0.1:{self.port}"
-        self.socket = folder / "redis.sock"
-        self.command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port)]
-        self.command += ["--dir", folder, "--save", "", "--unixsocket", self.socket, *options]
-        self.start()
-
-    def start(self):
-        super().__init__(*self.command, env=unpacked())
-        self.wait_until(lambda: re.search("PONG|NOAUTH", self.ask("PING")), "the start of Redis")
-
-    def ask(self, *words):
-        command = ["redis-cli", "-s", self.socket, *words]
-        result = subprocess.run(command, capture_output=True, text=True, timeout=30, env=unpacked())
-        return result.stdout.strip()
-
-    def stop(self):
-        self.process.kill()
-        self.process.wait(30)
 
 
 def fleet_settings(fleet):

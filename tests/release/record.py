@@ -7,7 +7,7 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from fleet_servers import Redis
+from rig.redis import Redis
 from harness import algorithms
 from interface import LABELLED, interface_of_build
 from rig.common import wait_for

@@ -1,5 +1,6 @@
 """Paths, ports, processes, and waiting."""
 
+import errno
 import json
 import os
 import random
@@ -7,8 +8,9 @@ import socket
 import subprocess
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Callable, Optional, Self, TypeVar
+from typing import Any, Callable, Iterator, Optional, Self, TypeVar
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("RIDDLE_BUILD", ROOT / "build"))
@@ -123,6 +125,30 @@ def replace(path: Path, text: str) -> None:
     draft = path.with_suffix(".new")
     draft.write_text(text)
     draft.rename(path)
+
+
+@contextmanager
+def small_disk(path: Path, megabytes: int, mode: int = 0o700) -> Iterator[Path]:
+    """A file system in memory, which needs root."""
+    path.mkdir()
+    options = f"size={megabytes}m,mode={mode:o}"
+    subprocess.run(["mount", "-t", "tmpfs", "-o", options, "none", path], check=True)
+    try:
+        yield path
+    finally:
+        subprocess.run(["umount", "--lazy", path], check=True)
+
+
+def fill_disk(disk: Path, bytes_left: int = 0) -> Path:
+    """Returns the file that fills a `small_disk`."""
+    with open(disk / "filler", "wb", buffering=0) as filler:
+        try:
+            for _ in range(1 << 16):
+                filler.write(bytes(1 << 16))
+        except OSError as error:
+            assert error.errno == errno.ENOSPC
+        filler.truncate(max(0, filler.tell() - bytes_left))
+    return disk / "filler"
 
 
 def memory_megabytes(pid: int, kind: str = "VmRSS") -> float:

@@ -20,7 +20,7 @@ def soak(script, messages, engine):
 @on_both_engines
 def test_short_soak_accounts_for_every_message(root, engine):
     report = soak("soak.py", "4000", engine)
-    for event in ["broken reloads", "SIGTERM", "SIGKILL"]:
+    for event in ["broken reloads", "full disks", "SIGTERM", "SIGKILL", "recipients, released"]:
         assert f"\n{event}: " in report
 
 
