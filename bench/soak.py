@@ -39,15 +39,15 @@ MESSAGES_TO_A_SESSION = 50
 MESSAGES_TO_A_FAULT = 2500
 LEAST_FAULTS = 28
 ALLOWED_GROWTH = {"memory in MB": 4, "descriptors": 4 * CLIENTS}
-# For what is under way when a fault ends, and for what the daemon remembers of it.
-SECONDS_OF_DOUBT = 1.5
+# How long the daemon may take to find that a fault is over.
+SECONDS_TO_RECOVER = {"DNS stops": 1.5, "full disks": 1.5}
 
 
 class Sent(NamedTuple):
     envelope: Envelope
     code: int
     taken: tuple[str, ...]
-    # The faults that were on at some time while it was sent.
+    # The faults that were on at some time in its session, up to its end.
     faults: frozenset[str]
 
 
@@ -81,7 +81,8 @@ class Site:
         sendmail = json.dumps(self.mta.sendmail_command())
         settings = soak_mail.settings(folder, self.dns.address, self.redis.url, sendmail)
         learned = "state/learned.yaml"
-        self.daemon = Daemon(folder, soak_mail.rules(0), settings, listen, engine, learned)
+        env = os.environ | {"XDG_CACHE_HOME": str(folder / "state/cache")}
+        self.daemon = Daemon(folder, soak_mail.rules(0), settings, listen, engine, learned, env=env)
         stack.callback(self.daemon.stop)
         self.console = Console(self.daemon.config)
         stack.callback(lambda: self.console.stop())
@@ -194,6 +195,8 @@ class Soak:
         self.numbers = itertools.count()
         self.sent: dict[int, Sent] = {}
         self.accepted = 0
+        # The clients stop there for the next fault, so that each fault meets mail.
+        self.quota = 0
         self.arrived: defaultdict[int, list[tuple[str, str]]] = defaultdict(list)
         self.damaged = 0
         self.events: Counter[str] = Counter()
@@ -212,16 +215,18 @@ class Soak:
 
     def send_in_one_session(self, smtp: BinaryIO, dice: random.Random) -> None:
         """It ends at a 4xx: Postfix does not call a failed milter again within a session."""
-        client = soak_mail.draw_client(dice)
+        client, start = soak_mail.draw_client(dice), time.monotonic()
         for request in ["", f"XCLIENT ADDR={client}\r\n", "EHLO client.example.net\r\n"]:
             if ask(smtp, request.encode())[0] >= 400:
                 return time.sleep(0.02)
         for _ in range(MESSAGES_TO_A_SESSION):
-            if self.send(smtp, soak_mail.draw_envelope(dice, client)) // 100 == 4:
+            while self.accepted >= self.quota and self.goes_on():
+                time.sleep(0.005)
+            if self.send(smtp, soak_mail.draw_envelope(dice, client), start) // 100 == 4:
                 return time.sleep(0.02)
 
-    def send(self, smtp: BinaryIO, envelope: Envelope) -> int:
-        number, start = next(self.numbers), time.monotonic()
+    def send(self, smtp: BinaryIO, envelope: Envelope, start: float) -> int:
+        number = next(self.numbers)
         lines = [f"RCPT TO:<{user}@example.test>\r\n" for user in envelope.users]
         request = f"MAIL FROM:<{envelope.sender}>\r\n{''.join(lines)}DATA\r\n"
         codes = ask(smtp, request.encode(), len(lines) + 2)
@@ -254,8 +259,9 @@ class Soak:
             clients = [pool.submit(self.send_all, client) for client in range(CLIENTS)]
 
             def let_accept(count: int) -> None:
+                self.quota = max(self.quota, count)
                 while self.accepted < count and not any(client.done() for client in clients):
-                    time.sleep(0.02)
+                    time.sleep(0.002)
 
             faults = self.site.faults(lambda: let_accept(self.accepted + self.count // steps // 2))
             gentle = itertools.cycle(name for name in faults if not name.startswith("SIG"))
@@ -269,9 +275,11 @@ class Soak:
                     if step < steps // 2:
                         self.readings.append(self.site.readings())
                     name = next(gentle if step < steps // 2 else every)
+                    self.quota = self.count * (step + 2) // (steps + 1)
+                    let_accept(self.accepted + CLIENTS)
                     self.fault_ends[name] = float("inf")
                     faults[name]()
-                    self.fault_ends[name] = time.monotonic() + SECONDS_OF_DOUBT
+                    self.fault_ends[name] = time.monotonic() + SECONDS_TO_RECOVER.get(name, 0)
                     self.events[name] += 1
                 let_accept(self.count)
             finally:
@@ -311,6 +319,8 @@ class Soak:
                 figures.update(f"recipients, {label}" for _, label in arrived)
                 figures["recipients, dropped"] += len(sent.taken) - len(arrived)
                 figures["recipients, 452"] += len(sent.envelope.users) - len(sent.taken)
+        met = set().union(*{sent.faults for sent in self.sent.values()})
+        figures["FAULT: kinds of fault that met no mail"] = len(self.events.keys() - met)
         figures["FAULT: damaged"] = self.damaged
         figures["FAULT: not sent in time"] = max(0, self.count - self.accepted)
         quarter = len(self.readings) // 4

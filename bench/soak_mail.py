@@ -48,8 +48,8 @@ fleet: {{redis: "{redis}"}}
 
 
 def rules(version: int) -> str:
-    """All versions give the same verdicts."""
-    points = POINTS_OF_WORD | {f"word{version}x{number}": 1 for number in range(200)}
+    """All versions give the same verdicts, and are large enough for the cache."""
+    points = POINTS_OF_WORD | {f"word{version}x{number}": 1 for number in range(300)}
     lines = [
         "{id: trap, when: {rcpt: {is: trap@example.test}}, then: spam, action: discard}",
         "{id: listed, when: {listed: {is: bad}}, points: 100}",

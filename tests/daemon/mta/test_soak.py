@@ -20,7 +20,14 @@ def soak(script, messages, engine):
 @on_both_engines
 def test_short_soak_accounts_for_every_message(root, engine):
     report = soak("soak.py", "4000", engine)
-    for event in ["broken reloads", "full disks", "SIGTERM", "SIGKILL", "recipients, released"]:
+    for event in [
+        "broken reloads",
+        "full disks",
+        "SIGTERM",
+        "SIGKILL",
+        "put off with a 4xx",
+        "recipients, released",
+    ]:
         assert f"\n{event}: " in report
 
 
