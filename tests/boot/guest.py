@@ -5,75 +5,72 @@ import os
 import re
 import smtplib
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
-from rig.common import Server, is_listening, wait_for
+from rig.common import Server, is_listening, text_of, wait_for
 from rig.mta import on_the_wire
 
 PASSWORD = "secret"
-# In a cgroup of its own. With bpf, systemd can filter a unit's addresses.
-START = """
-    mount -t cgroup2 none /sys/fs/cgroup
-    mkdir /sys/fs/cgroup/$1 && echo $$ >/sys/fs/cgroup/$1/cgroup.procs
-    systemd-nspawn --quiet --boot --directory "$0" --machine "$1" --register=no --keep-unit \
+# Mounting cgroup2 anew would change its options for the whole machine.
+CGROUPS = """
+    [ -e /sys/fs/cgroup/cgroup.controllers ] || mount --bind /sys/fs/cgroup/unified /sys/fs/cgroup
+    cgroup=/sys/fs/cgroup/$1
+"""
+# With bpf, systemd can filter a unit's addresses.
+START = f"""{CGROUPS}
+    mkdir "$cgroup" && echo $$ >"$cgroup/cgroup.procs"
+    exec systemd-nspawn --quiet --boot --directory "$0" --machine "$1" --register=no --keep-unit \
         --resolv-conf=off --link-journal=no --system-call-filter=bpf --console=pipe </dev/null
 """
-REMOVE_CGROUP = """
-    mount -t cgroup2 none /sys/fs/cgroup
-    find /sys/fs/cgroup/$0 -depth -type d -exec rmdir {} +
-"""
+REMOVE_CGROUP = CGROUPS + 'find "$cgroup" -depth -type d -exec rmdir {} +'
 # What nspawn ends with when the container asks to be started again.
 REBOOTED = 133
-
-
-def child_of(pid):
-    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-    return children[0] if children else None
 
 
 class Guest:
     def __init__(self, folder):
         self.folder = folder
         self.name = f"riddle-boot-{os.getpid()}"
-        self.start()
+
+    def with_cgroups(self, script):
+        return ["unshare", "--mount", "sh", "-ec", script, self.folder, self.name]
 
     def start(self):
-        self.container = Server("unshare", "--mount", "sh", "-ec", START, self.folder, self.name)
+        self.container = Server(*self.with_cgroups(START))
         self.container.wait_until(self.find_systemd, "the start of systemd")
         state = self.run("systemctl is-system-running --wait || systemctl --failed")
         assert state == "running", state
 
     def find_systemd(self):
-        try:
-            self.init = child_of(child_of(self.container.process.pid))
-        except OSError:
-            return False
-        return Path(f"/proc/{self.init}/root/run/dbus/system_bus_socket").exists()
+        """nspawn's other child has the machine's own root, where no command may ever run."""
+        pid = self.container.process.pid
+        for child in text_of(Path(f"/proc/{pid}/task/{pid}/children")).split():
+            root = Path(f"/proc/{child}/root")
+            with suppress(OSError):
+                if root.samefile(self.folder) and (root / "run/dbus/system_bus_socket").exists():
+                    return child
+        return None
 
-    def shut_down(self, command):
-        subprocess.run(["nsenter", "--all", "--target", self.init, "systemctl", command])
-        status = self.container.process.wait(120)
-        subprocess.run(["unshare", "--mount", "sh", "-ec", REMOVE_CGROUP, self.name], check=True)
-        return status
+    def enter(self):
+        assert (init := self.find_systemd()), self.container.log()
+        return ["nsenter", "--all", "--target", init]
+
+    def stop(self):
+        self.container.process.terminate()
+        self.container.process.wait(120)
+        subprocess.run(self.with_cgroups(REMOVE_CGROUP), check=True)
 
     def reboot(self):
-        assert self.shut_down("reboot") == REBOOTED
+        subprocess.run([*self.enter(), "systemctl", "reboot"])
+        assert self.container.process.wait(120) == REBOOTED
+        self.stop()
         self.start()
 
-    def run(self, script, status=0):
+    def run(self, script):
         """As root, in /srv. Returns all that it printed."""
         environment = ["PATH=/usr/local/bin:/usr/sbin:/usr/bin", "DEBIAN_FRONTEND=noninteractive"]
-        command = [
-            "nsenter",
-            "--all",
-            "--target",
-            self.init,
-            "env",
-            "-i",
-            "-C",
-            "/srv",
-            "HOME=/root",
-        ]
+        command = [*self.enter(), "env", "-i", "-C", "/srv", "HOME=/root"]
         result = subprocess.run(
             [*command, *environment, "bash", "-ec", script],
             stdin=subprocess.DEVNULL,
@@ -83,7 +80,7 @@ class Guest:
             timeout=300,
         )
         print(f"# {script.strip()}\n{result.stdout}")
-        assert result.returncode == status, f"{script}\n{result.stdout}"
+        assert result.returncode == 0, f"{script}\n{result.stdout}"
         return result.stdout.strip()
 
     def path(self, name):

@@ -65,6 +65,7 @@ def booted_site():
     (folder / "etc/hosts").write_text("127.0.0.1 localhost mx.example.test mx\n")
     guest = Guest(folder)
     try:
+        guest.start()
         guest.write("/etc/dovecot/conf.d/91-site.conf", MAILDIRS[DOVECOT] + LMTP)
         guest.write("/usr/local/bin/editor", EDITOR)
         guest.run(SITE + "chmod +x /usr/local/bin/editor")
@@ -75,7 +76,7 @@ def booted_site():
                     imap.append(name, r"\Seen", time.time() - 30 * 86400, mail.as_bytes())
         yield guest
     finally:
-        guest.shut_down("poweroff")
+        guest.stop()
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -129,6 +130,13 @@ def expect_filtering(site, spam_in="Junk"):
         came_to, mail = delivery_of(site, sample(name))
         assert (came_to, mail["X-Riddle"].split(";")[0]) == (folder, label)
         assert f"{label}-" in mail["X-Riddle"], "no learned rule had a say"
+
+
+def verdicts_on_samples(site):
+    """The label, the score and the rules of each."""
+    known_spam = mailbox.mbox(SAMPLES / "spam.mbox")[0].as_string()
+    texts = [sample("lunch"), sample("prize"), known_spam]
+    return [re.split(r"[;,]\s*", delivery_of(site, text)[1]["X-Riddle"]) for text in texts]
 
 
 @contextmanager
@@ -334,7 +342,8 @@ class TestNewSite:
 
     def test_removal_stops_all_and_purging_leaves_nothing(self, site):
         site.run("apt remove riddle")
-        site.run("! pgrep -u riddle && ! systemctl list-units --state=active | grep riddle")
+        site.run("! pgrep -u riddle")
+        site.run("! systemctl list-units --state=active | grep riddle")
         assert not is_listening(8895)
         site.run(f"ls {SETTINGS} /var/lib/riddle/learned.yaml && apt purge riddle")
         places = "/etc/riddle /etc/systemd /usr /var/lib /var/cache/riddle /var/spool/riddle"
@@ -356,15 +365,17 @@ class TestUpgrade:
         site.run(f"cp {earlier}/*.deb .")
         follow_earlier("README.md", "apt install")
         follow_earlier("docs/install.md", "riddle-retrain.timer")
-        kept = f"cat {SETTINGS} /var/lib/riddle/learned.yaml /var/lib/riddle/generations/*"
+        kept = f"sha256sum {SETTINGS} /var/lib/riddle/learned.yaml /var/lib/riddle/generations/*"
         before, daemon = site.run(kept), site.show("riddle", "MainPID")
+        verdicts = verdicts_on_samples(site)
+        assert {verdict[0] for verdict in verdicts} == {"ham", "spam"}
         with traffic(site) as replies:
             site.run(f"echo | apt install ./{COMMIT}/*.deb")
         assert set(replies) <= {250, 451}, replies
         assert site.show("riddle", "MainPID") not in ("0", daemon)
         assert site.run(kept) == before
         assert "* " in site.run("riddle history") and "why" in site.run("riddle --help")
-        expect_filtering(site, spam_in="INBOX")
+        assert verdicts_on_samples(site) == verdicts
         expect_timer_to_run(site)
         follow(site, "upgrading.md", "riddle check")
         site.run("systemctl is-active riddle-retrain.path && riddle doctor")
