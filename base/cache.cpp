@@ -13,7 +13,6 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/hash.h"
-#include "base/strings.h"
 
 namespace riddle {
 namespace {
@@ -91,12 +90,14 @@ std::optional<std::string> CacheEntry::read() const try {
 void CacheEntry::write(std::string_view result) const try {
   if (path_.empty()) return;
   // A file that is replaced would keep its owner, and a link would be followed.
-  ::unlink(path_.c_str());
+  remove();
   replace_file(path_, fmt::format("{}{}{}", result, checksum_of(result), heading_), 0600);
   drop_least_recently_used(fs::path(path_).parent_path());
 } catch (const Error&) {
   return;
 }
+
+void CacheEntry::remove() const { ::unlink(path_.c_str()); }
 
 std::string CacheEntry::read_or(const std::function<std::string()>& compute,
                                 std::chrono::milliseconds slow) const {

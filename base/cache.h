@@ -26,6 +26,8 @@ class CacheEntry {
 
   std::optional<std::string> read() const;
   void write(std::string_view result) const;
+  /// Whatever version it has.
+  void remove() const;
   /// The result, or else what `compute` gives, which is kept if it took `slow` or longer.
   std::string read_or(const std::function<std::string()>& compute,
                       std::chrono::milliseconds slow) const;

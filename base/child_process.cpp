@@ -33,6 +33,8 @@ constexpr std::size_t kMaxProgramOutput = 1 << 20;
   const auto seconds = static_cast<rlim_t>(limit.count());
   const rlimit cpu{seconds, seconds};
   ::setrlimit(RLIMIT_CPU, &cpu);
+  // If memory runs out, the kernel is to end this process, and not its parent.
+  std::ignore = ::write(Descriptor(::open("/proc/self/oom_score_adj", O_WRONLY)).get(), "1000", 4);
   try {
     write_all(STDOUT_FILENO, work(), "a pipe");
   } catch (const std::exception&) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -105,6 +106,14 @@ std::string join(const Strings& parts, std::string_view separator) {
     gap = separator;
   }
   return joined;
+}
+
+/// A decimal number that is the whole of `text`, and that the type can hold.
+template <class Integer>
+std::optional<Integer> parse_integer(std::string_view text) {
+  Integer value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
 }
 
 /// A finite decimal number that is the whole of `text`.

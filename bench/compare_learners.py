@@ -1,4 +1,4 @@
-"""Compares riddle's learners with independent ones, and prints the tables of docs/learning.md."""
+"""Compares riddle's learners with independent ones, for docs/comparisons.md."""
 
 import argparse
 import statistics

@@ -7,7 +7,7 @@
 #include "cli/options/options.h"
 #include "cli/output/json.h"
 #include "cli/output/output.h"
-#include "config/site_rules.h"
+#include "config/site/site_rules.h"
 #include "store/state_lock.h"
 
 namespace riddle {

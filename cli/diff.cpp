@@ -3,7 +3,7 @@
 #include "cli/options/options.h"
 #include "cli/output/diff_output.h"
 #include "cli/output/output.h"
-#include "config/settings_diff.h"
+#include "config/check/settings_diff.h"
 
 namespace riddle {
 namespace {

@@ -1,6 +1,5 @@
 #include <CLI/CLI.hpp>
 #include <array>
-#include <charconv>
 #include <csignal>
 
 #include "base/strings.h"
@@ -127,10 +126,11 @@ int run(int count, char** words) {
 
 void Arguments::count(const Spec& spec, std::size_t least, std::size_t most, std::size_t& target) {
   add(spec, false, [=, &target](std::string_view value) {
-    const auto [end, error] = std::from_chars(value.begin(), value.end(), target);
-    if (error != std::errc() || end != value.end() || target < least || target > most) {
+    const std::optional<std::size_t> number = parse_integer<std::size_t>(value);
+    if (!number || *number < least || *number > most) {
       fail("{} is not a whole number from {} to {}", in_quotes(value), least, most);
     }
+    target = *number;
   });
 }
 

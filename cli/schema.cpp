@@ -1,4 +1,4 @@
-#include "config/schema.h"
+#include "config/file/schema.h"
 
 #include "base/strings.h"
 #include "cli/command.h"

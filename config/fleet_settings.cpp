@@ -1,30 +1,22 @@
 #include "config/fleet_settings.h"
 
-#include <charconv>
-
 #include "base/error.h"
 #include "base/strings.h"
 
 namespace riddle {
 namespace {
 
-template <class Number>
-bool read_whole(std::string_view text, Number& number) {
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc() && end == text.end();
-}
-
 // HOST[:PORT][/DATABASE]
 bool read_host(std::string_view text, RedisAddress& address) {
   if (const std::size_t slash = text.find('/'); slash != std::string_view::npos) {
-    if (slash + 1 < text.size() && !read_whole(text.substr(slash + 1), address.database)) {
-      return false;
-    }
+    const auto database = parse_integer<decltype(address.database)>(text.substr(slash + 1));
+    if (!database && slash + 1 < text.size()) return false;
+    address.database = database.value_or(0);
     text = text.substr(0, slash);
   }
   if (const std::size_t colon = text.rfind(':');
       colon != std::string_view::npos && !text.ends_with(']')) {
-    if (!read_whole(text.substr(colon + 1), address.port)) return false;
+    address.port = parse_integer<std::uint16_t>(text.substr(colon + 1)).value_or(0);
     text = text.substr(0, colon);
   }
   const bool in_brackets = text.starts_with('[') && text.ends_with(']');

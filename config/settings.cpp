@@ -5,8 +5,8 @@
 
 #include "base/files.h"
 #include "base/strings.h"
-#include "config/setting_table.h"
-#include "config/site_rules.h"
+#include "config/file/setting_table.h"
+#include "config/site/site_rules.h"
 #include "rules/file/rule_loader.h"
 
 namespace riddle {

@@ -23,7 +23,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds kDrainStep{20};
-constexpr std::chrono::seconds kLastSessionsWait{2};
+constexpr std::chrono::seconds kLastSessionsWait{5};
 constexpr std::chrono::seconds kStuckAfter{10};
 
 void allow_all_descriptors() {
@@ -148,8 +148,12 @@ class Daemon {
 
   // New connections wait for the next daemon. Those that are open cannot, and most need a moment.
   void hand_over_socket() {
-    engine_->stop_accepting();
-    wait_for_none(site_.connections, Clock::now() + kLastSessionsWait, [this] { drain(); });
+    engine_->set_accepting(false);
+    wait_for_none(site_.connections, Clock::now() + kLastSessionsWait, [this] {
+      // A slow message must not keep them waiting until the MTA gives up.
+      if (site_.open_messages > 0) engine_->set_accepting(true);
+      drain();
+    });
   }
 
   void drain() {

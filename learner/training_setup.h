@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "learner/algorithms.h"
+#include "learner/corpus/corpus.h"
 #include "learner/evaluation/budget.h"
-#include "learner/features/corpus.h"
 
 namespace riddle {
 

@@ -22,8 +22,8 @@ class Acceptor {
 
   Acceptor(asio::io_context& loop, const Listener& listener, Handlers handlers);
 
-  /// From any thread. Later connections wait for whoever else has the socket.
-  void stop();
+  /// From any thread. While it is off, connections wait, also for whoever else has the socket.
+  void set_on(bool is_on);
 
  private:
   void accept();
@@ -32,6 +32,8 @@ class Acceptor {
   asio::steady_timer pause_;
   Handlers handlers_;
   std::optional<Socket> client_;
+  bool is_on_ = true;
+  bool is_waiting_ = false;
 };
 
 }  // namespace riddle

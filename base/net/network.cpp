@@ -3,8 +3,6 @@
 #include <arpa/inet.h>
 #include <fmt/core.h>
 
-#include <charconv>
-
 #include "base/strings.h"
 
 namespace riddle {
@@ -81,11 +79,11 @@ std::optional<Network> parse_network(std::string_view text) {
     return std::nullopt;
   }
   if (slash == std::string_view::npos) return network;
-  std::uint8_t typed = 0;
-  const auto [end, error] = std::from_chars(text.begin() + slash + 1, text.end(), typed);
-  const unsigned bits = typed + (is_v4 ? kMappedBits : 0);
-  if (error != std::errc() || end != text.end() || bits > Network::kBits) return std::nullopt;
-  return network.widened(bits);
+  const auto typed = parse_integer<std::uint8_t>(text.substr(slash + 1));
+  const unsigned bits = typed.value_or(UINT8_MAX) + (is_v4 ? kMappedBits : 0);
+  return bits > Network::kBits ? std::nullopt : std::optional(network.widened(bits));
 }
+
+bool is_ip_address(std::string_view text) { return !contains(text, "/") && parse_network(text); }
 
 }  // namespace riddle

@@ -38,5 +38,7 @@ std::vector<Network> blocks_in(std::string_view text);
 
 /// Reads `192.0.2.1`, `192.0.2.0/24` or `2001:db8::/32`, also in an MTA's `[…]` or `IPv6:`.
 std::optional<Network> parse_network(std::string_view text);
+/// Whether it is one of those, and no block.
+bool is_ip_address(std::string_view text);
 
 }  // namespace riddle

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <array>
-#include <charconv>
 #include <climits>
 
 #include "base/error.h"
@@ -31,13 +30,14 @@ SocketAddress parse_socket_address(std::string_view text) {
     host = rest.substr(0, colon);
     port = rest.substr(colon + 1);
   }
-  const auto [end, error] = std::from_chars(port.begin(), port.end(), address.port);
-  if (error != std::errc() || end != port.end()) {
+  const std::optional<std::uint16_t> number = parse_integer<std::uint16_t>(port);
+  if (!number) {
     fail(
         "{} is not a socket address; write inet:HOST:PORT, inet:PORT@HOST or unix:PATH, with a "
         "port up to 65535",
         in_quotes(text));
   }
+  address.port = *number;
   if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
   if (!host.empty()) address.host = host;
   return address;

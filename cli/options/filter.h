@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "config/policies.h"
-#include "config/site_rules.h"
+#include "config/site/policies.h"
+#include "config/site/site_rules.h"
 #include "rules/match/classify.h"
 
 namespace riddle {

@@ -90,8 +90,7 @@ void declare_envelope(Arguments& arguments, Envelope& envelope) {
   arguments.heading("Envelope");
   arguments.add({"--client-ip", "ADDRESS", "The SMTP client's address"}, false,
                 [&](const std::string& text) {
-                  if (contains(text, "/") || !parse_network(text))
-                    fail("{} is not an IP address", in_quotes(text));
+                  if (!is_ip_address(text)) fail("{} is not an IP address", in_quotes(text));
                   envelope.client_ip = text;
                 });
   arguments.text({"--client-name", "NAME", "The client's host name"}, envelope.client_name);

@@ -8,7 +8,7 @@
 
 #include "cli/command.h"
 #include "config/settings.h"
-#include "learner/features/corpus.h"
+#include "learner/corpus/corpus.h"
 #include "mail/fields/envelope.h"
 
 namespace riddle {

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "config/disposition.h"
+#include "config/site/disposition.h"
 
 namespace riddle {
 

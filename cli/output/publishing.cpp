@@ -3,7 +3,7 @@
 #include "base/strings.h"
 #include "cli/command.h"
 #include "cli/output/output.h"
-#include "config/site_rules.h"
+#include "config/site/site_rules.h"
 #include "rules/match/matcher.h"
 
 namespace riddle {

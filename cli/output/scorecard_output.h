@@ -4,8 +4,8 @@
 #include <string>
 
 #include "cli/output/json.h"
+#include "learner/corpus/corpus.h"
 #include "learner/evaluation/evaluator.h"
-#include "learner/features/corpus.h"
 
 namespace riddle {
 

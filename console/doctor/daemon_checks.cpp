@@ -4,8 +4,8 @@
 #include <filesystem>
 
 #include "base/strings.h"
-#include "config/policies.h"
-#include "config/site_rules.h"
+#include "config/site/policies.h"
+#include "config/site/site_rules.h"
 #include "console/doctor/checks.h"
 #include "console/doctor/probes.h"
 #include "daemon/milter/milter_client.h"

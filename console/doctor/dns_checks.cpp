@@ -1,8 +1,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/strings.h"
-#include "config/site_rules.h"
+#include "config/site/site_rules.h"
 #include "console/doctor/checks.h"
 #include "daemon/dns/dns_list.h"
 #include "daemon/dns/waiting_resolver.h"

@@ -6,11 +6,11 @@
 #include "base/clock.h"
 #include "base/parallel.h"
 #include "base/strings.h"
-#include "config/site_rules.h"
+#include "config/site/site_rules.h"
 #include "console/doctor/checks.h"
 #include "console/doctor/probes.h"
 #include "learner/retrain/plan.h"
-#include "learner/retrain/proposal.h"
+#include "learner/retrain/refusal.h"
 #include "store/generations/last_run.h"
 #include "store/marks/marks.h"
 

@@ -1,7 +1,7 @@
 #include <set>
 
 #include "base/strings.h"
-#include "config/policies.h"
+#include "config/site/policies.h"
 #include "console/pages/pages.h"
 #include "console/views/wording.h"
 #include "mail/fields/address.h"

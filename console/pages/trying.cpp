@@ -52,7 +52,7 @@ Envelope envelope_in(const Form& form, std::string_view message) {
   });
   if (const std::string_view from = trim(form["from"]); !from.empty()) envelope.mail_from = from;
   if (const std::string_view ip = trim(form["client"]); !ip.empty()) {
-    if (!parse_network(ip)) fail("{} is not an IP address", in_quotes(ip));
+    if (!is_ip_address(ip)) fail("{} is not an IP address", in_quotes(ip));
     envelope.client_ip = ip;
   }
   return envelope;

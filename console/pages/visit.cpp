@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "base/hash.h"
 #include "base/strings.h"
@@ -93,9 +92,7 @@ std::string local_address(std::string_view path) {
 }
 
 std::optional<std::size_t> whole_number(std::string_view text) {
-  std::uint32_t number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+  return parse_integer<std::uint32_t>(text);
 }
 
 Paging::Paging(std::string_view path, const Form& form, std::size_t rows) {

@@ -248,8 +248,7 @@ std::string Changer::marked_message(const std::string& target) const {
   for (const Mark& mark : look_at_marks(settings_).all) {
     if (!mark.is_admins) continue;
     std::string message = message_of(mark);
-    if (id ? contains(message, "(riddle) id " + target) : checksum_of(message) == target)
-      return message;
+    if (id ? is_copy_of(message, *id) : checksum_of(message) == target) return message;
   }
   fail("the marked message is no longer kept");
 }

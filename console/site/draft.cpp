@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "base/strings.h"
-#include "config/site_rules.h"
+#include "config/check/list_lint.h"
+#include "config/site/site_rules.h"
 #include "console/site/compile_limits.h"
 #include "rules/check/examples.h"
 #include "rules/check/idle_rules.h"
@@ -45,6 +46,7 @@ void diagnose(const Snapshot& site, const std::string& path, const std::string& 
       if (one.path == path && one.is_error) diagnostics.error(Error(one));
     }
     warn_of_idle_rules(matcher, diagnostics);
+    warn_of_unknown_lists(site.settings, matcher, diagnostics);
   } catch (const Error& refusal) {
     diagnostics.error(refusal);
   }

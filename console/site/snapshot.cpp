@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "config/site_rules.h"
+#include "config/site/site_rules.h"
 
 namespace riddle::web {
 namespace {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/clock.h"
-#include "base/strings.h"
 #include "console/views/wording.h"
 #include "mail/fields/envelope.h"
 #include "store/journal/release.h"

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/strings.h"
-#include "config/disposition.h"
+#include "config/site/disposition.h"
 #include "console/views/wording.h"
 #include "rules/explain/explain.h"
 #include "rules/explain/reasons.h"

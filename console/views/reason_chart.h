@@ -1,7 +1,7 @@
 // A verdict's reasons as a picture: its points on a scale, and a bar for each rule.
 #pragma once
 
-#include "config/site_judge.h"
+#include "config/site/site_judge.h"
 #include "console/http/templates.h"
 #include "store/journal/entry.h"
 

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "config/site_rules.h"
+#include "config/site/site_rules.h"
 #include "console/views/wording.h"
 #include "rules/file/rule_writer.h"
 #include "store/journal/entry.h"

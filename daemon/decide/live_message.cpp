@@ -92,9 +92,9 @@ void LiveMessage::fail_with(const std::exception& error) {
 
 Response LiveMessage::turn_away(Trouble reason) {
   trouble_ = std::move(reason);
-  const Judgement none{.policy = &config_->policies.of_site(),
-                       .stage = envelope_.mail_from ? Stage::mail : Stage::connect};
-  report_alone(outcome_of(none, Action::tempfail), none);
+  reporter().report_refusal({.policy = &config_->policies.of_site(),
+                             .disposition = {Action::tempfail},
+                             .stage = envelope_.mail_from ? Stage::mail : Stage::connect});
   return {Response::Kind::refuse, {"451", "4.3.2", trouble_->text}};
 }
 
@@ -186,9 +186,7 @@ Response LiveMessage::refuse_if_certain(std::string_view path, const RecipientTr
   const Disposition disposition = judgement.disposition =
       disposition_of(*judgement.verdict, *traits.policy);
   if (!info(disposition.action).refuses()) return {};
-  Outcome outcome = outcome_of(judgement, disposition.action);
-  outcome.recipient = path;
-  report_alone(outcome, judgement);
+  reporter().report_refusal(judgement, path);
   return {Response::Kind::refuse, disposition.reply};
 }
 
@@ -197,11 +195,9 @@ Response LiveMessage::split_off_if_due(std::string_view path, const Policy& poli
   const Policy* first = recipients_.first_policy();
   if (first == nullptr || first == &policy || !may_split_recipients(settings_, envelope_))
     return {};
-  const Judgement none{.policy = &policy, .stage = Stage::recipients};
-  Outcome outcome = outcome_of(none, Action::tempfail);
-  outcome.recipient = path;
-  outcome.is_split_off = true;
-  report_alone(outcome, none);
+  reporter().report_refusal(
+      {.policy = &policy, .disposition = {Action::tempfail}, .stage = Stage::recipients}, path,
+      true);
   return {Response::Kind::refuse,
           {"452", "4.5.3", "Too many recipients; send to this one separately"}};
 }
@@ -314,7 +310,7 @@ Response LiveMessage::conclude() {
   }
   if (settled.action == Action::hold) response = {Response::Kind::discard};
   hold_ = {std::make_shared<HoldReceipt>(), Clock::now() + kMaxWaitForHold, std::move(response)};
-  tell_journal(settled);
+  reporter().tell_journal(recipients_.judgements(), settled, stage_);
   return await_hold(*hold_);
 }
 
@@ -430,62 +426,20 @@ std::vector<Edit> LiveMessage::edits(const Settlement& settled) const {
 }
 
 void LiveMessage::report(const Settlement& settled) {
-  const std::span<const Judgement> judgements = recipients_.judgements();
-  for (std::size_t i = 0; settled.divided && i < judgements.size(); ++i) {
-    Outcome outcome = outcome_of(judgements[i], settled.actions[i]);
-    outcome.action_alone = judgements[i].disposition.action;
-    outcome.repeats_verdict = &judgements[i] == settled.leading;
-    for (const std::string& path : judgements[i].recipients) {
-      outcome.recipient = path;
-      site_.report(outcome);
-      outcome.repeats_verdict = true;
-    }
-  }
-  site_.report(outcome_of(*settled.leading, settled.action));
+  reporter().log(recipients_.judgements(), settled);
   // A held message is in the journal already.
-  if (!hold_) tell_journal(settled);
+  if (!hold_) reporter().tell_journal(recipients_.judgements(), settled, stage_);
 }
 
-void LiveMessage::report_alone(const Outcome& outcome, Judgement judgement) {
-  site_.report(outcome);
-  if (!notes_) return;
-  if (!outcome.recipient.empty()) judgement.recipients.emplace_back(outcome.recipient);
-  judgement.disposition.action = outcome.action;
-  notes_->send(report_of({&judgement, 1}, {&judgement, outcome.action, {outcome.action}}), false);
-}
-
-void LiveMessage::tell_journal(const Settlement& settled) {
-  if (!notes_) return;
-  // What is put off comes again.
-  const bool is_whole = stage_ == Stage::end && info(settled.action).fate != Fate::defer;
-  notes_->send(report_of(recipients_.judgements(), settled),
-               is_whole && (hold_ || notes_->is_copy_due(recipients_.judgements())));
-}
-
-MessageReport LiveMessage::report_of(std::span<const Judgement> judgements,
-                                     const Settlement& settled) const {
-  return {config_,
-          queue_id_,
-          envelope_,
-          judgements,
-          settled,
-          trouble_ ? std::string_view(trouble_->text) : "",
-          hold_ ? hold_->receipt : nullptr,
-          dns_results()};
-}
-
-Outcome LiveMessage::outcome_of(const Judgement& judgement, Action action) const {
-  return {.queue_id = queue_id_,
+Reporter LiveMessage::reporter() {
+  return {.site = site_,
+          .config = config_,
+          .notes = notes_ ? &*notes_ : nullptr,
+          .queue_id = queue_id_,
           .envelope = envelope_,
-          .policy = *judgement.policy,
           .undecided_policies = undecided_policies_,
-          .verdict = judgement.verdict ? &*judgement.verdict : nullptr,
           .trouble = trouble_,
-          .action = action,
-          .action_alone = action,
-          .dry_run = settings_.dry_run,
-          .stage = judgement.stage,
-          .config = *config_,
+          .receipt = hold_ ? hold_->receipt : nullptr,
           .busy = busy_,
           .dns = dns_results(),
           .waited_for_dns = checks_ ? checks_->waited() : Clock::duration()};

@@ -12,6 +12,7 @@
 #include "daemon/decide/journal_notes.h"
 #include "daemon/decide/live_checks.h"
 #include "daemon/decide/recipients.h"
+#include "daemon/decide/reporter.h"
 #include "daemon/decide/site.h"
 #include "daemon/decide/tagging.h"
 #include "mail/parser.h"
@@ -95,10 +96,7 @@ class LiveMessage {
   Response await_hold(OpenHold& hold);
   std::vector<Edit> edits(const Settlement& settled) const;
   void report(const Settlement& settled);
-  void report_alone(const Outcome& outcome, Judgement judgement);
-  void tell_journal(const Settlement& settled);
-  MessageReport report_of(std::span<const Judgement> judgements, const Settlement& settled) const;
-  Outcome outcome_of(const Judgement& judgement, Action action) const;
+  Reporter reporter();
 
   Site& site_;
   std::shared_ptr<const LoadedConfig> config_;

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "base/strings.h"
-#include "config/disposition.h"
-#include "config/site_rules.h"
+#include "config/site/disposition.h"
+#include "config/site/site_rules.h"
 #include "daemon/decide/settlement.h"
 #include "mail/release_pass.h"
 #include "rules/match/matched_values.h"
@@ -77,6 +77,12 @@ bool may_stop_mail_before_vote(const Policy& policy, const Matcher& matcher) {
   return !policy.rules.empty();
 }
 
+bool may_stop_blocked_mail(const Policy& policy) {
+  const auto spam = policy.actions.find(kSpam);
+  const auto of_spam = spam == policy.actions.end() ? std::nullopt : spam->second.action.kind;
+  return stops_mail(policy.on_block.value_or(of_spam.value_or(Action::tag)));
+}
+
 // Such a rule is reported even if the verdict is fixed without it.
 bool has_rule_that_awaits_end(const Matcher& matcher) {
   const auto before_end = [](const Matcher::Node& condition) {
@@ -128,11 +134,13 @@ LoadedConfig::LoadedConfig(Settings its_settings, std::vector<RuleSet> sets,
       may_keep_copies(may_need_copies(settings, actions_named(policies, matcher))),
       quoted_conditions(settings.journal ? conditions_to_quote(matcher) : Bits()),
       decides_only_at_end(all_start_with_vote_on_body(matcher)),
-      may_refuse_before_end(may_refuse && !decides_only_at_end &&
-                            std::ranges::any_of(policies.all(),
-                                                [&](const Policy& policy) {
-                                                  return may_stop_mail_before_vote(policy, matcher);
-                                                })),
+      may_refuse_before_end(
+          may_refuse && !decides_only_at_end &&
+          std::ranges::any_of(policies.all(),
+                              [&](const Policy& policy) {
+                                return may_stop_mail_before_vote(policy, matcher) ||
+                                       (sender_lists.size() > 0 && may_stop_blocked_mail(policy));
+                              })),
       may_skip_body(!decides_only_at_end && !has_rule_that_awaits_end(matcher)),
       may_refuse_by_lists(may_refuse && !decides_only_at_end &&
                           matcher.index_of(FieldKind::listed) != nullptr),

@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "config/policies.h"
 #include "config/settings.h"
+#include "config/site/policies.h"
 #include "daemon/decide/rule_hits.h"
 #include "rules/match/matcher.h"
 

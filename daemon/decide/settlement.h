@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "config/disposition.h"
+#include "config/site/disposition.h"
 
 namespace riddle {
 

@@ -3,7 +3,7 @@
 #include <future>
 
 #include "base/strings.h"
-#include "config/site_judge.h"
+#include "config/site/site_judge.h"
 #include "daemon/dns/dns_checks.h"
 #include "daemon/dns/lookups.h"
 #include "mail/fields/received.h"

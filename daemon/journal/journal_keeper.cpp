@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/strings.h"
 #include "daemon/journal/draft_writer.h"
 #include "store/journal/retention.h"
 

@@ -161,7 +161,7 @@ class AsioEngine : public Engine {
     return alive;
   }
 
-  void stop_accepting() override { acceptor_.stop(); }
+  void set_accepting(bool accepts) override { acceptor_.set_on(accepts); }
 
  private:
   struct Loop {

@@ -17,8 +17,8 @@ class Engine {
 
   /// False if it has stopped serving, or has been stuck for longer than `timeout`. For one thread.
   virtual bool is_alive(std::chrono::milliseconds timeout) = 0;
-  /// Leaves new connections waiting, if the engine can.
-  virtual void stop_accepting() {}
+  /// Without that, new connections wait. An engine may be unable to stop it.
+  virtual void set_accepting(bool /*accepts*/) {}
 };
 
 std::unique_ptr<Engine> start_asio_engine(const Listener& listener, unsigned threads, Site& site,

@@ -7,7 +7,7 @@
 
 #include "base/interruption.h"
 #include "base/strings.h"
-#include "config/site_rules.h"
+#include "config/site/site_rules.h"
 #include "daemon/systemd.h"
 #include "rules/file/sender_list_loader.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/strings.h"
-#include "config/disposition.h"
+#include "config/site/disposition.h"
 #include "learner/retrain/selection.h"
 #include "store/journal/search.h"
 

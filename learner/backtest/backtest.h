@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "config/site_judge.h"
+#include "config/site/site_judge.h"
 #include "rules/action.h"
 
 namespace riddle {

@@ -9,17 +9,19 @@ namespace {
 
 constexpr std::size_t kRulesKept = 5;
 
-}  // namespace
-
-double four_digits(double share) {
-  return parse_number(fmt::format("{:.4g}", share)).value_or(share);
-}
-
+// A number that is higher the more a verdict speaks for spam. In a vote it is spam's lead. A list's
+// rules rank by accuracy, beyond any vote, with the default rule in the middle.
 double spam_score(const Verdict& verdict) {
   const double sign = verdict.label == kSpam ? 1 : -1;
   if (verdict.set != nullptr && verdict.set->mode == Mode::vote) return verdict.lead_of(kSpam);
   if (!verdict.points.are_overruled) return 0;
   return sign * kBeyondAnyVote * (1 + verdict.score_of(verdict.label));
+}
+
+}  // namespace
+
+double four_digits(double share) {
+  return parse_number(fmt::format("{:.4g}", share)).value_or(share);
 }
 
 double Scorecard::score_of(const Verdict& verdict) const {

@@ -29,10 +29,6 @@ double four_digits(double share);
 
 constexpr double kBeyondAnyVote = 1e10;
 
-/// A number that is higher the more a verdict speaks for spam. In a vote it is spam's lead. A
-/// list's rules rank by accuracy, beyond any vote, with the default rule in the middle.
-double spam_score(const Verdict& verdict);
-
 struct Misfiled {
   std::string source;
   std::string truth;

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "learner/features/corpus.h"
+#include "learner/corpus/corpus.h"
 
 namespace riddle {
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "learner/features/extraction.h"
+#include "learner/corpus/extraction.h"
 
 namespace riddle {
 

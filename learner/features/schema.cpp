@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "learner/features/bare_note.h"
+#include "learner/corpus/bare_note.h"
 #include "learner/features/rule_id.h"
 
 namespace riddle {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "learner/core/model.h"
-#include "learner/features/corpus.h"
+#include "learner/corpus/corpus.h"
 
 namespace riddle {
 

@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "base/hash.h"
-#include "learner/features/bare_note.h"
+#include "learner/features/bare_note_weights.h"
 
 namespace riddle {
 namespace {

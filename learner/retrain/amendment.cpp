@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/strings.h"
 #include "rules/file/rule_loader.h"
 #include "rules/file/rule_writer.h"
 

@@ -5,8 +5,8 @@
 #include <map>
 
 #include "base/strings.h"
-#include "config/site_judge.h"
-#include "config/site_rules.h"
+#include "config/site/site_judge.h"
+#include "config/site/site_rules.h"
 #include "learner/retrain/narrow_rule.h"
 #include "learner/retrain/pins.h"
 #include "learner/retrain/standing_marks.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/strings.h"
-#include "learner/features/word_runs.h"
+#include "learner/corpus/word_runs.h"
 #include "mail/text/words.h"
 #include "rules/operand.h"
 
@@ -88,6 +88,22 @@ Rule narrow_rule_for(const Mark& mark, const FieldValues& fields, bool by_id) {
 bool is_narrow_rule(const Rule& rule) {
   return rule.id.starts_with(fmt::format("{}{}-", kNarrowIdPrefix, rule.label)) &&
          parse_id(std::string_view(rule.id).substr(rule.id.rfind('-') + 1));
+}
+
+std::set<std::string> too_wide_rules(const RuleSet& measured, const Corpus& corpus) {
+  constexpr std::size_t kTooMuchIsOneIn = 200;
+  // A mailbox may have the marked message itself under another label.
+  constexpr std::size_t kItself = 1;
+  std::set<std::string> ids;
+  for (const Rule& rule : measured.rules) {
+    const std::size_t wrong = rule.covered.value_or(0) - rule.correct.value_or(0);
+    if (wrong <= kItself || !is_narrow_rule(rule)) continue;
+    const std::size_t others = std::ranges::count_if(corpus.samples, [&](const Sample& sample) {
+      return corpus.labels[sample.label] != rule.label;
+    });
+    if (wrong > kItself + others / kTooMuchIsOneIn) ids.insert(rule.id);
+  }
+  return ids;
 }
 
 }  // namespace riddle

@@ -1,8 +1,11 @@
 // The rule that gives one marked message its label, and hardly any other.
 #pragma once
 
+#include <set>
+#include <string>
 #include <string_view>
 
+#include "learner/corpus/corpus.h"
 #include "mail/field_values.h"
 #include "rules/rule.h"
 #include "store/marks/marks.h"
@@ -15,5 +18,8 @@ namespace riddle {
 Rule narrow_rule_for(const Mark& mark, const FieldValues& fields, bool by_id);
 
 bool is_narrow_rule(const Rule& rule);
+
+/// The ids of the narrow rules that take more than a few other messages of the corpus with them.
+std::set<std::string> too_wide_rules(const RuleSet& measured, const Corpus& corpus);
 
 }  // namespace riddle

@@ -7,22 +7,16 @@
 #include <optional>
 #include <set>
 
-#include "base/strings.h"
 #include "learner/retrain/narrow_rule.h"
 #include "learner/retrain/pins.h"
 #include "learner/retrain/plan.h"
+#include "learner/retrain/trial.h"
 #include "learner/training.h"
 #include "rules/file/rule_loader.h"
 #include "rules/file/rule_writer.h"
 
 namespace riddle {
 namespace {
-
-// Of each label, the trial gets what the running rules have not seen, within these bounds. A budget
-// of one in a thousand shows only on much ham, and ham changes so slowly that it can be spared.
-constexpr std::size_t kMinHeldOut = 100;
-constexpr std::size_t kMinHamHeldOut = 1000;
-constexpr std::size_t kMostHeldOutIsOneIn = 5;
 
 // On mail that both have seen, the place of the cut alone makes small differences.
 constexpr double kSlackOnSeenMail = 0.01;
@@ -53,22 +47,6 @@ bool costs_too_much(std::size_t marks, const Calibration& with_marks,
   return static_cast<double>(with_marks.spam_caught.count) < least;
 }
 
-// The label that a scorecard's rules gave each message that they were tried on.
-class Predictions {
- public:
-  explicit Predictions(const Scorecard& scorecard) {
-    for (const Misfiled& one : scorecard.misfiled()) wrong_.emplace(one.source, one.label);
-  }
-
-  std::string_view of(const std::string& source, const std::string& truth) const {
-    const auto found = wrong_.find(source);
-    return found == wrong_.end() ? truth : found->second;
-  }
-
- private:
-  StringMap<std::string> wrong_;
-};
-
 // A file that `learn` wrote has no record, but each rule's figures tell.
 std::size_t messages_behind(const RuleSet& set) {
   for (const Rule& rule : set.rules) {
@@ -77,23 +55,6 @@ std::size_t messages_behind(const RuleSet& set) {
     }
   }
   return 0;
-}
-
-// The ids of those that take more than a few other messages with them.
-std::set<std::string> too_wide_rules(const RuleSet& measured, const Corpus& corpus) {
-  constexpr std::size_t kTooMuchIsOneIn = 200;
-  // A mailbox may have the marked message itself under another label.
-  constexpr std::size_t kItself = 1;
-  std::set<std::string> ids;
-  for (const Rule& rule : measured.rules) {
-    const std::size_t wrong = rule.covered.value_or(0) - rule.correct.value_or(0);
-    if (wrong <= kItself || !is_narrow_rule(rule)) continue;
-    const std::size_t others = std::ranges::count_if(corpus.samples, [&](const Sample& sample) {
-      return corpus.labels[sample.label] != rule.label;
-    });
-    if (wrong > kItself + others / kTooMuchIsOneIn) ids.insert(rule.id);
-  }
-  return ids;
 }
 
 class Proposer {
@@ -143,8 +104,8 @@ class Proposer {
   void load_running_rules() {
     if (history_.is_nothing_learned()) return;
     const Generation* known = history_.current();
-    running_since_ = known == nullptr ? written_at(settings_.output) : known->created;
-    running_trained_until_ = known == nullptr ? running_since_ : known->trained_until;
+    seen_.installed = known == nullptr ? written_at(settings_.output) : known->created;
+    seen_.trained_until = known == nullptr ? seen_.installed : known->trained_until;
     try {
       result_.running = load_rules(std::span(&settings_.output, 1));
     } catch (const Error& error) {
@@ -195,7 +156,8 @@ class Proposer {
     result_.calibration = learned.calibration;
     if (learned.calibration) result_.suspects = suspects_in(corpus, *learned.calibration);
     const Trained trained = bind_and_measure(trainer, learned.rules);
-    const std::vector<Row> held_out = run_trial(trainer, learned_from, newest_rows(corpus));
+    const std::vector<Row> held_out =
+        run_trial(trainer, learned_from, newest_rows(corpus, selection_, seen_));
     refuse_useless_candidate();
     if (!result_.running.empty())
       compare_with_running(trainer, without_misfiled(held_out), trained);
@@ -261,37 +223,6 @@ class Proposer {
     return without(rows, result_.calibration ? result_.calibration->left_out : std::vector<Row>());
   }
 
-  const Pick& pick_of(const Sample& sample) const {
-    return selection_.picks.find(sample.source)->second;
-  }
-
-  bool is_new_to_running_rules(const Pick& pick) const {
-    return pick.arrived > (pick.is_correction ? running_since_ : running_trained_until_);
-  }
-
-  // Fresh corrections stay out: without the fresh mail that was judged rightly, they would be a
-  // sample of nothing but the running rules' mistakes.
-  std::vector<Row> newest_rows(const Corpus& corpus) const {
-    std::vector<std::vector<Row>> by_label(corpus.labels.size());
-    for (const Row row : corpus.all_rows()) {
-      const Sample& sample = corpus.samples[row];
-      if (!pick_of(sample).is_fresh) by_label[sample.label].push_back(row);
-    }
-    std::vector<Row> newest;
-    for (LabelId label = 0; label < by_label.size(); ++label) {
-      std::vector<Row>& rows = by_label[label];
-      const std::size_t least = corpus.labels[label] == kHam ? kMinHamHeldOut : kMinHeldOut;
-      Random(1).shuffle(rows);
-      std::ranges::stable_sort(rows, std::greater(),
-                               [&](Row row) { return pick_of(corpus.samples[row]).arrived; });
-      const std::size_t unseen = std::ranges::count_if(
-          rows, [&](Row row) { return is_new_to_running_rules(pick_of(corpus.samples[row])); });
-      rows.resize(std::min(std::max(unseen, least), rows.size() / kMostHeldOutIsOneIn));
-      newest.insert(newest.end(), rows.begin(), rows.end());
-    }
-    return newest;
-  }
-
   // Returns the rows that were tried.
   std::vector<Row> run_trial(const Trainer& trainer, std::span<const Row> rows,
                              const std::vector<Row>& held_out) {
@@ -332,24 +263,15 @@ class Proposer {
     refuse_if_swapped("the running rules", evaluator.scorecard().ham_lost(),
                       evaluator.scorecard().spam_caught(), result_.refusal_reasons);
 
-    const Predictions by_running(evaluator.scorecard());
-    const auto compare = [&](const Predictions& by_candidate, std::span<const Row> rows) {
-      Comparison comparison;
-      for (const Row row : rows) {
-        const std::string& source = corpus.samples[row].source;
-        const std::string& truth = corpus.labels[corpus.samples[row].label];
-        comparison.add(truth, by_candidate.of(source, truth), by_running.of(source, truth));
-      }
-      return comparison;
-    };
     std::vector<Row> unseen = only(held_out, read);
-    std::erase_if(unseen,
-                  [&](Row row) { return !is_new_to_running_rules(pick_of(corpus.samples[row])); });
-    result_.comparison = compare(Predictions(result_.trial), unseen);
+    std::erase_if(
+        unseen, [&](Row row) { return seen_.includes(pick_of(corpus.samples[row], selection_)); });
+    result_.comparison = compare_on(unseen, corpus, result_.trial, evaluator.scorecard());
     refuse_if_worse(result_.comparison, "new messages", 0, result_.refusal_reasons);
     // This one needs no new mail, and tries the very rules that would be installed.
-    refuse_if_worse(compare(Predictions(candidate.scorecard),
-                            only(without_misfiled(corpus.all_rows()), read & candidate.rows_read)),
+    const std::vector<Row> seen =
+        only(without_misfiled(corpus.all_rows()), read & candidate.rows_read);
+    refuse_if_worse(compare_on(seen, corpus, candidate.scorecard, evaluator.scorecard()),
                     "messages that it was learned from", kSlackOnSeenMail, result_.refusal_reasons);
     refuse_if_less_mail_than_learn_had();
   }
@@ -375,7 +297,7 @@ class Proposer {
         [&](const std::string& id) { return std::ranges::count(unknown, id) == 0; });
     for (const Sample& sample : corpus.samples) {
       ++generation.learned_from[corpus.labels[sample.label]];
-      const Pick& pick = pick_of(sample);
+      const Pick& pick = pick_of(sample, selection_);
       if (!pick.is_fresh)
         generation.trained_until = std::max(generation.trained_until, pick.arrived);
     }
@@ -394,33 +316,11 @@ class Proposer {
   CorpusOptions options_;
   std::vector<Rule> pinned_;
   Selection selection_;
-  std::time_t running_since_ = 0;
-  std::time_t running_trained_until_ = 0;
+  SeenByRunningRules seen_;
   Proposal result_;
 };
 
 }  // namespace
-
-RefusalReasons refusal_reasons_for(const Selection& selection, const History& history) {
-  RefusalReasons refusal_reasons = selection.faults;
-  for (const auto& [label, size] : selection.label_sizes) {
-    if (std::ranges::count(selection.mail.labels, label) != 0) continue;
-    refusal_reasons.push_back(
-        size == 0 ? fmt::format("there is no {} to learn from", label)
-                  : fmt::format("all {} was left out; see min_age_days and max_age_days", label));
-  }
-  const std::vector<Generation>& generations = history.generations();
-  const auto last = std::find_if(generations.rbegin(), generations.rend(),
-                                 [](const Generation& one) { return !one.label_sizes.empty(); });
-  if (last != generations.rend()) {
-    refuse_if_collapsed(last->mailbox_sizes, selection.mailbox_sizes, refusal_reasons);
-    if (refusal_reasons.empty())
-      refuse_if_collapsed(last->label_sizes, selection.label_sizes, refusal_reasons);
-  }
-  refuse_if_swapped("riddle's own headers", selection.ham_tagged_spam, selection.spam_tagged_spam,
-                    refusal_reasons);
-  return refusal_reasons;
-}
 
 Proposal propose(const Settings& settings, const History& history, std::span<const Mark> marks,
                  unsigned threads, const RetrainProgress& progress) {

@@ -51,7 +51,4 @@ struct Proposal {
 Proposal propose(const Settings& settings, const History& history, std::span<const Mark> marks,
                  unsigned threads, const RetrainProgress& progress);
 
-/// What speaks against this mail before anything is learned from it.
-RefusalReasons refusal_reasons_for(const Selection& selection, const History& history);
-
 }  // namespace riddle

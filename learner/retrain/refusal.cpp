@@ -95,4 +95,25 @@ void refuse_if_worse(const Comparison& comparison, std::string_view mail, double
   }
 }
 
+RefusalReasons refusal_reasons_for(const Selection& selection, const History& history) {
+  RefusalReasons refusal_reasons = selection.faults;
+  for (const auto& [label, size] : selection.label_sizes) {
+    if (std::ranges::count(selection.mail.labels, label) != 0) continue;
+    refusal_reasons.push_back(
+        size == 0 ? fmt::format("there is no {} to learn from", label)
+                  : fmt::format("all {} was left out; see min_age_days and max_age_days", label));
+  }
+  const std::vector<Generation>& generations = history.generations();
+  const auto last = std::find_if(generations.rbegin(), generations.rend(),
+                                 [](const Generation& one) { return !one.label_sizes.empty(); });
+  if (last != generations.rend()) {
+    refuse_if_collapsed(last->mailbox_sizes, selection.mailbox_sizes, refusal_reasons);
+    if (refusal_reasons.empty())
+      refuse_if_collapsed(last->label_sizes, selection.label_sizes, refusal_reasons);
+  }
+  refuse_if_swapped("riddle's own headers", selection.ham_tagged_spam, selection.spam_tagged_spam,
+                    refusal_reasons);
+  return refusal_reasons;
+}
+
 }  // namespace riddle

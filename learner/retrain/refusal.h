@@ -7,11 +7,15 @@
 #include <vector>
 
 #include "learner/evaluation/evaluation.h"
+#include "learner/retrain/selection.h"
 #include "store/generations/history.h"
 
 namespace riddle {
 
 using RefusalReasons = std::vector<std::string>;
+
+/// What speaks against this mail before anything is learned from it.
+RefusalReasons refusal_reasons_for(const Selection& selection, const History& history);
 
 /// What has less than half the size that it had.
 void refuse_if_collapsed(const Sizes& before, const Sizes& now, RefusalReasons& refusal_reasons);

@@ -8,8 +8,8 @@
 
 #include "base/hash.h"
 #include "config/retrain_settings.h"
+#include "learner/corpus/corpus.h"
 #include "learner/evaluation/evaluation.h"
-#include "learner/features/corpus.h"
 #include "store/generations/history.h"
 #include "store/marks/marks.h"
 

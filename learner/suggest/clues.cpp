@@ -5,8 +5,8 @@
 
 #include "base/hash.h"
 #include "base/strings.h"
-#include "learner/features/leaks.h"
-#include "learner/features/word_runs.h"
+#include "learner/corpus/leaks.h"
+#include "learner/corpus/word_runs.h"
 #include "mail/text/fold.h"
 #include "mail/text/words.h"
 #include "rules/operand.h"

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "base/strings.h"
-#include "learner/features/extraction.h"
+#include "learner/corpus/extraction.h"
 #include "learner/features/rule_id.h"
 #include "learner/suggest/wave_search.h"
 #include "rules/check/examples.h"

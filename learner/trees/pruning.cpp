@@ -57,6 +57,24 @@ class PessimisticPruner {
   PessimisticErrors estimate_;
 };
 
+// C4.5's pruning: from the leaves up, a subtree gives way to a leaf, or to its own largest branch,
+// if that has no more estimated errors.
+void prune_pessimistically(Tree& tree, const Dataset& data, const Examples& examples,
+                           bool fractional_cases, double confidence) {
+  PessimisticPruner(data, fractional_cases, confidence).prune(tree, examples, tree.label);
+}
+
+// From the leaves up, undoes each last split whose branches do not differ significantly.
+void prune_by_chi_square(Tree& tree, double significance) {
+  std::vector<CountsView> table;
+  for (Tree& child : tree.children) {
+    prune_by_chi_square(child, significance);
+    table.emplace_back(child.counts);
+  }
+  if (tree.is_leaf() || !std::ranges::all_of(tree.children, &Tree::is_leaf)) return;
+  if (chi_square_log_p(table) > std::log(significance)) tree.make_leaf();
+}
+
 }  // namespace
 
 Tree learn_tree(Counter& counter, const Examples& examples, const Induction& induction,
@@ -76,21 +94,6 @@ Tree learn_tree(Counter& counter, const Examples& examples, const Induction& ind
   }
   if (induction.fractional_cases) state_missing_branches(tree, counter.data(), examples);
   return tree;
-}
-
-void prune_pessimistically(Tree& tree, const Dataset& data, const Examples& examples,
-                           bool fractional_cases, double confidence) {
-  PessimisticPruner(data, fractional_cases, confidence).prune(tree, examples, tree.label);
-}
-
-void prune_by_chi_square(Tree& tree, double significance) {
-  std::vector<CountsView> table;
-  for (Tree& child : tree.children) {
-    prune_by_chi_square(child, significance);
-    table.emplace_back(child.counts);
-  }
-  if (tree.is_leaf() || !std::ranges::all_of(tree.children, &Tree::is_leaf)) return;
-  if (chi_square_log_p(table) > std::log(significance)) tree.make_leaf();
 }
 
 }  // namespace riddle

@@ -33,12 +33,12 @@ bool verify_from(std::span<const AuthResult> results, const std::string& from_do
   return passed;
 }
 
-}  // namespace
-
 FieldKind field_of(AuthMethod method) {
   if (method == AuthMethod::spf) return FieldKind::auth_spf;
   return method == AuthMethod::dkim ? FieldKind::auth_dkim : FieldKind::auth_dmarc;
 }
+
+}  // namespace
 
 bool wants_auth_fields(const FieldSink& sink) {
   using enum FieldKind;

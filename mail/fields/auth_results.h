@@ -12,7 +12,6 @@
 
 namespace riddle {
 
-FieldKind field_of(AuthMethod method);
 bool wants_auth_fields(const FieldSink& sink);
 
 /// Whether the two share their organisational domain (RFC 7489, 3.1). Both are in ASCII.

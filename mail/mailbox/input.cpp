@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "base/error.h"
 #include "base/strings.h"
@@ -115,13 +114,11 @@ void Input::unwrap(std::string_view head) {
             is_dbox ? "sdbox or mdbox" : "LZ4 or encrypted form", kWayOutOfDovecot);
   }
   // An .emlx file opens with the length of its message.
-  std::size_t length = 0;
-  const std::string_view digits = trim(line);
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), length);
-  if (error != std::errc() || end != digits.end() || line.size() == head.size()) return;
+  const std::optional<std::size_t> length = parse_integer<std::size_t>(trim(line));
+  if (!length || line.size() == head.size()) return;
   skip(line.size() + 1);
   buffer_ = take_rest();
-  buffer_.resize(std::min(length, buffer_.size()));
+  buffer_.resize(std::min(*length, buffer_.size()));
 }
 
 void Input::skip_lead_in() {

@@ -9,7 +9,6 @@
 
 #include "base/error.h"
 #include "base/files.h"
-#include "base/strings.h"
 #include "mail/mailbox/folder_names.h"
 
 namespace riddle {

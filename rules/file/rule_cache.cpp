@@ -77,8 +77,12 @@ CacheEntry entry_of_rules(const std::string& path, std::string_view checksum) {
 }  // namespace
 
 std::optional<RuleSet> cached_rules(const std::string& path, std::string_view checksum) {
-  std::optional<std::string> bytes = entry_of_rules(path, checksum).read();
-  if (!bytes) return std::nullopt;
+  const CacheEntry entry = entry_of_rules(path, checksum);
+  std::optional<std::string> bytes = entry.read();
+  if (!bytes) {
+    entry.remove();
+    return std::nullopt;
+  }
   std::istringstream stream(std::move(*bytes));
   RuleSet set{.path = path};
   cereal::BinaryInputArchive{stream}(set);

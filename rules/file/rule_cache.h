@@ -10,7 +10,7 @@
 
 namespace riddle {
 
-/// Nothing unless the file at `path` was kept with this checksum.
+/// Nothing unless the file at `path` was kept with this checksum. Any other version is removed.
 std::optional<RuleSet> cached_rules(const std::string& path, std::string_view checksum);
 
 /// `set` has loaded without a fault, and names no list file.

@@ -193,12 +193,12 @@ RuleSet load_rules(const std::string& path, LoadReport& report) {
   try {
     const std::string text = read_text_file(path, kMaxYamlMegabytes);
     const std::string checksum = report.checksums[path] = checksum_of(text);
-    if (text.size() < kBytesWorthCaching) return parse_rules(text, path, report);
     if (std::optional<RuleSet> set = cached_rules(path, checksum)) return std::move(*set);
     const auto errors_and_lists = [&] { return report.diagnostics.errors() + report.files.size(); };
     const std::size_t before = errors_and_lists();
     RuleSet set = parse_rules(text, path, report);
-    if (errors_and_lists() == before) cache_rules(set, checksum);
+    if (errors_and_lists() == before && text.size() >= kBytesWorthCaching)
+      cache_rules(set, checksum);
     return set;
   } catch (const Error& error) {
     report.diagnostics.error(error);

@@ -26,7 +26,7 @@ Judged judge_message(const Matcher& matcher, std::string_view message, const Rea
   Scan scan =
       scan_message(matcher, message, reading, reading.lists.owners.empty() ? nullptr : &senders);
   Verdict verdict = scan.final_verdict(
-      {.thresholds = reading.thresholds, .listing = look_up(reading.lists, senders, true)});
+      {reading.order, reading.thresholds, look_up(reading.lists, senders, true)});
   return {scan.with({}), std::move(verdict)};
 }
 

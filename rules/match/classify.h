@@ -18,6 +18,8 @@ struct Reading {
   std::string recipient;
   Thresholds thresholds;
   RecipientLists lists;
+  /// Which of the matcher's orders of files.
+  std::size_t order = 0;
 };
 
 struct Judged {

@@ -23,7 +23,7 @@ constexpr std::chrono::seconds kTimeForAll{1200};
 constexpr double kQuickSize = 4000;
 constexpr std::size_t kQuickCount = 50;
 constexpr std::chrono::milliseconds kWorthCaching{1};
-constexpr std::chrono::milliseconds kWorthKeepingOverUpgrade{50};
+constexpr std::chrono::milliseconds kWorthKeepingOverUpgrade{5};
 
 // Roughly how large the regex is with its counted repeats and Unicode classes written out.
 bool may_be_slow(std::string_view regex) {

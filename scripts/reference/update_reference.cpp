@@ -6,7 +6,7 @@
 
 #include "base/files.h"
 #include "base/strings.h"
-#include "config/schema.h"
+#include "config/file/schema.h"
 #include "learner/algorithms.h"
 
 namespace riddle {

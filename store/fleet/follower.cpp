@@ -1,7 +1,7 @@
 #include "store/fleet/follower.h"
 
 #include "base/yaml/yaml.h"
-#include "config/site_rules.h"
+#include "config/site/site_rules.h"
 #include "store/generations/history.h"
 
 namespace riddle {

@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "base/strings.h"
 #include "mail/fields/envelope.h"
+#include "mail/mime/header_reader.h"
 #include "mail/text/line_ends.h"
 #include "rules/rule.h"
 #include "store/journal/bundle.h"
@@ -248,6 +249,15 @@ std::string read_copy(Database& database, const JournalPaths& paths, const Journ
   std::optional<std::string> bytes = read_from_bundle(database, paths, entry.id);
   if (!bytes) bytes = read_file(paths.copy(entry.id), kMaxCopyMegabytes);
   return (entry.result_headers + received_header(entry)).append(LineEnds().feed(*bytes));
+}
+
+bool is_copy_of(std::string_view message, EntryId id) {
+  // Any later one came with the message.
+  std::optional<std::string> first;
+  for_each_header(message, [&](std::string_view name, std::string_view value) {
+    if (name == "received" && !first) first = value;
+  });
+  return contains(first.value_or(""), fmt::format("(riddle) id {};", id_text(id)));
 }
 
 std::string read_as_delivered(Database& database, const JournalPaths& paths,

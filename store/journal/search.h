@@ -52,7 +52,10 @@ std::size_t size_of_copy(Database& database, EntryId id);
 /// With LF line ends, and under the Received header that the MTA had hidden from the milter.
 std::string read_copy(Database& database, const JournalPaths& paths, const JournalEntry& entry);
 
-/// The same, with the envelope in Return-Path and Delivered-To, as a mailbox would have it. If
+/// Whether `message` was read from that entry's copy.
+bool is_copy_of(std::string_view message, EntryId id);
+
+/// The copy with the envelope in Return-Path and Delivered-To, as a mailbox would have it. If
 /// it is to be marked, that is the mailbox of somebody for whom it had another label.
 std::string read_as_delivered(Database& database, const JournalPaths& paths,
                               const JournalEntry& entry, std::string_view mark = {});

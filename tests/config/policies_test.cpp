@@ -1,8 +1,8 @@
-#include "config/policies.h"
+#include "config/site/policies.h"
 
 #include "base/strings.h"
-#include "config/disposition.h"
-#include "config/site_rules.h"
+#include "config/site/disposition.h"
+#include "config/site/site_rules.h"
 #include "rules/check/idle_rules.h"
 #include "tests/rules/rule_support.h"
 

@@ -1,5 +1,5 @@
 #include "base/strings.h"
-#include "config/disposition.h"
+#include "config/site/disposition.h"
 #include "tests/rules/rule_support.h"
 
 namespace riddle {

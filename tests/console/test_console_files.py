@@ -129,6 +129,11 @@ def test_rule_behind_a_default_gets_a_warning(console_site):
         )
 
 
+def test_rule_on_a_dns_list_that_the_settings_lack_gets_a_warning(console_site):
+    text = "- {id: listed, when: {listed: {is: nowhere}}, points: 1}"
+    assert "dns_lists has no list" in done(console_site().client(), "/editor/check", {"text": text})
+
+
 def test_comments_stay_with_their_rules_and_a_removed_rule_returns_to_its_place(console_site):
     site = console_site()
     client = site.client()

@@ -1,6 +1,6 @@
 #include "learner/evaluation/budget.h"
 
-#include "learner/features/leaks.h"
+#include "learner/corpus/leaks.h"
 #include "tests/learner/learner_support.h"
 
 namespace riddle {

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "base/hash.h"
-#include "learner/features/bare_note.h"
+#include "learner/corpus/bare_note.h"
 #include "rules/match/classify.h"
 #include "tests/support.h"
 

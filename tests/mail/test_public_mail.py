@@ -1,4 +1,4 @@
-"""The parser against others, on public mail. docs/mail.md explains each kind of difference."""
+"""The parser against others, on public mail. docs/comparisons.md explains the differences."""
 
 import json
 import re

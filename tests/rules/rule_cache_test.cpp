@@ -1,5 +1,7 @@
 #include "rules/file/rule_cache.h"
 
+#include <filesystem>
+
 #include "base/files.h"
 #include "base/hash.h"
 #include "rules/file/rule_writer.h"
@@ -58,6 +60,14 @@ rules:
 TEST_F(RuleCache, KeepsNoFileWithAFault) {
   const std::string path = write_rules("version: 1\nrules: [{id: a, when: {body: {has: x}}}]\n");
   for (int load = 0; load < 2; ++load) EXPECT_THROW(load_rules(Strings{path}), Error);
+}
+
+TEST_F(RuleCache, KeepsNothingOfAFileThatHasShrunk) {
+  const std::string path = write_rules("version: 1\nrules: []\n");
+  load_rules(Strings{path});
+  ASSERT_FALSE(std::filesystem::is_empty(home_.path("cache/riddle")));
+  load_rules(Strings{home_.write("rules.yaml", "version: 1\nrules: []\n")});
+  EXPECT_TRUE(std::filesystem::is_empty(home_.path("cache/riddle")));
 }
 
 TEST_F(RuleCache, SeesAChangeToAList) {

@@ -1,5 +1,5 @@
 #include "base/strings.h"
-#include "config/policies.h"
+#include "config/site/policies.h"
 #include "rules/file/sender_list_loader.h"
 #include "tests/rules/rule_support.h"
 

@@ -1,8 +1,11 @@
 """A restart while systemd holds the socket."""
 
+import smtplib
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
+
+import pytest
 
 from harness import message, rule_file, word_rule
 from rig.mta import on_the_wire
@@ -27,3 +30,17 @@ def test_new_session_waits_while_an_open_message_ends(serve, either_mta):
         daemon.start()
         later.result()
     mta.take(2)
+
+
+def test_message_that_stays_open_keeps_no_other_waiting(serve, either_mta):
+    with socket.create_server(("127.0.0.1", 0)) as held:
+        daemon = serve(rule_file(word_rule("buy", "buy")), wrapper=PASS_STANDARD_INPUT, stdin=held)
+        mta = either_mta(daemon)
+        with mta.connect() as smtp:
+            smtp.ehlo()
+            smtp.mail("a@sender.example")
+            daemon.process.terminate()
+            daemon.wait_for_log("stopping; 1 open message")
+            with pytest.raises(smtplib.SMTPSenderRefused, match="451.*restarting"):
+                mta.send(message())
+        assert daemon.process.wait(60) == 0

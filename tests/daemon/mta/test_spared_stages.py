@@ -47,9 +47,11 @@ def test_only_answers_that_cannot_refuse_are_spared(serve, rules, settings, spar
         ("", ["connect", "helo", "body"]),
         ("thresholds: {reject: 15}", ["connect", "helo", "body"]),
         (REJECT_SPAM, []),
+        ("sender_lists: lists\non_block: reject", []),
     ],
 )
 def test_own_rules_before_a_vote_cost_answers_only_if_they_refuse(serve, write, settings, spared):
+    write("lists/example.test.block", "bad.example\n")
     assert steps_spared(serve(SHIPPED, settings, learned=write("vote.yaml", VOTE))) == spared
 
 
