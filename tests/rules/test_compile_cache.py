@@ -63,8 +63,9 @@ def test_another_build_takes_only_what_hyperscan_made(rules_that_decide, folder)
     command = [shutil.copy(BUILD / "riddle", folder), "classify", "--rules=rules.yaml", "0.eml"]
     subprocess.run(command, cwd=folder, env={"HOME": str(folder / "home")}, check=True)
     large = [path for path in (cache.parent / "links").iterdir() if path.stat().st_size > 10_000]
-    read_and_kept = [path for path in large if path.samefile(cache / path.name)]
-    assert len(large) == 2 and [path.stat().st_mtime > 0 for path in read_and_kept] == [True]
+    hyperscans = [path for path in large if b"\nhyperscan " in path.read_bytes()]
+    read_and_kept = [p for p in large if p.samefile(cache / p.name) and p.stat().st_mtime > 0]
+    assert 0 < len(hyperscans) < len(large) and read_and_kept == hyperscans
 
 
 def test_damaged_or_unusable_cache_changes_nothing(rules_that_decide, folder):
