@@ -78,9 +78,7 @@ bool may_stop_mail_before_vote(const Policy& policy, const Matcher& matcher) {
 }
 
 bool may_stop_blocked_mail(const Policy& policy) {
-  const auto spam = policy.actions.find(kSpam);
-  const auto of_spam = spam == policy.actions.end() ? std::nullopt : spam->second.action.kind;
-  return stops_mail(policy.on_block.value_or(of_spam.value_or(Action::tag)));
+  return stops_mail(disposition_of({.label = kSpam, .listed = ListedSender{}}, policy).action);
 }
 
 // Such a rule is reported even if the verdict is fixed without it.
