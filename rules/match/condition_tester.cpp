@@ -29,7 +29,7 @@ ConditionTester::ConditionTester(const Condition& condition)
     } else if (const auto network = type == FieldType::ip ? parse_network(operand) : std::nullopt) {
       networks_.push_back(*network);
     } else {
-      by_start_.try_emplace(operand);
+      by_start_[operand] = {};
     }
   }
   if (!patterns.empty()) regexes_.emplace(patterns, regex_input_of(condition), false);
@@ -60,15 +60,15 @@ bool ConditionTester::holds_for_whole(std::string_view value) const {
   }
   if (condition_.op == Operator::under) {
     bool found = false;
-    for_each_parent_domain(value,
-                           [&](std::string_view name) { found |= by_start_.contains(name); });
+    for_each_parent_domain(
+        value, [&](std::string_view name) { found |= by_start_.find(name) != nullptr; });
     return found;
   }
   if (const auto address = networks_.empty() ? std::nullopt : parse_network(value)) {
     return std::ranges::any_of(networks_,
                                [&](const Network& net) { return net.includes(*address); });
   }
-  return by_start_.contains(value) ||
+  return by_start_.find(value) != nullptr ||
          std::ranges::any_of(wildcards_, [&](const std::string& pattern) {
            return fits_wildcards(pattern, value);
          });
@@ -81,9 +81,9 @@ std::optional<Span> ConditionTester::find_phrase(std::string_view value) const {
   });
   const std::span words(all);
   for (std::size_t i = 0; i < words.size(); ++i) {
-    const auto begun = by_start_.find(words[i]);
-    if (begun == by_start_.end()) continue;
-    for (const std::vector<std::string>& phrase : begun->second) {
+    const auto* begun = by_start_.find(words[i]);
+    if (begun == nullptr) continue;
+    for (const std::vector<std::string>& phrase : *begun) {
       const auto here = words.subspan(i, std::min(phrase.size(), words.size() - i));
       if (!std::ranges::equal(phrase, here)) continue;
       return Span{static_cast<std::size_t>(here.front().begin() - value.begin()),

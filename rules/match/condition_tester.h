@@ -37,7 +37,7 @@ class ConditionTester {
   const Condition& condition_;
   std::vector<std::string> operands_;
   /// For `has`, the phrases by their first word; otherwise the operands, as a set.
-  StringMap<std::vector<std::vector<std::string>>> by_start_;
+  StringTable<std::vector<std::vector<std::string>>> by_start_;
   std::vector<std::string> substrings_;
   std::vector<std::string> wildcards_;
   std::vector<Network> networks_;

@@ -11,13 +11,21 @@ namespace {
 // Enough for the start of a match that ends in the next piece.
 constexpr std::size_t kBytesBeforePiece = 400;
 
+// Between words where there are any, since the end of one could pass for another.
+std::size_t start_of_end(std::string_view text) {
+  const std::string_view before = truncate(text, text.size() - kBytesBeforePiece);
+  const std::size_t gap = before.find_last_of(" \n");
+  return gap != std::string_view::npos && before.size() - gap <= kMaxWordBytes ? gap
+                                                                               : before.size();
+}
+
 void keep_end(std::string& end, std::string_view piece) {
-  if (piece.size() >= kBytesBeforePiece) end.clear();
-  const auto last_part = [](std::string_view text) {
-    return truncate(text, text.size() - std::min(text.size(), kBytesBeforePiece)).size();
-  };
-  end += piece.substr(last_part(piece));
-  if (end.size() > 2 * kBytesBeforePiece) end.erase(0, last_part(end));
+  if (piece.size() > 2 * kBytesBeforePiece) {
+    end = piece.substr(start_of_end(piece));
+    return;
+  }
+  end += piece;
+  if (end.size() > 2 * kBytesBeforePiece) end.erase(0, start_of_end(end));
 }
 
 }  // namespace
@@ -89,8 +97,15 @@ void Scan::match_stream(FieldKind kind, const FieldIndex& index, std::string_vie
 
   if (!index.phrases.empty()) {
     const auto match = [&](Words words) {
-      index.phrases.match(words, stream.progress, hits_);
-      record_hits(raw, stream.end);
+      // A few words at a time, so that only the text around a phrase is kept and searched again.
+      const std::size_t step = matched_ != nullptr ? kMaxPhraseWords : words.size();
+      for (std::size_t at = 0; at < words.size(); at += step) {
+        const Words some = words.subspan(at, std::min(step, words.size() - at));
+        index.phrases.match(some, stream.progress, hits_);
+        // The first may end a phrase that began in an earlier piece.
+        at == 0 ? record_hits(raw, stream.end)
+                : record_hits({words[at + 1 - step].start, some.back().start + some.back().size});
+      }
     };
     stream.splitter.feed(piece, last, std::cref(match));
   }
