@@ -5,9 +5,10 @@
 namespace riddle {
 namespace {
 
-// A commit costs as much as dozens of rows, so under load they wait for each other. A hold does
-// not.
+// A commit costs as much as dozens of rows, so under load they wait for each other: for this long,
+// or until they have this size. A hold does not.
 constexpr std::chrono::milliseconds kBetweenBatches{100};
+constexpr std::size_t kFullBatchBytes = 512 << 10;
 constexpr std::chrono::seconds kBetweenIdleLooks{1};
 constexpr std::size_t kMaxQueuedBytes = 64 << 20;
 
@@ -37,11 +38,11 @@ void JournalWriter::add(const MessageReport& report) {
     if (report.receipt) report.receipt->settle(HoldReceipt::State::failed);
     return;
   }
-  has_hold_ |= report.receipt != nullptr;
   // Ids follow a clock that is set far back.
   last_id_ = now > last_id_ || now < last_id_ - kIdsPerSecond ? now : last_id_ + 1;
   queue_->add(last_id_, report);
-  if (std::exchange(is_idle_, false) || has_hold_) wake_.notify_one();
+  is_batch_due_ |= report.receipt != nullptr || queue_->bytes() >= kFullBatchBytes;
+  if (std::exchange(is_idle_, false) || is_batch_due_) wake_.notify_one();
 }
 
 void JournalWriter::run() {
@@ -51,12 +52,12 @@ void JournalWriter::run() {
     {
       std::unique_lock lock(mutex_);
       if (!has_more_to_prune) {
-        wake_.wait_for(lock, kBetweenBatches, [this] { return has_hold_ || stopping_; });
+        wake_.wait_for(lock, kBetweenBatches, [this] { return is_batch_due_ || stopping_; });
         is_idle_ = true;
         wake_.wait_for(lock, kBetweenIdleLooks,
                        [this] { return !queue_->reports().empty() || stopping_; });
       }
-      is_idle_ = has_hold_ = false;
+      is_idle_ = is_batch_due_ = false;
       is_last = stopping_;
       batch = std::exchange(queue_, &batches_[queue_ == batches_.data() ? 1 : 0]);
       std::swap(dropped, dropped_);

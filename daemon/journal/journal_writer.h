@@ -45,7 +45,7 @@ class JournalWriter : public JournalSink {
   /// For want of room in the queue.
   JournalLosses dropped_;
   bool is_idle_ = false;
-  bool has_hold_ = false;
+  bool is_batch_due_ = false;
   bool stopping_ = false;
   /// As the keeper last had them.
   std::string release_key_;

@@ -17,7 +17,7 @@ using Clock = std::chrono::steady_clock;
 
 // An idle connection holds only the small buffer.
 constexpr std::size_t kSmallBuffer = 1 << 11;
-constexpr std::size_t kLargeBuffer = 1 << 16;
+constexpr std::size_t kLargeBuffer = 1 << 14;
 
 // Connections past the limit are told so, up to this many; more are closed unanswered.
 constexpr std::size_t kMaxTurnedAway = 100;

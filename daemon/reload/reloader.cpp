@@ -136,6 +136,8 @@ Reloader::Reloader(ConfigSource source, Settings at_start, Site& site, Log& log)
   site_.config.set(load());
   log_.note(Log::Level::info, "loaded " + describe(*site_.config.get()));
   tell_of_faults(*site_.config.get());
+  // Else the memory that compiling took stays with the process.
+  ::malloc_trim(0);
 }
 
 Reloader::~Reloader() {
