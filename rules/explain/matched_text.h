@@ -23,9 +23,11 @@ class MatchedText {
   std::vector<std::string> of(const Matcher::CompiledRule& rule, const MatchedValues& values);
 
  private:
-  void collect(NodeId id, const MatchedValues& values, std::vector<std::string>& found);
+  std::string quote(const Matcher::Node& node, std::string_view value);
 
   const Matcher& matcher_;
+  /// By a rule's root, its conditions that are not negated.
+  std::map<NodeId, std::vector<const Matcher::Node*>> conditions_;
   std::map<ConditionId, ConditionTester> testers_;
 };
 

@@ -97,15 +97,9 @@ void Scan::match_stream(FieldKind kind, const FieldIndex& index, std::string_vie
 
   if (!index.phrases.empty()) {
     const auto match = [&](Words words) {
-      // A few words at a time, so that only the text around a phrase is kept and searched again.
-      const std::size_t step = matched_ != nullptr ? kMaxPhraseWords : words.size();
-      for (std::size_t at = 0; at < words.size(); at += step) {
-        const Words some = words.subspan(at, std::min(step, words.size() - at));
-        index.phrases.match(some, stream.progress, hits_);
-        // The first may end a phrase that began in an earlier piece.
-        at == 0 ? record_hits(raw, stream.end)
-                : record_hits({words[at + 1 - step].start, some.back().start + some.back().size});
-      }
+      if (matched_ != nullptr) return match_and_keep(index.phrases, stream, raw, piece, words);
+      index.phrases.match(words, stream.progress, hits_);
+      record_hits();
     };
     stream.splitter.feed(piece, last, std::cref(match));
   }
@@ -124,6 +118,22 @@ void Scan::match_stream(FieldKind kind, const FieldIndex& index, std::string_vie
     stream.start.clear();
   }
   record_hits(raw, stream.end);
+}
+
+// A few words at a time, so that only the text around a phrase is kept and searched again.
+void Scan::match_and_keep(const PhraseIndex& phrases, Stream& stream, std::string_view raw,
+                          std::string_view folded, Words words) {
+  for (std::size_t at = 0; at < words.size(); at += kMaxPhraseWords) {
+    const Words some = words.subspan(at, std::min(kMaxPhraseWords, words.size() - at));
+    phrases.match(some, stream.progress, hits_);
+    if (at == 0 && !stream.end.empty()) {
+      // A phrase, or the first word, may have begun in an earlier piece.
+      record_hits(raw, stream.end);
+    } else {
+      const char* start = at == 0 ? folded.data() : words[at + 1 - kMaxPhraseWords].start;
+      record_hits({start, some.back().start + some.back().size});
+    }
+  }
 }
 
 Scan::Stream& Scan::stream_of(FieldKind kind) {

@@ -55,6 +55,8 @@ class Scan : public FieldSink, public Truths {
 
   void feed_stream(FieldKind kind, std::string_view piece, bool last);
   void match_stream(FieldKind kind, const FieldIndex& index, std::string_view raw, bool last);
+  void match_and_keep(const PhraseIndex& phrases, Stream& stream, std::string_view raw,
+                      std::string_view folded, Words words);
   Stream& stream_of(FieldKind kind);
   void feed_verbatim(Stream& stream, const PatternSet& patterns, std::string_view piece, bool last);
   Searching searching() { return {hits_, true_conditions_, steps_}; }

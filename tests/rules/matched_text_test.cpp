@@ -41,6 +41,13 @@ TEST(MatchedText, IsThePhraseWhereverItStandsAndHoweverTheTextIsCut) {
   }
 }
 
+TEST(MatchedText, FollowsReferencesButNotNegations) {
+  const Matcher matcher(
+      {rules_when({"{rule: r2}, {not: {rule: r3}}, {body: {has: [c, d]}}, {rule: r2}",
+                   "{body: {has: [a, b]}}", "{body: {has: [x, y]}}, {body: {has: z}}"})});
+  EXPECT_EQ(quoted_from(matcher, std::array{std::string_view("x d b")}).texts, (Strings{"b", "d"}));
+}
+
 TEST(MatchedText, NeedsOnlyTheWordsAroundAPhrase) {
   const Matcher matcher({rules_when({"{body: {has: [win, act now]}}"})});
   const std::string half = join(Strings(5000, "word"), " ");
